@@ -1,0 +1,70 @@
+"""What the rest of rentl knows about a model, wherever it runs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from typing import Protocol
+
+from pydantic import JsonValue
+
+from rentl_schemas.base import Record
+from rentl_schemas.config.endpoints import StructuredMode
+from rentl_schemas.usage import Attempt, Usage
+
+
+class PlainTranslation(Record):
+    """The gist of a translate request, for a model that takes no instructions."""
+
+    source_language: str
+    target_language: str
+    texts: dict[int, str]
+    """Masked source text, by the number that the reply must use."""
+    terms: dict[str, str] = {}
+    """Glossary terms and names in those texts, with their renderings."""
+
+
+class Question(Record):
+    system: str
+    """The same for all requests of an agent, so that providers can cache it. It describes the reply's shape."""
+    user: str
+    reply_name: str
+    reply_schema: dict[str, JsonValue]
+    """Strict: every field is required and no other is allowed."""
+    expected_output_tokens: int = 0
+    plain: PlainTranslation | None = None
+
+
+class Answer(Record):
+    data: dict[str, JsonValue]
+    """A JSON object that has the schema's top-level keys. Its items are for the caller to validate, one by one."""
+    model: str
+    request_id: str
+
+
+class Meter(Protocol):
+    """Told of every call. Each `reserve` that returns is followed by exactly one `record`."""
+
+    async def reserve(self, worst_case: Usage) -> None:
+        """May wait, and raises if the call could pass the budget."""
+
+    async def record(self, attempt: Attempt, reserved: Usage) -> None: ...
+
+
+class ModeMemory(Protocol):
+    """Where the way to get JSON from a model is remembered between runs."""
+
+    async def recall_mode(self, key: str) -> StructuredMode | None: ...
+
+    async def remember_mode(self, key: str, mode: StructuredMode) -> None: ...
+
+
+class Model(ABC):
+    name: str
+
+    @abstractmethod
+    def slot(self, priority: Callable[[], tuple[int, ...]] = tuple) -> AbstractAsyncContextManager[None]:
+        """One of the endpoint's request slots. A free slot goes to the waiter whose priority is lowest just then."""
+
+    @abstractmethod
+    async def ask(self, question: Question, meter: Meter) -> Answer:
+        """Call it while holding a slot. It retries passing errors, and raises those of `rentl_core.llm.errors`."""

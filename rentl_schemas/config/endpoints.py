@@ -1,0 +1,131 @@
+"""`[endpoint]` and `[endpoints]`: the servers that answer, and the models asked there."""
+
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, Field, JsonValue, model_validator
+
+from rentl_schemas.base import Settings
+from rentl_schemas.primitives import Text
+
+StructuredMode = Literal["json_schema", "tool", "json_object", "text"]
+
+
+def api_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("write an address that starts with http:// or https://")
+    if parts.username or parts.password:
+        raise ValueError("keep keys out of the address; name a variable in api_key_env instead")
+    return parts._replace(path="/v1").geturl() if parts.path in ("", "/") else url
+
+
+class MaxPrice(Settings):
+    prompt: float | None = Field(None, ge=0)
+    completion: float | None = Field(None, ge=0)
+    image: float | None = Field(None, ge=0)
+    audio: float | None = Field(None, ge=0)
+    request: float | None = Field(None, ge=0)
+
+
+class OpenRouterRouting(Settings):
+    """Sent to OpenRouter as its provider routing."""
+
+    require_parameters: Literal[True] = True
+    order: list[Text] | None = None
+    only: list[Text] | None = None
+    ignore: list[Text] | None = None
+    allow_fallbacks: bool | None = None
+    zdr: bool | None = None
+    data_collection: Literal["allow", "deny"] | None = None
+    sort: Literal["price", "throughput", "latency"] | None = None
+    quantizations: list[Literal["int4", "int8", "fp4", "fp6", "fp8", "fp16", "bf16", "fp32", "unknown"]] | None = None
+    max_price: MaxPrice | None = None
+
+    @model_validator(mode="after")
+    def _lists_agree(self) -> Self:
+        if both := set(self.only or ()) & set(self.ignore or ()):
+            raise ValueError(f"{', '.join(sorted(both))} cannot be in both `only` and `ignore`")
+        return self
+
+
+class EndpointConfig(Settings):
+    provider_name: Text
+    """A label of your choice, which `endpoint_ref` refers to."""
+    kind: Literal["openai", "embedded"] = "openai"
+    """`openai` is any OpenAI-compatible server. `embedded` is the small built-in translator, which needs no key."""
+    base_url: Annotated[str, AfterValidator(api_url)] | None = None
+    """The server's address. `/v1` is added if it has no path."""
+    base_url_env: Text | None = None
+    """A variable that, where it is set, replaces `base_url`: each worker can then use its own server."""
+    api_key_env: Text | None = None
+    """The variable, in the environment or `.env`, that holds the key. Leave it out for a server without keys."""
+    api_key_block: Text | None = None
+    """The name of a Prefect Secret block, read when the variable is not set."""
+    timeout_s: float = Field(180, gt=0)
+    """The deadline for one whole request."""
+    max_parallel_requests: int | None = Field(None, ge=1)
+    """This endpoint's own limit, in place of the one in `[concurrency]`."""
+    requests_per_minute: int | None = Field(None, ge=1)
+    """Stay under the provider's rate limit instead of running into it."""
+    tokens_per_minute: int | None = Field(None, ge=1)
+    """Likewise for tokens."""
+    structured_output: Literal["auto"] | StructuredMode = "auto"
+    """How to ask for JSON. `auto` finds the best way that works, once per model."""
+    strict_tools: bool = False
+    """Mark tool definitions as strict."""
+    token_limit_name: Literal["auto", "max_tokens", "max_completion_tokens"] = "auto"
+    """What this server calls the limit on a reply's length."""
+    extra_body: dict[str, JsonValue] = {}
+    """Further fields for every request, such as a switch that turns thinking off."""
+    openrouter_provider: OpenRouterRouting | None = None
+
+    @property
+    def is_openrouter(self) -> bool:
+        return "openrouter.ai" in (self.base_url or "")
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        if self.kind == "openai" and self.base_url is None:
+            raise ValueError("base_url is missing")
+        if self.openrouter_provider and not self.is_openrouter:
+            raise ValueError("openrouter_provider needs a base_url at openrouter.ai")
+        return self
+
+
+class EndpointsConfig(Settings):
+    default: Text
+    """The `provider_name` of the endpoint for models that name none."""
+    endpoints: list[EndpointConfig] = Field(min_length=1)
+
+    @model_validator(mode="after")
+    def _names_resolve(self) -> Self:
+        names = [endpoint.provider_name for endpoint in self.endpoints]
+        if len(set(names)) < len(names):
+            raise ValueError("each endpoint needs its own provider_name")
+        if self.default not in names:
+            raise ValueError(f"default is {self.default!r}, but the endpoints are {', '.join(names)}")
+        return self
+
+
+class ModelConfig(Settings):
+    model_id: Text
+    """The model's name at its endpoint."""
+    endpoint_ref: Text | None = None
+    """The `provider_name` of its endpoint, if not the default one."""
+    temperature: float = Field(0.2, ge=0, le=2)
+    """Lower is more literal and more repeatable."""
+    top_p: float = Field(1.0, ge=0, le=1)
+    """Sent as it is."""
+    max_output_tokens: int = Field(4096, ge=1)
+    """The limit on one reply, reasoning included."""
+    reasoning_effort: Literal["none", "minimal", "low", "medium", "high"] | None = None
+    """For models that reason before they answer."""
+    presence_penalty: float = Field(0, ge=-2, le=2)
+    """Sent unless it is 0."""
+    frequency_penalty: float = Field(0, ge=-2, le=2)
+    """Sent unless it is 0."""
+    input_cost_per_mtok: float | None = Field(None, ge=0)
+    """US dollars per million prompt tokens. Without both prices, a bundled price list is consulted."""
+    output_cost_per_mtok: float | None = Field(None, ge=0)
+    """US dollars per million reply tokens."""

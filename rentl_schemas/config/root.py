@@ -1,0 +1,94 @@
+"""The whole of `rentl.toml`."""
+
+from typing import Self
+
+from pydantic import model_validator
+
+from rentl_schemas.base import Settings
+from rentl_schemas.config.endpoints import EndpointConfig, EndpointsConfig, ModelConfig
+from rentl_schemas.config.operations import (
+    BudgetConfig,
+    CacheConfig,
+    LoggingConfig,
+    PrefectConfig,
+    RetentionConfig,
+    ScheduleConfig,
+    StoreConfig,
+)
+from rentl_schemas.config.pipeline import AgentsConfig, ConcurrencyConfig, PhaseConfig, PipelineConfig, RetryConfig
+from rentl_schemas.config.project import KnowledgeConfig, ProjectConfig
+from rentl_schemas.config.quality import CheckConfig, QualityConfig
+from rentl_schemas.phases import Phase
+
+
+class Config(Settings):
+    project: ProjectConfig
+    endpoint: EndpointConfig | None = None
+    endpoints: EndpointsConfig | None = None
+    pipeline: PipelineConfig
+    agents: AgentsConfig | None = None
+    knowledge: KnowledgeConfig = KnowledgeConfig()
+    quality: QualityConfig = QualityConfig()
+    checks: dict[str, CheckConfig] = {}
+    concurrency: ConcurrencyConfig = ConcurrencyConfig()
+    retry: RetryConfig = RetryConfig()
+    budget: BudgetConfig = BudgetConfig()
+    store: StoreConfig = StoreConfig()
+    schedule: ScheduleConfig = ScheduleConfig()
+    prefect: PrefectConfig = PrefectConfig()
+    retention: RetentionConfig = RetentionConfig()
+    logging: LoggingConfig = LoggingConfig()
+    cache: CacheConfig = CacheConfig()
+
+    @property
+    def source_language(self) -> str:
+        return self.project.languages.source_language
+
+    @property
+    def target_languages(self) -> list[str]:
+        return self.project.languages.target_languages
+
+    @property
+    def all_endpoints(self) -> list[EndpointConfig]:
+        return self.endpoints.endpoints if self.endpoints else [self.endpoint] if self.endpoint else []
+
+    def phase(self, phase: Phase) -> PhaseConfig:
+        listed = (entry for entry in self.pipeline.phases if entry.phase is phase)
+        return next(listed, None) or PhaseConfig(phase=phase, enabled=False)
+
+    def model_for(self, phase: Phase) -> ModelConfig | None:
+        return self.phase(phase).model or self.pipeline.default_model
+
+    def fallback_for(self, phase: Phase) -> ModelConfig | None:
+        return self.phase(phase).fallback_model or self.pipeline.fallback_model
+
+    def endpoint_for(self, model: ModelConfig) -> EndpointConfig:
+        name = model.endpoint_ref or (self.endpoints.default if self.endpoints else None)
+        for endpoint in self.all_endpoints:
+            if name in (None, endpoint.provider_name):
+                return endpoint
+        known = ", ".join(endpoint.provider_name for endpoint in self.all_endpoints)
+        raise ValueError(f"model {model.model_id} names the endpoint {name!r}, but there is only {known}")
+
+    def retry_for(self, phase: Phase) -> RetryConfig:
+        own = self.phase(phase).retry
+        return self.retry.model_copy(update=own.model_dump(exclude_unset=True) if own else {})
+
+    def concurrency_for(self, phase: Phase) -> ConcurrencyConfig:
+        own = self.phase(phase).concurrency
+        return self.concurrency.model_copy(update=own.model_dump(exclude_unset=True) if own else {})
+
+    def slots_at(self, endpoint: EndpointConfig) -> int:
+        return endpoint.max_parallel_requests or self.concurrency.max_parallel_requests
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        if (self.endpoint is None) == (self.endpoints is None):
+            raise ValueError("give either [endpoint] or [endpoints]")
+        if self.prefect.shard_pool and not self.store.url_env:
+            raise ValueError("prefect.shard_pool needs a store that all workers reach; set store.url_env")
+        for phase in Phase:
+            for model in filter(None, (self.model_for(phase), self.fallback_for(phase))):
+                if self.endpoint_for(model).is_openrouter and "/" not in model.model_id:
+                    raise ValueError(f"OpenRouter names its models as vendor/name, not {model.model_id!r}")
+        return self
