@@ -4,12 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from rentl_core.registry import Registry
 from rentl_schemas.base import Settings
 from rentl_schemas.config.project import FormatsConfig
 from rentl_schemas.lines import Problem, Script
+
+Shape = TypeVar("Shape", bound=Settings)
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,10 @@ class Format(ABC):
         self.settings = settings
         self.source_language = source_language
         self.target_languages = target_languages
+
+    def options_as(self, shape: type[Shape]) -> Shape:
+        """`[project.formats.options]`, which the config's loader has checked against `Options`."""
+        return shape.model_validate(self.settings.options)
 
     def claims(self, name: str) -> bool:
         """Whether a file of the input folder is one to read."""
