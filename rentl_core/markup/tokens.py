@@ -1,0 +1,110 @@
+"""Finds the markup in a text. A dialect says what to look for, as rules."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import NamedTuple
+
+import regex
+
+
+class Role(Enum):
+    """What a translation may do with a token. Unless its role says otherwise, it is kept exactly as often."""
+
+    VALUE = auto()
+    """Prints something, or acts where it stands. It may move."""
+    ARGUMENT = auto()
+    """A value that is filled by position, like `%s`. These keep their order."""
+    OPEN = auto()
+    CLOSE = auto()
+    """Pairs may move, but must nest as well as the source's do."""
+    TIMING = auto()
+    """A pause or a page's end. These keep their order, and one that follows the last word stays there."""
+    BREAK = auto()
+    """A line break. It may move, go or be repeated."""
+    DROPPABLE = auto()
+    """Such as a reading aid. It may move or go."""
+    LITERAL = auto()
+    """An escaped character, which is text. Dialects state these as `escapes`, not as rules."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    pattern: str
+    """For the `regex` package. Rules are joined into one pattern: name any group, and scope flags as `(?i:...)`."""
+    role: Role
+    optional: bool = False
+    """For a pair: both halves may go together."""
+    doubtful: bool = False
+    """Prose can look like this, so a translation may add one where the source's prose has its first character."""
+
+
+class Token(NamedTuple):
+    start: int
+    end: int
+    text: str
+    rule: Rule
+
+    @property
+    def role(self) -> Role:
+        return self.rule.role
+
+    @property
+    def required(self) -> bool:
+        return not self.rule.optional and self.role not in (Role.BREAK, Role.DROPPABLE, Role.LITERAL)
+
+
+USERS_OWN = Rule("", Role.VALUE)
+
+
+class Scanner:
+    """The leftmost match wins; at one place, a user's pattern, and then the earliest rule."""
+
+    def __init__(self, rules: Sequence[Rule], users_patterns: Sequence[str]) -> None:
+        self._rules = {f"rule{index}": rule for index, rule in enumerate(rules)}
+        joined = "|".join(f"(?:{rule.pattern})(?P<{name}>)" for name, rule in self._rules.items())
+        self._joined = regex.compile(joined or "(?!)")
+        # Kept apart, since they may hold flags and numbered groups.
+        self._users = [re.compile(pattern) for pattern in users_patterns]
+
+    def scan(self, text: str) -> list[Token]:
+        if not self._users:
+            return list(self._engines(text, 0)) if self._joined.search(text) else []
+        tokens: list[Token] = []
+        upcoming = [self._next(finder, text, 0) for finder in range(len(self._users) + 1)]
+        while found := [token for token in upcoming if token]:
+            tokens.append(min(found, key=lambda token: token.start))
+            end = tokens[-1].end
+            upcoming = [
+                self._next(finder, text, end) if token and token.start < end else token
+                for finder, token in enumerate(upcoming)
+            ]
+        return tokens
+
+    def _next(self, finder: int, text: str, start: int) -> Token | None:
+        if finder == len(self._users):
+            return next(self._engines(text, start), None)
+        matches = self._users[finder].finditer(text, start)
+        return next((Token(*match.span(), match[0], USERS_OWN) for match in matches if match[0]), None)
+
+    def _engines(self, text: str, start: int) -> Iterator[Token]:
+        for match in self._joined.finditer(text, start):
+            if match[0]:
+                yield Token(match.start(), match.end(), match[0], self._rules[match.lastgroup or ""])
+
+
+def pieces(text: str, tokens: Iterable[Token]) -> Iterator[str | Token]:
+    """The whole text in order: its tokens, and the prose between them."""
+    position = 0
+    for token in tokens:
+        if token.start > position:
+            yield text[position : token.start]
+        yield token
+        position = token.end
+    if position < len(text):
+        yield text[position:]
+
+
+def prose(text: str, tokens: Iterable[Token]) -> str:
+    return "".join(piece for piece in pieces(text, tokens) if isinstance(piece, str))
