@@ -6,14 +6,19 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, Field, JsonValue, model_validator
 
 from rentl_schemas.base import Settings
+from rentl_schemas.config.rules import Misfit, Variable
 from rentl_schemas.primitives import Text
 
 StructuredMode = Literal["json_schema", "tool", "json_object", "text"]
 
 
 def api_url(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme not in ("http", "https") or not parts.hostname:
+    try:
+        parts = urlsplit(url)
+        port = parts.port
+    except ValueError:
+        raise ValueError("the address has a faulty host or port") from None
+    if parts.scheme not in ("http", "https") or not parts.hostname or port == 0:
         raise ValueError("write an address that starts with http:// or https://")
     if parts.username or parts.password:
         raise ValueError("keep keys out of the address; name a variable in api_key_env instead")
@@ -56,9 +61,9 @@ class EndpointConfig(Settings):
     """`openai` is any OpenAI-compatible server. `embedded` is the small built-in translator, which needs no key."""
     base_url: Annotated[str, AfterValidator(api_url)] | None = None
     """The server's address. `/v1` is added if it has no path."""
-    base_url_env: Text | None = None
+    base_url_env: Variable | None = None
     """A variable that, where it is set, replaces `base_url`: each worker can then use its own server."""
-    api_key_env: Text | None = None
+    api_key_env: Variable | None = None
     """The variable, in the environment or `.env`, that holds the key. Leave it out for a server without keys."""
     api_key_block: Text | None = None
     """The name of a Prefect Secret block, read when the variable is not set."""
@@ -87,9 +92,9 @@ class EndpointConfig(Settings):
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
         if self.kind == "openai" and self.base_url is None:
-            raise ValueError("base_url is missing")
+            raise Misfit("is missing", "base_url")
         if self.openrouter_provider and not self.is_openrouter:
-            raise ValueError("openrouter_provider needs a base_url at openrouter.ai")
+            raise Misfit("needs a base_url at openrouter.ai", "openrouter_provider")
         return self
 
 
@@ -104,7 +109,7 @@ class EndpointsConfig(Settings):
         if len(set(names)) < len(names):
             raise ValueError("each endpoint needs its own provider_name")
         if self.default not in names:
-            raise ValueError(f"default is {self.default!r}, but the endpoints are {', '.join(names)}")
+            raise Misfit(f"is {self.default!r}, but the endpoints are {', '.join(names)}", "default")
         return self
 
 

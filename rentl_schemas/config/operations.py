@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from pydantic import Field, JsonValue, field_validator, model_validator
 
 from rentl_schemas.base import Settings
+from rentl_schemas.config.rules import Variable
 from rentl_schemas.primitives import Text
 
 
@@ -44,7 +45,7 @@ class BudgetConfig(Settings):
 
 
 class StoreConfig(Settings):
-    url_env: Text | None = None
+    url_env: Variable | None = None
     """The variable that holds a PostgreSQL address. Unset: SQLite, in `.rentl/`."""
 
 

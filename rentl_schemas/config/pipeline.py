@@ -6,6 +6,7 @@ from pydantic import Field, JsonValue, Strict, model_validator
 
 from rentl_schemas.base import Settings
 from rentl_schemas.config.endpoints import ModelConfig
+from rentl_schemas.config.rules import Misfit
 from rentl_schemas.phases import DEPENDENCIES, Phase
 from rentl_schemas.primitives import Text
 
@@ -32,9 +33,9 @@ class ExecutionConfig(Settings):
     def _batch_size_fits(self) -> Self:
         for strategy, key in _BATCH_SIZE_KEYS.items():
             if getattr(self, key) is not None and self.strategy != strategy:
-                raise ValueError(f'{key} belongs to strategy = "{strategy}"; remove it or change the strategy')
+                raise Misfit(f'belongs to strategy = "{strategy}"; remove it or change the strategy', key)
         if self.strategy == "chunk" and self.chunk_size is None:
-            raise ValueError('strategy = "chunk" needs chunk_size')
+            raise Misfit('"chunk" needs chunk_size', "strategy")
         return self
 
 
@@ -92,11 +93,11 @@ class PhaseConfig(Settings):
     @model_validator(mode="after")
     def _fits_its_phase(self) -> Self:
         if self.agents and not self.phase.has_agents:
-            raise ValueError(f"{self.phase} takes no agents")
+            raise Misfit(f"{self.phase} takes no agents", "agents")
         if self.agents and len(set(self.agents)) < len(self.agents):
-            raise ValueError(f"{self.phase} names an agent twice")
+            raise Misfit(f"{self.phase} names an agent twice", "agents")
         if self.on_failure == "continue" and self.phase in (Phase.INGEST, Phase.TRANSLATE):
-            raise ValueError(f'nothing can run without {self.phase}, so on_failure cannot be "continue"')
+            raise Misfit(f'cannot be "continue", since nothing can run without {self.phase}', "on_failure")
         return self
 
 
@@ -113,12 +114,14 @@ class PipelineConfig(Settings):
 
     @model_validator(mode="after")
     def _phases_form_a_graph(self) -> Self:
-        positions = [entry.phase.position for entry in self.phases]
-        if positions != sorted(set(positions)):
-            raise ValueError(f"list each phase once, in this order: {', '.join(Phase)}")
+        listed = [entry.phase for entry in self.phases]
+        for index in range(1, len(listed)):
+            if listed[index].position <= listed[index - 1].position:
+                raise Misfit(f"list each phase once, in this order: {', '.join(Phase)}", "phases", index)
         for edge in DEPENDENCIES:
             if edge.hard and edge.later in self.enabled and edge.earlier not in self.enabled:
-                raise ValueError(f"{edge.later} needs {edge.earlier}; enable {edge.earlier} or disable {edge.later}")
+                cause = f"{edge.later} needs {edge.earlier}; enable {edge.earlier} or disable {edge.later}"
+                raise Misfit(cause, "phases", listed.index(edge.later))
         if not self.enabled:
             raise ValueError("every phase is disabled")
         return self

@@ -1,5 +1,6 @@
 """The whole of `rentl.toml`."""
 
+from collections.abc import Iterator
 from typing import Self
 
 from pydantic import model_validator
@@ -18,6 +19,7 @@ from rentl_schemas.config.operations import (
 from rentl_schemas.config.pipeline import AgentsConfig, ConcurrencyConfig, PhaseConfig, PipelineConfig, RetryConfig
 from rentl_schemas.config.project import KnowledgeConfig, ProjectConfig
 from rentl_schemas.config.quality import CheckConfig, QualityConfig
+from rentl_schemas.config.rules import KeyPath, Misfit
 from rentl_schemas.phases import Phase
 
 
@@ -86,9 +88,17 @@ class Config(Settings):
         if (self.endpoint is None) == (self.endpoints is None):
             raise ValueError("give either [endpoint] or [endpoints]")
         if self.prefect.shard_pool and not self.store.url_env:
-            raise ValueError("prefect.shard_pool needs a store that all workers reach; set store.url_env")
-        for phase in Phase:
-            for model in filter(None, (self.model_for(phase), self.fallback_for(phase))):
-                if self.endpoint_for(model).is_openrouter and "/" not in model.model_id:
-                    raise ValueError(f"OpenRouter names its models as vendor/name, not {model.model_id!r}")
+            raise Misfit("needs a store that all workers reach; set store.url_env", "prefect", "shard_pool")
+        for place, model in self._models():
+            try:
+                endpoint = self.endpoint_for(model)
+            except ValueError as error:
+                raise Misfit(str(error), *place, "endpoint_ref") from None
+            if endpoint.is_openrouter and "/" not in model.model_id:
+                raise Misfit(f"OpenRouter names its models as vendor/name, not {model.model_id!r}", *place, "model_id")
         return self
+
+    def _models(self) -> Iterator[tuple[KeyPath, ModelConfig]]:
+        owners = {("pipeline", "phases", index): entry for index, entry in enumerate(self.pipeline.phases)}
+        for place, owner in [(("pipeline",), self.pipeline), *owners.items()]:
+            yield from (((*place, key), value) for key, value in owner if isinstance(value, ModelConfig))

@@ -1,0 +1,50 @@
+"""Settings that are valid but change nothing. Nobody should believe in a setting that is not at work."""
+
+from collections.abc import Iterator
+
+from rentl_schemas.config import Config
+from rentl_schemas.config.pipeline import PhaseConfig
+from rentl_schemas.phases import Phase
+
+
+def idle_settings(config: Config) -> Iterator[str]:
+    if keys := [f"cache.{key}" for key in config.cache.model_dump(exclude_defaults=True)]:
+        yield _no_effect(keys, "", "every result is kept in the store")
+    for entry in config.pipeline.phases:
+        if not entry.enabled:
+            continue
+        place = f" on the {entry.phase} phase"
+        if keys := _model_keys(entry):
+            yield _no_effect(keys, place, "it asks no model")
+        if keys := _unread_parameters(entry):
+            yield _no_effect(keys, place, "no built-in agent reads such a parameter")
+    if phases := [entry.phase for entry in config.pipeline.phases if _limits_scenes_in_vain(entry)]:
+        yield _no_effect(["concurrency.max_parallel_scenes"], f" on {', '.join(phases)}", "only context works by scene")
+
+
+def _asks_a_model(entry: PhaseConfig) -> bool:
+    return entry.enabled and entry.phase.has_agents and entry.agents != []
+
+
+def _model_keys(entry: PhaseConfig) -> list[str]:
+    if _asks_a_model(entry):
+        return []
+    keys = [key for key in ("model", "fallback_model", "execution", "concurrency") if key in entry.model_fields_set]
+    if not entry.phase.has_agents and entry.skip_agents:
+        keys.append("skip_agents")
+    # Prefect's retries of the phase, and their waits, do apply.
+    for_requests = ("max_retries", "max_output_retries", "shard_retries")
+    return keys + [f"retry.{key}" for key in for_requests if entry.retry and key in entry.retry.model_fields_set]
+
+
+def _unread_parameters(entry: PhaseConfig) -> list[str]:
+    return [f"parameters.{key}" for key in entry.parameters if (entry.phase, key) != (Phase.QA, "deterministic")]
+
+
+def _limits_scenes_in_vain(entry: PhaseConfig) -> bool:
+    given = entry.concurrency is not None and entry.concurrency.max_parallel_scenes is not None
+    return given and _asks_a_model(entry) and entry.phase is not Phase.CONTEXT
+
+
+def _no_effect(keys: list[str], place: str, reason: str) -> str:
+    return f"{', '.join(keys)} {'has' if len(keys) == 1 else 'have'} no effect{place}: {reason}."
