@@ -1,0 +1,112 @@
+"""Connecting to the store, on SQLite or PostgreSQL, and keeping its tables current."""
+
+import sqlite3
+import threading
+from collections.abc import Generator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url, text
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from rentl_core.errors import ConfigError, StoreError
+from rentl_core.store.tables import REVISION
+
+_MIGRATION_LOCK = 0x72656E746C00
+_migrating = threading.Lock()  # Alembic keeps its context in module globals.
+
+
+def sqlite_url(path: Path) -> URL:
+    return URL.create("sqlite", database=str(path))
+
+
+def postgres_url(variable: str, environment: Mapping[str, str]) -> URL:
+    mend = f"Set {variable} to an address such as postgresql://user:password@host/database."
+    if not environment.get(variable):
+        raise ConfigError(f"The store's address is read from {variable}, which is not set.", mend)
+    try:
+        url = make_url(environment[variable])
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
+        raise ConfigError(f"{variable} does not hold a PostgreSQL address.", mend)
+    return url.set(drivername="postgresql+psycopg")
+
+
+class Database:
+    """Safe to use from several threads. The driver's errors leave it as `StoreError`."""
+
+    def __init__(self, url: URL) -> None:
+        self.is_sqlite = url.get_backend_name() == "sqlite"
+        self.place = url.database if self.is_sqlite else f"{url.host or 'localhost'}/{url.database}"
+        self.engine = _sqlite_engine(url) if self.is_sqlite else _postgres_engine(url)
+        # SQLite's own waiting for a writer polls, which is far slower than a queue.
+        self._writing = threading.Lock()
+
+    @contextmanager
+    def reading(self) -> Generator[Connection]:
+        with self.translating_errors(), self.engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Generator[Connection]:
+        with self._writing, self.translating_errors(), self.engine.begin() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def put(self, connection: Connection, table: Table, **row: object) -> None:
+        """Inserts the row, or replaces the one with its key."""
+        statement = (sqlite if self.is_sqlite else postgresql).insert(table).values(row)
+        connection.execute(statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=row))
+
+    @contextmanager
+    def translating_errors(self) -> Generator[None]:
+        try:
+            yield
+        except DBAPIError as error:
+            cause = " ".join(str(error.orig).split())
+            raise StoreError(f"The store at {self.place} failed: {cause}.", self._advice(cause)) from None
+
+    def _advice(self, cause: str) -> str:
+        if "malformed" in cause or "not a database" in cause:
+            return "The file is damaged. Restore it from a backup, or move it away and use `rentl import` on an export."
+        where = "the disk has space and is writable" if self.is_sqlite else "the server is up and has space"
+        return f"Check that {where}, then run again. What was stored is kept."
+
+    def revision(self) -> str | None:
+        with self.reading() as connection:
+            if not inspect(connection).has_table("rentl_version"):
+                return None
+            return connection.scalar(text("SELECT version_num FROM rentl_version"))
+
+    def migrate(self) -> None:
+        found = self.revision()
+        if found == REVISION:
+            return
+        if found is not None and found > REVISION:
+            message = f"The store at {self.place} was written by a newer rentl."
+            raise StoreError(message, "Upgrade rentl on this machine.", code="unsupported_format")
+        from alembic import command, config  # Slow to import, and needed once in a store's life.
+
+        with _migrating, self.writing() as connection:
+            if not self.is_sqlite:
+                connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
+            settings = config.Config(attributes={"connection": connection})
+            settings.set_main_option("script_location", "rentl_core.store:migrations")
+            command.upgrade(settings, "head")
+
+
+def _sqlite_engine(url: URL) -> Engine:
+    engine = create_engine(url, connect_args={"timeout": 60, "isolation_level": None}, hide_parameters=True)
+
+    def prepare(connection: sqlite3.Connection, _: object) -> None:
+        connection.execute("PRAGMA journal_mode=WAL")  # Readers then never wait for a run.
+
+    event.listen(engine, "connect", prepare)
+    return engine
+
+
+def _postgres_engine(url: URL) -> Engine:
+    return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 15}, hide_parameters=True)

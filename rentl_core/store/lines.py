@@ -1,0 +1,67 @@
+"""The script as it was last ingested, and every line that it had before."""
+
+import json
+from collections.abc import Sequence
+
+from sqlalchemy import bindparam, delete, insert, select
+
+from rentl_core.store.database import Database
+from rentl_core.store.rows import KnownLine
+from rentl_core.store.tables import line_versions, lines, notes
+from rentl_schemas.lines import Line
+
+_ORDER = "script_order"
+
+
+class LineStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def order(self) -> list[int]:
+        """The keys of the lines that are not retired, in story order."""
+        with self._database.reading() as connection:
+            return json.loads(connection.scalar(select(notes.c.value).where(notes.c.key == _ORDER)) or "[]")
+
+    def known(self) -> dict[int, KnownLine]:
+        with self._database.reading() as connection:
+            rows = connection.execute(select(*(lines.c[name] for name in KnownLine._fields))).all()
+        return {row[0]: KnownLine._make(row) for row in rows}
+
+    def versions(self) -> list[KnownLine]:
+        """Oldest first."""
+        query = select(*(line_versions.c[name] for name in KnownLine._fields)).order_by(line_versions.c.id)
+        with self._database.reading() as connection:
+            return [KnownLine._make(row) for row in connection.execute(query)]
+
+    def current(self) -> list[tuple[int, Line]]:
+        stored = self._serialised()
+        return [(key, Line.model_validate_json(stored[key])) for key in self.order()]
+
+    def save(self, script: Sequence[tuple[int, Line]], run_id: str) -> None:
+        """All or nothing. Lines that the script no longer has stay, retired."""
+        stored = self._serialised()
+        rows: list[dict[str, object]] = []
+        versions: list[dict[str, object]] = []
+        for key, line in script:
+            serialised = line.model_dump_json(exclude_defaults=True)
+            if stored.get(key) == serialised:
+                continue
+            rows.append({**_known(key, line), "line": serialised})
+            if key in stored and (before := Line.model_validate_json(stored[key])).text != line.text:
+                versions.append({**_known(key, before), "run_id": run_id})
+        with self._database.writing() as connection:
+            if replaced := [{"old": row["key"]} for row in rows if row["key"] in stored]:
+                connection.execute(delete(lines).where(lines.c.key == bindparam("old")), replaced)
+            if rows:
+                connection.execute(insert(lines), rows)
+            if versions:
+                connection.execute(insert(line_versions), versions)
+            self._database.put(connection, notes, key=_ORDER, value=json.dumps([key for key, _ in script]))
+
+    def _serialised(self) -> dict[int, str]:
+        with self._database.reading() as connection:
+            return {row[0]: row[1] for row in connection.execute(select(lines.c.key, lines.c.line))}
+
+
+def _known(key: int, line: Line) -> dict[str, object]:
+    return KnownLine(key, line.line_id, line.scene_id, line.speaker, line.text)._asdict()

@@ -1,0 +1,49 @@
+"""What agents made of lines. Rows are only ever added."""
+
+from collections.abc import Iterator, Sequence
+from sys import intern
+
+from sqlalchemy import insert, select
+
+from rentl_core.store.database import Database
+from rentl_core.store.rows import HistoryEntry, Result
+from rentl_core.store.tables import requests, results
+
+_ROWS_AT_ONCE = 10_000
+
+
+class ResultStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, shelf: str, language: str, agent: str, made: Sequence[Result], request_id: str | None = None) -> None:
+        shared = {"shelf": shelf, "language": language, "agent": agent, "request_id": request_id}
+        with self._database.writing() as connection:
+            for start in range(0, len(made), _ROWS_AT_ONCE):
+                rows = [result._asdict() | shared for result in made[start : start + _ROWS_AT_ONCE]]
+                connection.execute(insert(results), rows)
+
+    def on_shelf(self, shelf: str, language: str, *, run_id: str | None = None) -> Iterator[Result]:
+        """Oldest first."""
+        query = select(*(results.c[name] for name in Result._fields))
+        query = query.where(results.c.shelf == shelf, results.c.language == language).order_by(results.c.id)
+        with self._database.reading() as connection:
+            found = connection.execute(query.where(results.c.run_id == run_id) if run_id else query)
+            for rows in found.partitions(_ROWS_AT_ONCE):
+                for key, line_input, terms, recipe, outcome, text, data, run in rows:
+                    yield Result(key, line_input, terms, recipe, intern(outcome), text, data, intern(run))
+
+    def history(self, key: int) -> list[HistoryEntry]:
+        query = (
+            select(
+                *(results.c[name] for name in ("run_id", "language", "agent", "outcome", "text", "data")),
+                requests.c.model,
+                (requests.c.total_tokens / requests.c.line_count).label("tokens"),
+                (requests.c.cost_usd / requests.c.line_count).label("cost_usd"),
+            )
+            .outerjoin(requests, requests.c.request_id == results.c.request_id)
+            .where(results.c.key == key)
+            .order_by(results.c.id)
+        )
+        with self._database.reading() as connection:
+            return [HistoryEntry.model_validate(dict(row)) for row in connection.execute(query).mappings()]
