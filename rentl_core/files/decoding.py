@@ -1,0 +1,159 @@
+"""Bytes to text and back, for every file that rentl reads. Nothing is replaced, and a doubt is an error."""
+
+import codecs
+import re
+from dataclasses import dataclass, field
+from functools import cache
+
+from rentl_core.files.code_pages import likely_pages
+from rentl_core.files.errors import BadFile
+
+# UTF-32's mark starts with UTF-16's.
+_BOMS = {
+    "utf-8": codecs.BOM_UTF8,
+    "utf-32-le": codecs.BOM_UTF32_LE,
+    "utf-32-be": codecs.BOM_UTF32_BE,
+    "utf-16-le": codecs.BOM_UTF16_LE,
+    "utf-16-be": codecs.BOM_UTF16_BE,
+}
+_WITH_BOM = {"utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
+# People who name these standards have files in Windows' supersets of them.
+_WINDOWS_FORMS = {"shift_jis": "cp932", "gb2312": "gbk", "euc_kr": "cp949", "big5": "cp950"}
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+_NEVER_UTF8_BY_CHANCE = 16
+_SAVE_AS_UTF8 = "Save the file as UTF-8. For a script, you can instead set project.formats.encoding"
+
+
+@dataclass(frozen=True)
+class Decoded:
+    text: str = field(repr=False)
+    """Without the BOM, and with its line ends untouched."""
+    encoding: str
+    bom: bytes
+    name: str
+    data: bytes = field(repr=False)
+
+    def encode(self, text: str, encoding: str | None = None) -> bytes:
+        """As the file was saved, unless another encoding is named. `utf-8-sig` and `utf-16` start with a BOM."""
+        wanted = _canonical(encoding or self.encoding)
+        codec = _WITH_BOM.get(wanted, wanted)
+        bom = _BOMS[codec] if wanted in _WITH_BOM else self.bom if codec == self.encoding else b""
+        if (codec, bom, text) == (self.encoding, self.bom, self.text):
+            return self.data
+        try:
+            encoded = text.encode(codec)
+        except UnicodeEncodeError as error:
+            raise BadFile(
+                self.name,
+                f"{text[error.start]!r} cannot be written in {codec}.",
+                'Set project.formats.output_encoding to one that holds it and that the game reads, such as "utf-8".',
+                text.count("\n", 0, error.start) + 1,
+                code="validation_error",
+            ) from error
+        if codec != self.encoding or not (spellings := self._own_spellings()):
+            return bom + encoded
+        pieces = re.split(f"([{''.join(spellings)}])", text)
+        return b"".join(spellings.get(piece) or piece.encode(codec) for piece in pieces)
+
+    def narrow_encoding(self, output_encoding: str | None) -> str | None:
+        """The encoding that translations will be written in, or None if it holds all of Unicode."""
+        codec = _canonical(output_encoding or self.encoding)
+        return None if codec.startswith("utf") or codec == "gb18030" else codec
+
+    def _own_spellings(self) -> dict[str, bytes]:
+        """Windows' East Asian pages have two codes for some characters, and engines compare names by their bytes."""
+        if self.encoding not in ("cp932", "cp950") or self.text.encode(self.encoding) == self.data:
+            return {}
+        spellings: dict[str, bytes] = {}
+        lead = rb"[\x81-\x9f\xe0-\xfc]" if self.encoding == "cp932" else rb"[\x81-\xfe]"
+        for code in dict.fromkeys(re.findall(lead + b".", self.data, re.DOTALL)):
+            character = code.decode(self.encoding)
+            if character.encode(self.encoding) != code:
+                spellings.setdefault(character, code)
+        return spellings
+
+
+def decode(data: bytes, name: str, *, encoding: str | None = None, language: str | None = None) -> Decoded:
+    """A BOM, or unmistakable UTF-8, wins over `encoding`: one setting serves a folder of mixed files."""
+    bom = b""
+    for codec, mark in _BOMS.items():
+        if data.startswith(mark):
+            bom = mark
+            break
+    else:
+        codec = _named(data, encoding) if encoding else _recognised(data, name, language)
+    body = data[len(bom) :]
+    try:
+        text = body.decode(codec)
+    except UnicodeDecodeError as error:
+        row = body[: error.start].decode(codec, errors="replace").count("\n") + 1
+        message = f"The byte 0x{body[error.start]:02X} is not valid {codec}: the file is cut off, or mixes encodings."
+        raise BadFile(name, message, f"Mend that line. {_SAVE_AS_UTF8}.", row) from error
+    if "\0" in text:
+        row = text.count("\n", 0, text.index("\0")) + 1
+        raise BadFile(name, "This is not a text file: it holds a zero byte.", f"Check the path. {_SAVE_AS_UTF8}.", row)
+    return Decoded(text, codec, bom, name, data)
+
+
+def can_encode(text: str, encoding: str) -> bool:
+    try:
+        text.encode(_canonical(encoding))
+    except UnicodeEncodeError:
+        return False
+    return True
+
+
+@cache
+def _canonical(encoding: str) -> str:
+    name = codecs.lookup(encoding).name
+    return _WINDOWS_FORMS.get(name, name)
+
+
+def _named(data: bytes, encoding: str) -> str:
+    codec = _canonical(encoding)
+    if codec == "utf-16":
+        return _utf16_order(data) or _WITH_BOM[codec]
+    sound, broken = _utf8_evidence(data)
+    return "utf-8" if sound >= _NEVER_UTF8_BY_CHANCE and not broken else _WITH_BOM.get(codec, codec)
+
+
+def _recognised(data: bytes, name: str, language: str | None) -> str:
+    if b"\0" in data:
+        return _utf16_order(data) or "latin-1"  # Which reads anything, so that the zero byte is what is reported.
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError as error:
+        row = data.count(b"\n", 0, error.start) + 1
+    else:
+        return "utf-8"
+    sound, broken = _utf8_evidence(data)
+    if sound > 2 * broken:
+        return "utf-8"
+    pages = likely_pages(data, language)
+    if len(pages) == 1:
+        return pages[0]
+    doubt = f"it could be {' or '.join(pages)}" if pages else "its encoding cannot be recognised"
+    example = pages[0] if pages else "cp932"
+    raise BadFile(name, f"The file is not UTF-8, and {doubt}.", f'{_SAVE_AS_UTF8}, such as "{example}".', row)
+
+
+def _utf8_evidence(data: bytes) -> tuple[int, int]:
+    """How many characters beyond ASCII are sound UTF-8, and how many are not."""
+    text = data.decode("utf-8", errors="replace")
+    broken = text.count("\ufffd") - data.count("\ufffd".encode())
+    return len(text) - len(text.encode("ascii", errors="ignore")) - broken, broken
+
+
+def _utf16_order(data: bytes) -> str | None:
+    """Without a BOM, line ends and other ASCII show which half of each pair comes first."""
+    evidence: dict[str, int] = {}
+    for codec in ("utf-16-le", "utf-16-be"):
+        try:
+            sample = data.decode(codec)[:10_000]
+        except UnicodeDecodeError:
+            continue
+        plain = len(_BEYOND_ASCII.sub("", sample))
+        if not _CONTROL.search(sample) and ("\n" in sample or plain * 2 > len(sample)):
+            evidence[codec] = plain
+    return max(evidence, key=evidence.__getitem__, default=None)

@@ -1,0 +1,115 @@
+"""CSV and its kin. The standard reader does not say where a cell is, which changing one in place needs."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from rentl_core.files.decoding import Decoded, can_encode
+from rentl_core.files.grids import Changes, Grid, GridRow
+from rentl_core.files.splicing import splice
+
+DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t"}
+
+_PHYSICAL_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
+_LINE_END = re.compile(r"\r\n?|\n")
+_EXCEL_HINT = re.compile(r"sep=([,;\t|])[\r\n]", re.IGNORECASE)
+_NEVER_CLOSED = "A quote opens a cell and is never closed. Close it, and double any quote inside the cell."
+
+
+def delimited_grids(decoded: Decoded, delimiter: str | None) -> list["DelimitedGrid"]:
+    if not delimiter and (hint := _EXCEL_HINT.match(decoded.text)):
+        delimiter = hint[1]
+    candidates = [DELIMITERS.get(delimiter, delimiter)] if delimiter else [*DELIMITERS.values(), "|"]
+    return [DelimitedGrid(decoded, candidate) for candidate in candidates]
+
+
+def encoding_refusal(text: str, encoding: str) -> str | None:
+    if can_encode(text, encoding):
+        return None
+    character = next(character for character in text if not can_encode(character, encoding))
+    return (
+        f"{encoding} cannot hold {character!r}. "
+        'Set project.formats.output_encoding to an encoding that can and that the game reads, such as "utf-8".'
+    )
+
+
+class DelimitedGrid(Grid):
+    def __init__(self, decoded: Decoded, delimiter: str, *, padded: bool = False) -> None:
+        """In a `padded` file a space follows each delimiter, and is no part of the text."""
+        self.decoded, self.delimiter, self._padded = decoded, delimiter, padded
+        ends = re.escape(delimiter) + r"\r\n"
+        # Spaces may stand around a quoted cell. `"Run," she said` is no quoted cell, but text as typed.
+        self._cell = re.compile(rf' *+"((?:[^"]++|"")*+)" *+(?![^{ends}])|[^{ends}]*')
+
+    def padded(self) -> "DelimitedGrid":
+        return DelimitedGrid(self.decoded, self.delimiter, padded=True)
+
+    def rows(self) -> Iterator[GridRow]:
+        return (row for _, row in self._rows_at())
+
+    def changed(self, changes: Changes, output_encoding: str | None) -> bytes:
+        replacements = [
+            replacement
+            for start, row in (self._rows_at() if changes else ())
+            if row.number in changes
+            for replacement in self._replacements(start, changes[row.number])
+        ]
+        return self.decoded.encode(splice(self.decoded.text, replacements), output_encoding)
+
+    def refusal(self, number: int, column: int, text: str, output_encoding: str | None) -> str | None:
+        return encoding_refusal(text, output_encoding or self.decoded.encoding)
+
+    def narrow_encoding(self, output_encoding: str | None) -> str | None:
+        return self.decoded.narrow_encoding(output_encoding)
+
+    def _rows_at(self) -> Iterator[tuple[int, GridRow]]:
+        text = self.decoded.text
+        start, number = 0, 1
+        while start < len(text) and (line := _PHYSICAL_LINE.match(text, start)):
+            if '"' not in line[1] and not self._padded:
+                yield start, GridRow(number, line[1].split(self.delimiter))
+                start, number = line.end(), number + 1
+                continue
+            found = self._cells_at(start)
+            unclosed = any(cell[1] is None and self._is_unclosed(cell) for cell in found)
+            yield start, GridRow(number, [self._value(cell) for cell in found], _NEVER_CLOSED if unclosed else None)
+            end = found[-1].end()
+            number += len(_LINE_END.findall(text, start, end)) + 1
+            start = end + (2 if text.startswith("\r\n", end) else 1)
+
+    def _cells_at(self, position: int) -> list[re.Match[str]]:
+        text = self.decoded.text
+        found: list[re.Match[str]] = []
+        while cell := self._cell.match(text, position):
+            found.append(cell)
+            if not text.startswith(self.delimiter, cell.end()):
+                break
+            position = cell.end() + 1
+        return found
+
+    @staticmethod
+    def _is_unclosed(cell: re.Match[str]) -> bool:
+        return cell[0].startswith('"') and cell[0].count('"') % 2 == 1
+
+    def _value(self, cell: re.Match[str]) -> str:
+        if cell[1] is not None:
+            return cell[1].replace('""', '"')
+        return cell[0][len(self._padding(cell)) :]
+
+    def _padding(self, cell: re.Match[str]) -> str:
+        return " " if self._padded and cell[0].startswith(" ") else ""
+
+    def _replacements(self, start: int, texts: Mapping[int, str]) -> Iterator[tuple[int, int, str]]:
+        found = self._cells_at(start)
+        for column, cell in enumerate(found):
+            if column in texts and texts[column] != self._value(cell):
+                yield *cell.span(), self._padding(cell) + self._written(texts[column], quoted=cell[1] is not None)
+        added = (self._written(texts.get(column, "")) for column in range(len(found), max(texts) + 1))
+        yield found[-1].end(), found[-1].end(), "".join(self.delimiter + cell for cell in added)
+
+    @cached_property
+    def _needs_quotes(self) -> re.Pattern[str]:
+        return re.compile(rf'["\r\n{re.escape(self.delimiter)}]' + ("|^ " if self._padded else ""))
+
+    def _written(self, text: str, *, quoted: bool = False) -> str:
+        return '"' + text.replace('"', '""') + '"' if quoted or self._needs_quotes.search(text) else text
