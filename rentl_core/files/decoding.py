@@ -76,13 +76,9 @@ class Decoded:
 
 def decode(data: bytes, name: str, *, encoding: str | None = None, language: str | None = None) -> Decoded:
     """A BOM, or unmistakable UTF-8, wins over `encoding`: one setting serves a folder of mixed files."""
-    bom = b""
-    for codec, mark in _BOMS.items():
-        if data.startswith(mark):
-            bom = mark
-            break
-    else:
-        codec = _named(data, encoding) if encoding else _recognised(data, name, language)
+    marked = next((codec for codec, bom in _BOMS.items() if data.startswith(bom)), None)
+    codec = marked or (_named(data, encoding) if encoding else _recognised(data, name, language))
+    bom = _BOMS[marked] if marked else b""
     body = data[len(bom) :]
     try:
         text = body.decode(codec)
@@ -102,6 +98,17 @@ def can_encode(text: str, encoding: str) -> bool:
     except UnicodeEncodeError:
         return False
     return True
+
+
+def encoding_refusal(text: str, encoding: str) -> str | None:
+    """The first character that the encoding lacks, and what to do about it."""
+    if can_encode(text, encoding):
+        return None
+    character = next(character for character in text if not can_encode(character, encoding))
+    return (
+        f"{encoding} cannot hold {character!r}. "
+        'Set project.formats.output_encoding to an encoding that can and that the game reads, such as "utf-8".'
+    )
 
 
 @cache

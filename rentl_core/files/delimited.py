@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from rentl_core.files.decoding import Decoded, can_encode
+from rentl_core.files.decoding import Decoded, encoding_refusal
 from rentl_core.files.grids import Changes, Grid, GridRow
 from rentl_core.files.splicing import splice
 
@@ -21,16 +21,6 @@ def delimited_grids(decoded: Decoded, delimiter: str | None) -> list["DelimitedG
         delimiter = hint[1]
     candidates = [DELIMITERS.get(delimiter, delimiter)] if delimiter else [*DELIMITERS.values(), "|"]
     return [DelimitedGrid(decoded, candidate) for candidate in candidates]
-
-
-def encoding_refusal(text: str, encoding: str) -> str | None:
-    if can_encode(text, encoding):
-        return None
-    character = next(character for character in text if not can_encode(character, encoding))
-    return (
-        f"{encoding} cannot hold {character!r}. "
-        'Set project.formats.output_encoding to an encoding that can and that the game reads, such as "utf-8".'
-    )
 
 
 class DelimitedGrid(Grid):

@@ -70,10 +70,14 @@ def read_table(
     return table
 
 
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(_ZIP)
+
+
 def open_grids(
     data: bytes, name: str, *, encoding: str | None, language: str | None, delimiter: str | None, sheet: str | None
 ) -> Sequence[Grid]:
-    if data.startswith(_ZIP):
+    if is_workbook(data):
         from rentl_core.files.workbooks import sheet_grids  # openpyxl is slow to import.
 
         return sheet_grids(data, name, sheet)

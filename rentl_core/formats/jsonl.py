@@ -1,0 +1,114 @@
+"""JSON Lines: an object for each line, whose keys are read like a table's header."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from rentl_core.files.decoding import Decoded, can_encode, decode
+from rentl_core.files.json_lines import JsonObject, json_objects
+from rentl_core.files.splicing import splice
+from rentl_core.formats.base import SourceFile, Written
+from rentl_core.formats.script_rows import OWN_FIELDS, FileLines, ScriptColumns, add_row, read_each, translation_field
+from rentl_core.formats.table import TableFormat
+from rentl_schemas.lines import Script, TranslatedLine
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
+_NEXT_KEY = re.compile(r'\s*[{,]\s*("(?:[^"\\]|\\.)*+")\s*:\s*')
+_DECODER = json.JSONDecoder()
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
+
+
+class JsonlFormat(TableFormat):
+    name = "jsonl"
+    suffixes = (".jsonl", ".ndjson")
+    keeps_layout = False
+
+    def read(self, files: Sequence[SourceFile]) -> Script:
+        return read_each(files, self._read)
+
+    def write(self, files: Sequence[SourceFile], language: str, translations: Mapping[str, str]) -> Written:
+        written = Written([])
+        for file in files:
+            found = FileLines(file.name, among_others=len(files) > 1)
+            decoded = self._read(file, found)
+            encoding = self.settings.output_encoding or decoded.encoding
+            replacements: list[tuple[int, int, str]] = []
+            for row, place in enumerate(_LINE.finditer(decoded.text), 1):
+                line = found.by_row.get(row)
+                if line is None or (text := translations.get(line.line_id)) is None:
+                    continue
+                spans = _value_spans(place[0])
+                keys = {field: key for key, field in self._fields(tuple(spans)).items()}
+                start, end = spans[keys.get(translation_field(language), keys["text"])]
+                if text != json.loads(place[0][start:end]):
+                    value = json.dumps(text, ensure_ascii=not can_encode(text, encoding))
+                    replacements.append((place.start() + start, place.start() + end, value))
+            data = decoded.encode(splice(decoded.text, replacements), self.settings.output_encoding)
+            written.files.append(SourceFile(file.name, data))
+        return written
+
+    @classmethod
+    def render(cls, rows: Sequence[TranslatedLine]) -> bytes:
+        records = ({key: value for key, value in vars(row).items() if value is not None} for row in rows)
+        return "".join(f"{_ENCODER.encode(record)}\n" for record in records).encode()
+
+    @cached_property
+    def _columns(self) -> ScriptColumns:
+        return ScriptColumns(self)
+
+    @cached_property
+    def _known_shapes(self) -> dict[tuple[str, ...], dict[str, str]]:
+        return {}
+
+    def _fields(self, keys: tuple[str, ...]) -> dict[str, str]:
+        """From an object's keys to the fields that they hold."""
+        if keys not in self._known_shapes:
+            self._known_shapes[keys] = {keys[place]: field for field, place in self._columns.match(keys).items()}
+        return self._known_shapes[keys]
+
+    def _read(self, file: SourceFile, found: FileLines) -> Decoded:
+        decoded = decode(file.data, file.name, encoding=self.settings.encoding, language=self.source_language)
+        has_ids = False
+        for position, (row, record) in enumerate(json_objects(decoded.text, file.name, found.problems), 1):
+            fields = self._fields(tuple(record))
+            has_ids = has_ids or "line_id" in fields.values()
+            self._add(found, row, record, fields, f"row_{position}" if has_ids else f"line_{position}")
+        found.forget_placeholders(self.target_languages)
+        return decoded
+
+    def _add(self, found: FileLines, row: int, record: JsonObject, fields: Mapping[str, str], made_id: str) -> None:
+        values: dict[str, str] = {}
+        extra: JsonObject = {}
+        metadata = None
+        for key, value in record.items():
+            field = fields.get(key)
+            if field not in OWN_FIELDS and value is not None:
+                extra[key] = value
+            if field is None:
+                continue
+            if field == "metadata" and isinstance(value, dict):
+                metadata = value
+            elif value is None or (field != "metadata" and type(value) in (str, int, float)):
+                values[field] = "" if value is None else str(value)
+            elif field in OWN_FIELDS:
+                found.report(row, f"{key!r} must be {'an object' if field == 'metadata' else 'a string'}.")
+                return
+        if "text" not in values:
+            message = 'There is no "text". Add it, or name the key that holds it in project.formats.columns.'
+            found.report(row, message, "missing_field")
+        elif "source_text" in extra and "text" not in self.settings.columns:
+            message = 'With "source_text" and "text", this looks like an export. If it is the script, '
+            found.report(row, message + 'say which to translate: project.formats.columns = { text = "source_text" }.')
+        else:
+            add_row(found, row, values, self._columns, made_id=made_id, metadata=metadata, extra=extra)
+
+
+def _value_spans(line: str) -> dict[str, tuple[int, int]]:
+    """Where each value of a valid JSON object is."""
+    spans: dict[str, tuple[int, int]] = {}
+    end = 0
+    while key := _NEXT_KEY.match(line, end):
+        end = _DECODER.raw_decode(line, key.end())[1]
+        spans[json.loads(key[1])] = key.end(), end
+    return spans

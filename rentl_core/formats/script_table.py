@@ -1,0 +1,71 @@
+"""A script kept as a table, with a row for each line."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from rentl_core.files.errors import BadFile
+from rentl_core.files.grids import Grid
+from rentl_core.files.json_lines import parse_object
+from rentl_core.files.tables import Table, find_table, fold
+from rentl_core.formats.cell_format import CellFormat
+from rentl_core.formats.script_rows import OWN_FIELDS, FileLines, ScriptColumns, add_row
+from rentl_core.formats.table import TableFormat
+from rentl_core.formats.table_layout import STANDARD_COLUMNS
+
+
+class ScriptTable(CellFormat, TableFormat):
+    @cached_property
+    def _columns(self) -> ScriptColumns:
+        return ScriptColumns(self)
+
+    def table(self, grids: Sequence[Grid], name: str) -> Table:
+        table = find_table(grids, name, self._columns.match, self._columns.required)
+        title = table.header[table.fields["text"]]
+        if (
+            fold(title) == "line"
+            and table.rows
+            and not any((row.get("text") or "").strip("0123456789. ") for row in table.rows)
+        ):
+            message = f"The column {title!r} holds numbers, and no other is named like one for text."
+            mend = 'Name the right one in project.formats.columns, as in { text = "Words" }.'
+            raise BadFile(name, message, mend, table.header_number, code="missing_field")
+        return table
+
+    def add_lines(self, table: Table, found: FileLines) -> None:
+        names = _column_names(table)
+        source_columns = tuple(names.values())
+        others = {column: name for column, name in names.items() if name not in OWN_FIELDS}
+        encoding = table.grid.narrow_encoding(self.output_encoding)
+        for position, row in enumerate(table.rows, 1):
+            values = {field: row.cells[column] for field, column in table.fields.items()}
+            cell = values.get("metadata", "").strip()
+            try:
+                metadata = parse_object(cell, found.name, row.number, "The metadata") if cell else None
+            except BadFile as error:
+                found.problems.append(error.problem)
+                metadata = None
+            add_row(
+                found,
+                row.number,
+                values,
+                self._columns,
+                made_id=f"row_{position}" if "line_id" in table.fields else f"line_{position}",
+                metadata=metadata,
+                extra={name: row.cells[column] for column, name in others.items() if row.cells[column]},
+                encoding=encoding,
+                source_columns=source_columns,
+            )
+
+
+def _column_names(table: Table) -> dict[int, str]:
+    """As exports name them: rentl's own fields by its names, the others by their headers, and no two alike."""
+    own = {column: field for field, column in table.fields.items() if field in OWN_FIELDS}
+    names: dict[int, str] = {}
+    taken = set(STANDARD_COLUMNS)
+    for column, title in enumerate(table.header):
+        if column in own:
+            names[column] = own[column]
+        elif title or any(row.cells[column] for row in table.rows):
+            names[column] = title if title and title not in taken else f"{title or 'column'} {column + 1}"
+            taken.add(names[column])
+    return names
