@@ -77,9 +77,15 @@ def read_document(path: Path, unreadable: type[RentlError] = ConfigError) -> Doc
             "Run `rentl init` to start a project here, or name your project's file with --config.",
         )
     try:
-        decoded = decode(read_bytes(path), path.name)
+        return parse_document(path, read_bytes(path), unreadable)
     except BadFile as error:
-        raise unreadable(error.info.message, "Save the file as UTF-8 text, where you may read it.") from error
+        raise unreadable(error.info.message, f"Save {path} as UTF-8 text, where you may read it.") from error
+
+
+def parse_document(path: Path, content: bytes, unreadable: type[RentlError] = ConfigError) -> Document:
+    # A config in a Windows code page has few words to recognise it by, but they are mostly the game's.
+    language = re.search(rb"""source_language *= *["']([A-Za-z-]+)""", content)
+    decoded = decode(content, path.name, language=language[1].decode() if language else None)
     try:
         return Document(path, decoded, tomllib.loads(decoded.text))
     except (ValueError, RecursionError) as error:

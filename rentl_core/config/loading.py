@@ -33,9 +33,7 @@ def _variables_named_in(config: Config) -> list[str]:
 
 
 def _apply(migration: Migration) -> str:
-    name = migration.before.path.name
     try:
-        backup = migration.write()
+        return migration.write()
     except OSError:
-        return f"Migrated {name} {migration} in memory only, since it cannot be written."
-    return f"Migrated {name} {migration}. The old file is {backup.name}."
+        return f"Migrated {migration.before.path.name} {migration} in memory only, since it cannot be written."

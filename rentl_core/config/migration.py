@@ -1,20 +1,15 @@
 """Brings a config of an older layout up to date, keeping its comments, encoding and line ends."""
 
-import os
-import shutil
 import tomllib
-from collections.abc import Callable, MutableMapping
 from dataclasses import dataclass, replace
-from itertools import count
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from pydantic import ValidationError
 
+from rentl_core.config.backup import rewrite
 from rentl_core.config.document import Document
 from rentl_core.config.faults import Fault
 from rentl_core.errors import InvalidInput
-from rentl_core.files.atomic import replace_file
 from rentl_schemas.config.project import SchemaVersion
 
 VERSION_KEY = ("project", "schema_version")
@@ -33,7 +28,6 @@ class Step(NamedTuple):
     start: Version
     end: Version
     description: str
-    change: Callable[[MutableMapping[str, Any]], None] | None = None
 
 
 STEPS = (Step(Version(0, 0, 1), Version(0, 1, 0), "only project.schema_version changes"),)
@@ -50,23 +44,11 @@ class Migration:
     def __str__(self) -> str:
         return f"from schema {self.steps[0].start} to {self.steps[-1].end}"
 
-    def write(self) -> Path:
-        """Returns the backup's path. Raises OSError, with the config untouched, where it may not be changed."""
-        path = self.before.path
-        if not os.access(path, os.W_OK):
-            raise PermissionError(0, "The file is read-only", str(path))
-        original = self.before.decoded.encode(self.before.decoded.text)
-        names = (f"{path.stem}.toml.bak{f'.{number}' if number > 1 else ''}" for number in count(1))
-        backup = next(free for free in map(path.with_name, names) if not free.exists() or free.read_bytes() == original)
-        replace_file(backup, original)
-        shutil.copymode(path, backup)
-        replace_file(path.resolve(), self.before.decoded.encode(self.rewritten))
-        shutil.copymode(backup, path)
-        return backup
-
-    @property
-    def rewritten(self) -> str:
-        return _rewritten(self.before.decoded.text, self.steps)
+    def write(self) -> str:
+        """Returns what to tell the user. Raises OSError where the file may not be changed."""
+        path, decoded = self.before.path, self.before.decoded
+        backup = rewrite(path, decoded.encode(_rewritten(decoded.text, self.steps)))
+        return f"Migrated {path.name} {self}. The old file is {backup.name}."
 
 
 def version_of(document: Document) -> Version | None:
@@ -74,6 +56,13 @@ def version_of(document: Document) -> Version | None:
         return Version(**SchemaVersion.model_validate(document.at(*VERSION_KEY)).model_dump())
     except ValidationError:
         return None
+
+
+def require_version(document: Document) -> Version:
+    if version := version_of(document):
+        return version
+    cause = "is missing or faulty; write it like { major = 0, minor = 1, patch = 0 }"
+    raise document.refusal([Fault(VERSION_KEY, cause)], InvalidInput)
 
 
 def plan_migration(document: Document) -> Migration | None:
@@ -95,9 +84,6 @@ def _rewritten(text: str, steps: list[Step]) -> str:
     import tomlkit  # Slow to import, and most configs are current.
 
     settings: Any = tomlkit.parse(text)
-    for step in steps:
-        if step.change:
-            step.change(settings)
     for part, number in steps[-1].end._asdict().items():
         settings["project"]["schema_version"][part] = number
     return settings.as_string()

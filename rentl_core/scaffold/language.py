@@ -1,0 +1,61 @@
+"""A default for a game's source language, from a sample of its script."""
+
+import re
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+from rentl_core.errors import RentlError
+from rentl_core.files.limits import read_bytes
+from rentl_core.formats.base import FORMATS, Format, SourceFile
+from rentl_core.scaffold.game import Game
+from rentl_schemas.config.project import FormatsConfig
+
+_SAMPLE_FILES = 30
+_SAMPLE_LINES = 2000
+
+# In this order: Japanese has Chinese characters too, and Ukrainian has most of Russian's letters.
+_SCRIPTS = {
+    "ja": "[ぁ-ヺ]",
+    "ko": "[가-힣]",
+    "zh": "[一-鿿]",
+    "uk": "[іїєґ]",
+    "ru": "[а-я]",
+}
+_COMMON_WORDS = {
+    "en": "the you and is that what it this with your",
+    "de": "der die und ich nicht das ist ein zu mit",
+    "fr": "le les je pas est et vous une ce qui",
+    "es": "el los y es por qué las pero muy está",
+    "pt": "não você é um uma os com isso eu ao",
+    "it": "il che non di è sono per della ho questo",
+}
+
+
+def guess_language(game: Game) -> str | None:
+    try:
+        text = " ".join(_sample(game)).lower()
+    except (RentlError, OSError):
+        return None
+    for language, letters in _SCRIPTS.items():
+        if len(re.findall(letters, text)) * 50 > len(text):
+            return language
+    words = Counter(re.findall(r"\w+", text))
+    scores = {language: sum(words[word] for word in common.split()) for language, common in _COMMON_WORDS.items()}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] * 30 > words.total() else None
+
+
+def _sample(game: Game) -> list[str]:
+    settings = FormatsConfig(input_format=game.input_format, output_format=game.input_format)
+    reader = FORMATS.load(game.input_format)(settings, "und", ["en"])
+    script = reader.read(_first_files(reader, game.input_path))
+    return [line.text for line in script.lines[:: len(script.lines) // _SAMPLE_LINES + 1]]
+
+
+def _first_files(reader: Format, place: Path) -> list[SourceFile]:
+    if place.is_file():
+        return [SourceFile(place.name, read_bytes(place))]
+    names = (path.relative_to(place).as_posix() for path in sorted(place.rglob("*")) if not path.is_symlink())
+    claimed = (name for name in names if reader.claims(name) and (place / name).is_file())
+    return [SourceFile(name, read_bytes(place / name)) for name in islice(claimed, _SAMPLE_FILES)]

@@ -1,0 +1,117 @@
+"""The `rentl.toml` of a new project."""
+
+import json
+from string import Template
+
+from rentl_core.config.json_schema import SCHEMA_FILE
+from rentl_core.config.migration import CURRENT_VERSION
+from rentl_core.knowledge.starters import STARTER_SETTINGS
+from rentl_core.scaffold.answers import KEY_VARIABLE, Answers, Preset
+from rentl_schemas.phases import Phase
+
+_TEAMS = {
+    Phase.CONTEXT: ["scene_summarizer", "glossary_curator"],
+    Phase.PRETRANSLATION: ["idiom_labeler"],
+    Phase.TRANSLATE: ["direct_translator"],
+    Phase.QA: ["style_guide_critic"],
+    Phase.EDIT: ["basic_editor"],
+}
+
+_CONFIG = Template("""\
+#:schema ./$schema_file
+# `rentl doctor` checks this file, and `rentl explain PHASE` tells what a phase does.
+
+[project]
+schema_version = { $version }
+project_name = $project_name
+game_name = $game_name
+
+[project.paths]
+# The other paths start at the workspace and must stay inside it.
+workspace_dir = $workspace_dir
+input_path = $input_path
+output_dir = "out"
+logs_dir = "logs"
+
+[project.formats]
+input_format = $input_format
+# The input format again, or a table: jsonl, csv, txt or xlsx.
+output_format = $input_format
+
+[project.languages]
+source_language = $source_language
+target_languages = $target_languages
+
+# What your team knows about the game. {language} stands for each target's code.
+[knowledge]
+$knowledge
+
+[endpoint]
+$endpoint
+
+[pipeline.default_model]
+model_id = $model_id
+$phases$limits""")
+
+_LIMITS = """
+[concurrency]
+# Raise it as far as your endpoint allows.
+max_parallel_requests = {slots}
+
+[budget]
+# A run stops before it would pass a limit, and the next one goes on from there.
+# max_cost_usd = 5.0
+# max_tokens = 2_000_000
+"""
+
+
+def config_text(answers: Answers, workspace_dir: str, input_path: str) -> str:
+    endpoint = answers.endpoint
+    given = {
+        "project_name": answers.project_name,
+        "game_name": answers.game_name,
+        "workspace_dir": workspace_dir,
+        "input_path": input_path,
+        "input_format": answers.input_format,
+        "source_language": answers.source_language,
+        "target_languages": answers.target_languages,
+        "model_id": endpoint.model_id,
+    }
+    return _CONFIG.substitute(
+        {key: _toml(value) for key, value in given.items()},
+        schema_file=SCHEMA_FILE,
+        version=", ".join(f"{part} = {number}" for part, number in CURRENT_VERSION._asdict().items()),
+        knowledge="\n".join(f"{key} = {_toml(path)}" for key, path in STARTER_SETTINGS.items()),
+        endpoint=_endpoint(endpoint),
+        phases=_phases(endpoint),
+        limits="" if endpoint.is_embedded else _LIMITS.format(slots=8 if endpoint.needs_key else 2),
+    )
+
+
+def _toml(value: str | list[str] | None) -> str:
+    """JSON's strings are TOML's too, once DEL is escaped."""
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _endpoint(preset: Preset) -> str:
+    lines = [f"provider_name = {_toml(preset.name)}"]
+    if preset.is_embedded:
+        return "\n".join([*lines, 'kind = "embedded"'])
+    lines += [
+        f"base_url = {_toml(preset.base_url)}",
+        "# The name of the variable in .env that holds the key. A server without keys needs no such line.",
+        f"{'' if preset.needs_key else '# '}api_key_env = {_toml(KEY_VARIABLE)}",
+    ]
+    return "\n".join(lines)
+
+
+def _phases(preset: Preset) -> str:
+    if preset.is_embedded:
+        text = "\n# The embedded model can only translate. With `agents = []`, a phase does what needs no model."
+    else:
+        text = "\n# To pay less for a phase, give it `agents = []`: it then does only what needs no model."
+    for phase in Phase:
+        text += f'\n[[pipeline.phases]]\nphase = "{phase}"\n'
+        if phase.has_agents:
+            text += f"agents = {_toml([] if preset.is_embedded and phase is not Phase.TRANSLATE else _TEAMS[phase])}\n"
+    return text
