@@ -1,0 +1,151 @@
+"""The simulated endpoint: how it behaves, and the HTTP server around it."""
+
+import json
+import random
+import socket
+import threading
+import time
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socketserver import TCPServer
+from typing import Any, cast
+
+from benchmarks.simulation.answers import Request, answer
+from benchmarks.simulation.replies import DROPPED, FAULTS, Reply, compact, completion, error, faulty
+
+MODES = ("json_schema", "tool", "json_object", "text")
+
+
+@dataclass
+class Simulator:
+    """Every field may be changed while it serves."""
+
+    flag_rate: float = 0.05
+    base_seconds: float = 0.0
+    seconds_per_byte: float = 0.0
+    slots: int | None = None
+    """How many replies it works on at once. Further requests queue."""
+    fault_rate: float = 0.0
+    faults: Sequence[str] = FAULTS
+    seed: int = 0
+    key: str | None = None
+    refuse_text: str | None = None
+    modes: Collection[str] = MODES
+    models: Collection[str] | None = None
+    """The models that it knows; None for any."""
+
+    def __post_init__(self) -> None:
+        self.request_count = 0
+        self.in_flight = 0
+        self.peak_in_flight = 0
+        self._working = 0
+        self._turn = threading.Condition()
+
+    def serve(self, request: Request, headers: dict[str, str]) -> Reply:
+        with self._turn:
+            self.request_count += 1
+            number = self.request_count
+            self.in_flight += 1
+            self.peak_in_flight = max(self.peak_in_flight, self.in_flight)
+        try:
+            reply = self.reply_to(request, headers, number)
+            sent = Reply(reply.encoded(), reply.status, reply.headers)
+            if sent.status == 200 and (seconds := self.base_seconds + self.seconds_per_byte * len(sent.body)):
+                self._work_for(seconds)
+            return sent
+        finally:
+            with self._turn:
+                self.in_flight -= 1
+
+    def reply_to(self, request: Request, headers: dict[str, str], number: int) -> Reply:
+        if rejection := self._rejection(request, headers):
+            return rejection
+        said = self.say(request)
+        if isinstance(said, Reply):
+            return said
+        if self.fault_rate and (dice := random.Random(f"{self.seed} {number}")).random() < self.fault_rate:
+            return faulty(dice.choice(self.faults), said, request)
+        return completion(said, request)
+
+    def say(self, request: Request) -> str | Reply:
+        return compact(answer(request, self.flag_rate))
+
+    def _rejection(self, request: Request, headers: dict[str, str]) -> Reply | None:
+        if self.key is not None and headers.get("authorization") != f"Bearer {self.key}":
+            # Real servers quote the key too, which tests that it is kept out of errors.
+            return error(401, f"Incorrect API key provided: {headers.get('authorization')}", "invalid_api_key")
+        if self.models is not None and request.body["model"] not in self.models:
+            return error(404, f"The model {request.body['model']} does not exist.", "model_not_found")
+        if request.mode not in self.modes:
+            feature = "tools" if request.mode == "tool" else f"response_format {request.mode}"
+            return error(400, f"This model does not support {feature}.", "unsupported_parameter")
+        if self.refuse_text and self.refuse_text in request.system + request.user:
+            return error(400, "The prompt was blocked by the content filter.", "content_filter")
+        return None
+
+    def _work_for(self, seconds: float) -> None:
+        with self._turn:
+            self._turn.wait_for(lambda: self.slots is None or self._working < self.slots)
+            self._working += 1
+        time.sleep(seconds)
+        with self._turn:
+            self._working -= 1
+            self._turn.notify()
+
+
+class Server(ThreadingHTTPServer):
+    """Listens on loopback only. Port 0 picks a free one."""
+
+    request_queue_size = 512
+
+    def __init__(self, simulator: Simulator, port: int = 0) -> None:
+        super().__init__(("127.0.0.1", port), _Handler)
+        self.simulator = simulator
+        self.url = f"http://127.0.0.1:{self.server_address[1]}/v1"
+
+    def server_bind(self) -> None:
+        TCPServer.server_bind(self)  # HTTPServer's own looks up the host's name, which can take seconds.
+
+    def finish_request(self, request: socket.socket | tuple[bytes, socket.socket], client_address: Any) -> None:
+        with suppress(ConnectionError):  # Clients time out, and get killed.
+            super().finish_request(request, client_address)
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+    wbufsize = -1  # Headers and body leave in one write.
+
+    @property
+    def _simulator(self) -> Simulator:
+        return cast(Server, self.server).simulator
+
+    def do_GET(self) -> None:
+        models = [{"id": name, "object": "model"} for name in self._simulator.models or ["simulated"]]
+        found = self.path == "/v1/models"
+        self._send(Reply({"object": "list", "data": models}) if found else error(404, "Not found."))
+
+    def do_POST(self) -> None:
+        content = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if self.path != "/v1/chat/completions":
+            return self._send(error(404, "Not found."))
+        try:
+            body = json.loads(content)
+            body = {**body, "model": body["model"], "messages": list(body["messages"])}
+        except (ValueError, KeyError, TypeError):
+            return self._send(error(400, "The body must be JSON with a model and messages."))
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        return self._send(self._simulator.serve(Request(body), headers))
+
+    def _send(self, reply: Reply) -> None:
+        if reply.status == DROPPED.status:
+            self.close_connection = True
+            return
+        body = reply.encoded()
+        self.send_response_only(reply.status)
+        for name, value in {"Content-Type": "application/json", "Content-Length": len(body), **reply.headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)

@@ -1,0 +1,87 @@
+"""The models of a run, which share one connection and one limiter per endpoint."""
+
+import asyncio
+from collections.abc import Mapping
+
+from rentl_core.errors import ConfigError
+from rentl_core.llm.advice import shown_url
+from rentl_core.llm.base import Model, ModeMemory
+from rentl_core.llm.billing import Tariff
+from rentl_core.llm.forms import Forms
+from rentl_core.llm.habits import Habits
+from rentl_core.llm.keys import api_key, own_address
+from rentl_core.llm.limiter import Limiter
+from rentl_core.llm.pricing import configured_price, price_of
+from rentl_core.llm.remote import Connection, RemoteModel
+from rentl_core.redaction import Redactor
+from rentl_schemas.config import Config
+from rentl_schemas.config.endpoints import EndpointConfig, ModelConfig
+from rentl_schemas.config.pipeline import RetryConfig
+
+
+class ModelPool:
+    """Use it from one event loop. `share` is the number of processes that split each endpoint's limits."""
+
+    def __init__(self, config: Config, environment: Mapping[str, str], modes: ModeMemory, *, share: int = 1) -> None:
+        self._config = config
+        self._environment = environment
+        self._modes = modes
+        self._share = share
+        self._connections: dict[str, Connection] = {}
+        self._habits: dict[ModelConfig, Habits] = {}
+        self._embedded: dict[str, Model] = {}
+        self._opening = asyncio.Lock()
+
+    async def model(self, settings: ModelConfig, retry: RetryConfig) -> Model:
+        """Sends nothing. Raises if the endpoint's key is missing."""
+        endpoint = self._config.endpoint_for(settings)
+        async with self._opening:
+            if endpoint.kind == "embedded":
+                if settings.model_id not in self._embedded:
+                    self._embedded[settings.model_id] = await asyncio.to_thread(_embedded_model, settings)
+                return self._embedded[settings.model_id]
+            if endpoint.provider_name not in self._connections:
+                self._connections[endpoint.provider_name] = await asyncio.to_thread(self._connect, endpoint)
+            connection = self._connections[endpoint.provider_name]
+            if settings not in self._habits:
+                self._habits[settings] = await self._recall_habits(settings, connection.endpoint)
+            price = await asyncio.to_thread(price_of, settings, connection.endpoint)
+        tariff = Tariff(price, is_configured=configured_price(settings) is not None)
+        return RemoteModel(settings, retry, connection, self._habits[settings], tariff)
+
+    async def aclose(self) -> None:
+        while self._connections:
+            await self._connections.popitem()[1].aclose()
+
+    async def _recall_habits(self, settings: ModelConfig, endpoint: EndpointConfig) -> Habits:
+        key = f"{shown_url(endpoint)} {settings.model_id}"
+        return Habits(Forms(settings, endpoint), self._modes, key, await self._modes.recall_mode(key))
+
+    def _connect(self, endpoint: EndpointConfig) -> Connection:
+        key = api_key(endpoint, self._environment)
+        address = own_address(endpoint, self._environment)
+        share = 1 if address else self._share
+        url = address or endpoint.base_url or ""
+
+        def part_of(limit: int | None) -> int | None:
+            return limit and max(1, limit // share)
+
+        from rentl_core.llm.transport import UNUSABLE_SETTING, Transport
+
+        redact = Redactor([key] if key else [])
+        try:
+            transport = Transport(url, key, endpoint.timeout_s)
+        except UNUSABLE_SETTING as error:
+            raise ConfigError(
+                f"Endpoint {endpoint.provider_name!r} cannot be set up: {redact(str(error))}",
+                "Check its base_url, and any proxy or certificate variables (HTTPS_PROXY, ALL_PROXY, SSL_CERT_FILE).",
+            ) from None
+        slots = max(1, self._config.slots_at(endpoint) // share)
+        limiter = Limiter(slots, part_of(endpoint.requests_per_minute), part_of(endpoint.tokens_per_minute))
+        return Connection(endpoint.model_copy(update={"base_url": url}), transport, limiter, redact)
+
+
+def _embedded_model(settings: ModelConfig) -> Model:
+    from rentl_core.llm.embedded.model import EmbeddedModel
+
+    return EmbeddedModel(settings)
