@@ -1,0 +1,91 @@
+"""The ways in which a model goes astray: it loops, rambles or stops short."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from pydantic import Field
+
+from rentl_core.checks.base import Check, CheckParameters, Subject
+from rentl_core.knowledge.scripts import scripts_of
+from rentl_schemas.findings import Category, Finding, Severity
+
+_LOOP = re.compile(r"(.{1,120}?)\1{2,}", re.DOTALL)
+_SHORTEST_LOOP = 30
+_PROBE = 5
+# A loop runs to the end of a reply, so the end of a very long text is enough to look at.
+_TAIL = 2000
+# So many letters of an alphabet say as much as one character.
+_DENSITIES = (("Hira", 2.0), ("Hani", 3.0), ("Hang", 2.2))
+
+
+class Repetition(Check):
+    """A character or phrase is repeated over 30 characters or more, and far more than anything in the source."""
+
+    id = "repetition"
+    category = Category.OTHER
+    severity = Severity.MAJOR
+
+    def inspect(self, subject: Subject) -> Iterator[Finding]:
+        text = subject.plain_target[-_TAIL:]
+        if not _may_loop(text):
+            return
+        unit, times = _longest_loop(text)
+        if len(unit) * times < _SHORTEST_LOOP:
+            return
+        source_unit, source_times = _longest_loop(subject.plain_source[-_TAIL:])
+        if times > 2 * source_times or len(unit) * times > 8 * len(source_unit) * source_times:
+            yield self.finding(f'"{unit.strip()}" is repeated {times} times.', "Repeat no more than the source does.")
+
+
+class ImplausibleLength(Check):
+    """The translation is several times longer or shorter than the source, so text was probably added or lost.
+
+    Lengths are weighed by script, and short lines get extra room.
+    """
+
+    id = "implausible_length"
+    category = Category.OTHER
+    severity = Severity.MINOR
+
+    class Parameters(CheckParameters):
+        max_ratio: float = Field(3.0, gt=1)
+        """How many times longer or shorter than the source a translation may be."""
+
+    parameters: Parameters
+
+    def inspect(self, subject: Subject) -> Iterator[Finding]:
+        source = _weight(subject.plain_source, subject.source_language)
+        target = _weight(subject.plain_target, subject.target_language)
+        if target > source * self.parameters.max_ratio + 20:
+            yield self.finding("The translation is far longer than the source.", "Remove what the source does not say.")
+        elif target and source > target * self.parameters.max_ratio + 15:
+            yield self.finding("The translation is far shorter than the source.", "Translate what was left out.")
+
+
+def _may_loop(text: str) -> bool:
+    """Much cheaper than the search: any long loop holds one of these probes three times."""
+    for start in range(0, len(text) - _PROBE, _SHORTEST_LOOP - _PROBE):
+        if text.count(text[start : start + _PROBE]) > 2:
+            return len(text) >= _SHORTEST_LOOP
+    return False
+
+
+def _longest_loop(text: str) -> tuple[str, int]:
+    # The space completes the last round of "no no no".
+    longest = max(_LOOP.finditer(f"{text} "), key=lambda loop: len(loop[0]), default=None)
+    return (longest[1], len(longest[0]) // len(longest[1])) if longest else ("", 0)
+
+
+def _weight(text: str, language: str) -> float:
+    text = text.strip()
+    density = _density(language)
+    if density == 1:
+        return len(text)
+    narrow = len(text.encode("ascii", "ignore"))
+    return narrow + (len(text) - narrow) * density
+
+
+@cache
+def _density(language: str) -> float:
+    return next((density for script, density in _DENSITIES if script in scripts_of(language)), 1)

@@ -1,0 +1,88 @@
+"""The same thing by the same name."""
+
+from collections.abc import Iterator
+
+from rentl_core.checks.base import Check, Subject
+from rentl_core.knowledge.inflection import rendering_pattern
+from rentl_core.knowledge.scripts import comparable
+from rentl_schemas.findings import Category, Finding, Severity
+from rentl_schemas.knowledge import Term
+
+
+class Glossary(Check):
+    """A glossary term or a character's name is not rendered as agreed, or a forbidden rendering is used.
+
+    Case counts only where the entry says so, and inflected forms pass: "herbs" satisfies Herb, "Herbert" does not. A
+    term that a model proposed is satisfied by any one of its words, and its finding is only `info`.
+    """
+
+    id = "glossary"
+    category = Category.TERMINOLOGY
+    severity = Severity.MAJOR
+
+    def inspect(self, subject: Subject) -> Iterator[Finding]:
+        if not subject.terms or not subject.plain_target.strip():
+            return
+        text = comparable(subject.plain_target)
+        for term in subject.terms:
+            if wrong := _forbidden_in(text, term, subject):
+                use = f'Use "{term.translation}".' if term.translation else "Use another word."
+                yield self.finding(f'"{wrong}" is forbidden for {term.term}.', use, metadata={"term": term.term})
+            elif term.translation and not _is_rendered(text, term, subject.target_language):
+                yield self._missing(term)
+
+    def _missing(self, term: Term) -> Finding:
+        renderings = " or ".join(f'"{rendering}"' for rendering in (term.translation, *term.alternatives))
+        verb = "stay" if term.do_not_translate else "be"
+        return self.finding(
+            f"The {'name' if term.is_name else 'term'} {term.term} should {verb} {renderings}.",
+            f"Use {renderings}, inflected as the sentence needs.",
+            # A pronoun may rightly stand for a name.
+            severity=Severity.INFO if term.proposed else Severity.MINOR if term.is_name else None,
+            metadata={"term": term.term},
+        )
+
+
+class InconsistentTranslation(Check):
+    """An interface string is translated differently from an earlier one with the same source text."""
+
+    id = "inconsistent_translation"
+    category = Category.CONSISTENCY
+    severity = Severity.MINOR
+
+    def inspect(self, subject: Subject) -> Iterator[Finding]:
+        if subject.twins and subject.target not in subject.twins:
+            yield self.finding(
+                f'The same text is translated as "{subject.twins[0]}" elsewhere.',
+                "Use the same words, unless it means something else here.",
+            )
+
+
+def _is_rendered(text: str, term: Term, language: str) -> bool:
+    renderings = [term.translation, *term.alternatives]
+    if term.proposed:
+        renderings += [word for word in term.translation.split() if len(word) > 2]
+    return any(rendering_pattern(rendering, language, term.case_sensitive).search(text) for rendering in renderings)
+
+
+def _forbidden_in(text: str, term: Term, subject: Subject) -> str | None:
+    """A forbidden word does not count inside an approved rendering, of this term or of another in the line."""
+    if not term.forbidden:
+        return None
+    approved = [
+        match.span()
+        for other in subject.terms
+        for rendering in filter(None, (other.translation, *other.alternatives))
+        for match in rendering_pattern(rendering, subject.target_language, other.case_sensitive).finditer(text)
+        # "Herbs" may be forbidden although it is a form of the approved "Herb".
+        if other is not term or not any(_same(match[0], wrong, term) for wrong in term.forbidden)
+    ]
+    for wrong in term.forbidden:
+        for match in rendering_pattern(wrong, subject.target_language, term.case_sensitive).finditer(text):
+            if not any(start <= match.start() and match.end() <= end for start, end in approved):
+                return wrong
+    return None
+
+
+def _same(one: str, other: str, term: Term) -> bool:
+    return one == other if term.case_sensitive else one.lower() == other.lower()

@@ -1,0 +1,68 @@
+"""Finds a glossary's rendering in a translation, in whatever form the sentence gave it."""
+
+import re
+from functools import lru_cache
+
+from rentl_core.knowledge.scripts import base_language, comparable, is_spaced_letter
+
+_LETTER = r"[^\W\d_]"
+# Letters of scripts without spaces, and Korean particles, may touch a word of another script.
+_JOINED = r"[^\W\d_\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+_VOWELS = "aeiouyàáâãäåąèéêëęěìíîïòóôõöùúûüýăаеёиійоуыэюяєїьαάεέηήιίοόυύωώς"
+_UMLAUTS = str.maketrans({"a": "[aä]", "o": "[oö]", "u": "[uü]", "A": "[AÄ]", "O": "[OÖ]", "U": "[UÜ]"})
+
+_ROMANCE = {"fr", "es", "pt", "it", "ca", "gl"}
+_COMPOUNDING = {"de", "nl", "sv", "da", "no", "nb", "nn", "is", "af"}
+_SUFFIXING = {"fi", "et", "hu", "tr", "az", "kk", "uz", "eu", "ka", "mn", "ta", "te", "ml", "kn"}
+_PREFIXING = {"ar", "he", "fa", "ur", "am", "id", "ms", "tl", "fil", "sw"}
+_UNINFLECTED = {"ja", "zh", "yue", "th", "vi", "lo", "km", "my", "ko"}
+
+
+@lru_cache(maxsize=32_768)
+def rendering_pattern(rendering: str, language: str, case_sensitive: bool) -> re.Pattern[str]:
+    """To be searched in `comparable` text. Where in doubt it accepts, since a false alarm is paid for."""
+    rendering, language = comparable(rendering), base_language(language)
+    words = [word for word in re.split(r"[\s-]+", rendering) if word] or [rendering]
+    pattern = r"[\s-]*".join(_forms(word, language) for word in words)
+    long_enough = len(rendering) > 3
+    if not (long_enough and language in _COMPOUNDING) and not (len(rendering) > 2 and language in _PREFIXING):
+        before = _LETTER if "가" <= rendering[0] <= "힣" else _JOINED
+        pattern = f"(?<!{before}){pattern}" if _has_edge(words[0][0]) else pattern
+        pattern = f"{pattern}(?!{_JOINED})" if _has_edge(words[-1][-1]) else pattern
+    return re.compile(pattern, 0 if case_sensitive else re.IGNORECASE)
+
+
+def _has_edge(character: str) -> bool:
+    return character.isalpha() and is_spaced_letter(character)
+
+
+def _forms(word: str, language: str) -> str:
+    exact = re.escape(word)
+    if language in _UNINFLECTED or language in _PREFIXING or not _has_edge(word[-1]) or len(word) < 3:
+        return exact
+    if language == "en":
+        return _english_forms(word)
+    stem = word[: max(3, len(word) - 2, len(word.rstrip(_VOWELS)))]
+    if language in _ROMANCE:
+        stem = re.sub(r"(?<=..)(?:ón|ão|al|el|z|m)$", "", word)
+        if stem != word:
+            return f"{re.escape(stem)}(?:{word[len(stem) :]}|ones|ões|ães|ãos|aux|ais|éis|ces|ns)(?:e?s|l?es?|[aeio])?"
+        return f"(?:{exact}(?:[sx]|n?es?|as?)?|{re.escape(word[: max(3, len(word.rstrip('aeo')))])}h?[aeio]s?)"
+    if language in _COMPOUNDING:
+        forms = exact.translate(_UMLAUTS) + ("?" if word.endswith("e") else "")
+        return f"{forms}(?:e?[nmrst]?|ern|e?ns|erna|arna|ene)"
+    if language in _SUFFIXING:
+        return f"{re.escape(stem[:-1] if len(stem) > 4 else stem)}{_LETTER}*"
+    # Slavic and other languages with cases change the ending, and may drop the vowel before it: замок, замка.
+    fleeting = len(stem) > 3 and stem == word and stem[-2] in _VOWELS
+    body = f"{re.escape(stem[:-1])}?{re.escape(stem[-1])}" if fleeting else re.escape(stem)
+    return f"{body}{_LETTER}{{0,3}}"
+
+
+def _english_forms(word: str) -> str:
+    for ending, plural in (("y", "ie[sd]"), ("fe", "ves"), ("f", "ves"), ("man", "men"), ("e", "ed|ing")):
+        if word.endswith(ending):
+            return f"{re.escape(word.removesuffix(ending))}(?:{ending}(?:s|ed|ing)?|{plural})"
+    if word.endswith("s") and not word.endswith("ss") and len(word) > 4:
+        return f"{re.escape(word)}?(?:es)?"
+    return f"{re.escape(word)}(?:e?s|{re.escape(word[-1])}?(?:ed|ing))?"

@@ -1,0 +1,121 @@
+"""Finds likely names and terms without a model, so that one is paid to judge a short list and not the script."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from rentl_core.knowledge.scripts import scripts_of
+
+_HAN = "\u3400-\u9fff々"
+_BRACKETED = re.compile(
+    r"[【『《〈〔]([^\W\d][\w・= '-]{0,23})[】』》〉〕]|(?<=\w)[「“]([^\W\d][\w・]{1,11})[」”](?=\w)"
+)
+_KATAKANA = re.compile(r"[ァ-ヺ][ァ-ヺー]+(?:[・＝][ァ-ヺ][ァ-ヺー]+)*")
+_KANJI = re.compile(rf"(?<![{_HAN}])[{_HAN}]{{2,8}}(?![{_HAN}])")
+_ADDRESSED = re.compile(rf"(?<![{_HAN}])([{_HAN}]{{1,4}}?)(?:さん|ちゃん|くん|さま|君|様|先輩|先生|殿)")
+_HAN_RUN = re.compile(rf"[{_HAN}]{{2,}}")
+_HANGUL_WORD = re.compile("[가-힣]{2,}")
+_PARTICLE = re.compile("(?<=..)(?:에게서|에게|에서|한테|으로|이랑|께서|님|씨|[은는이가을를의에와과도로랑아야])$")
+_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_POSSESSIVE = re.compile(r"['’](?:s|d|m|ll|ve|re)$")
+
+# Words that look like terms by their form, but are everyday speech.
+_JAPANESE_COMMON = frozenset(
+    ["今日", "明日", "昨日", "今夜", "今朝", "今度", "今回", "自分", "本当", "一緒", "大丈夫", "時間", "一人", "二人", "一度", "一番", "全部", "全然", "絶対", "最初", "最後", "最近", "彼女", "相手", "場所", "場合", "必要", "問題", "意味", "理由", "普通", "簡単", "大変", "大切", "大事", "心配", "無理", "結局", "結構", "多分", "以上", "以前", "何度", "何故", "気持", "言葉", "名前", "人間", "出来", "仕方", "頑張", "一体", "瞬間", "毎日", "部屋", "仕事", "友達", "皆", "母", "父", "兄", "姉", "客", "奥", "神", "ダメ", "ホント", "バカ"]
+)
+_CHINESE_FUNCTION = "的了是我你他她它们們这這那不在有就都也还還很吗嗎呢吧啊呀么麼个個和把被着著过過没沒要会會说說到一"
+_CHINESE_BREAK = re.compile(f"[{_CHINESE_FUNCTION}]")
+_LINKS = frozenset({"of", "the", "de", "du", "del", "la", "von", "van", "der"})
+# A name or a marked term says more than a compound that is merely frequent.
+_STRONG = 5
+
+
+def recurring_terms(texts: Sequence[str], language: str, most: int) -> list[tuple[str, int]]:
+    """At most `most` candidates, likeliest first, each with the number of different lines it was found in.
+
+    Give text without markup.
+    """
+    lines = list(dict.fromkeys(texts))
+    scripts = scripts_of(language)
+    strong = Counter(term for line in lines for term in {a or b for a, b in _BRACKETED.findall(line)})
+    weak: Counter[str] = Counter()
+    if "Hira" in scripts:
+        strong |= _lines_with(_KATAKANA, lines) | _lines_with(_ADDRESSED, lines)
+        weak = _lines_with(_KANJI, lines)
+    elif "Hani" in scripts:
+        weak = _chinese_words(lines)
+    elif "Hang" in scripts:
+        weak = _korean_nouns(lines)
+    else:
+        strong |= _capitalised_phrases(lines)
+    counts = strong | weak
+    found = [term for term, count in counts.items() if count > 1 and term not in _JAPANESE_COMMON]
+    found.sort(key=lambda term: (-counts[term] * (_STRONG if term in strong else min(len(term) - 1, 3)), term))
+    return [(term, counts[term]) for term in found[:most]]
+
+
+def _lines_with(pattern: re.Pattern[str], lines: list[str]) -> Counter[str]:
+    return Counter(term for line in lines for term in set(pattern.findall(line)))
+
+
+def _chinese_words(lines: list[str]) -> Counter[str]:
+    """Runs of two to four characters without function words, less those that mostly occur inside a longer one."""
+    runs = Counter(run for line in lines for run in set(_HAN_RUN.findall(_CHINESE_BREAK.sub(" ", line))))
+    counts: Counter[str] = Counter()
+    for run, times in runs.items():
+        for word in {run[start : start + size] for size in (2, 3, 4, 5) for start in range(len(run) - size + 1)}:
+            counts[word] += times
+    recurring = {word: count for word, count in counts.items() if count > 1}
+    fragments = {
+        part for word, count in recurring.items() for part in (word[1:], word[:-1]) if count >= 0.8 * counts[part]
+    }
+    return Counter({word: count for word, count in recurring.items() if len(word) < 5 and word not in fragments})
+
+
+def _korean_nouns(lines: list[str]) -> Counter[str]:
+    """A noun shows itself by taking different particles."""
+    forms: dict[str, set[str]] = {}
+    counts: Counter[str] = Counter()
+    for word, times in _lines_with(_HANGUL_WORD, lines).items():
+        stem = _PARTICLE.sub("", word)
+        forms.setdefault(stem, set()).add(word)
+        counts[stem] += times
+    return Counter({stem: count for stem, count in counts.items() if len(forms[stem]) > 1})
+
+
+def _capitalised_phrases(lines: list[str]) -> Counter[str]:
+    inside: Counter[str] = Counter()
+    anywhere: Counter[str] = Counter()
+    for line in lines:
+        phrases = dict(_phrases(line))
+        anywhere.update(phrases.keys())
+        inside.update(phrase for phrase, starts_sentence in phrases.items() if not starts_sentence)
+    words = Counter(_WORD.findall("\n".join(lines)))
+    return Counter({phrase: anywhere[phrase] for phrase, count in inside.items() if count > words[phrase.lower()]})
+
+
+def _phrases(line: str) -> Iterator[tuple[str, bool]]:
+    """Each run of capitalised words, and whether it starts a sentence."""
+    run: list[str] = []
+    starts_sentence, position = True, 0
+    for match in _WORD.finditer(f"{line} . x"):
+        gap, word, position = line[position : match.start()], match[0], match.end()
+        capitalised = word[0].isupper() and len(word := _POSSESSIVE.sub("", word)) > 1 and not word.isupper()
+        if run and gap == " " and (capitalised or word in _LINKS):
+            run.append(word)
+            continue
+        if run:
+            yield from _trimmed(run, starts_sentence)
+        run = [word] if capitalised else []
+        starts_sentence = match.start() == len(gap) or gap not in (" ", ", ", "; ")
+
+
+def _trimmed(run: list[str], starts_sentence: bool) -> Iterator[tuple[str, bool]]:
+    while run[-1] in _LINKS:
+        run.pop()
+    yield " ".join(run), starts_sentence
+    if starts_sentence:
+        # The first word may owe its capital to its place: "Ask Lady Vane".
+        rest = next((run[index:] for index in range(1, len(run)) if run[index] not in _LINKS), None)
+        if rest:
+            yield " ".join(rest), False
