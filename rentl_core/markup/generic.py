@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from rentl_core.markup.base import Markup, Role, Rule, Token
+from rentl_core.markup.tokens import pair_up
 
 # "100%sure" is prose, but "%1%2" is two values.
 _PERCENT = r"%(?<!(?<!%)[0-9]%)"
@@ -13,8 +14,6 @@ _INDEX = r"(?P<index>\[(?:[^\[\]\n]++|(?&index))*+\])"
 _ANGLE_VALUE = rf"(?:{_QUOTED}|[^\s<>]++)"
 _SQUARE_VALUE = rf"(?:{_QUOTED}|[^\s\[\]]++)"
 _FIELD = r"(?:[A-Za-z0-9_][\w.]*+(?:\[[^\[\]{}\n]*+\][\w.]*+)*+)"
-
-_OPENER = Rule("", Role.OPEN)
 
 
 class GenericMarkup(Markup):
@@ -50,14 +49,7 @@ class GenericMarkup(Markup):
 
     def scan(self, text: str) -> list[Token]:
         """`{b}` and `{name}` look alike, so a tag counts as opening only where the text also closes it."""
-        tokens = super().scan(text)
-        if len(tokens) < 2:
-            return tokens
-        closed = {self.pair_name(token.text) for token in tokens if token.role is Role.CLOSE}
-        return [
-            token._replace(rule=_OPENER) if token.role is Role.VALUE and self.pair_name(token.text) in closed else token
-            for token in tokens
-        ]
+        return pair_up(super().scan(text), self.pair_name)
 
     def pair_name(self, token: str) -> str:
         return token[0] + ("color" if token.startswith("<#") else super().pair_name(token))

@@ -1,7 +1,7 @@
 """Finds the markup in a text. A dialect says what to look for, as rules."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
@@ -55,7 +55,8 @@ class Token(NamedTuple):
         return not self.rule.optional and self.role not in (Role.BREAK, Role.DROPPABLE, Role.LITERAL)
 
 
-USERS_OWN = Rule("", Role.VALUE)
+_USERS_OWN = Rule("", Role.VALUE)
+_OPENER = Rule("", Role.OPEN)
 
 
 class Scanner:
@@ -86,12 +87,23 @@ class Scanner:
         if finder == len(self._users):
             return next(self._engines(text, start), None)
         matches = self._users[finder].finditer(text, start)
-        return next((Token(*match.span(), match[0], USERS_OWN) for match in matches if match[0]), None)
+        return next((Token(*match.span(), match[0], _USERS_OWN) for match in matches if match[0]), None)
 
     def _engines(self, text: str, start: int) -> Iterator[Token]:
         for match in self._joined.finditer(text, start):
             if match[0]:
                 yield Token(match.start(), match.end(), match[0], self._rules[match.lastgroup or ""])
+
+
+def pair_up(tokens: list[Token], pair_name: Callable[[str], str]) -> list[Token]:
+    """For dialects in which any name may be a tag: a value that the same text closes is an opening token."""
+    closed = {pair_name(token.text) for token in tokens if token.role is Role.CLOSE}
+    if not closed:
+        return tokens
+    return [
+        token._replace(rule=_OPENER) if token.role is Role.VALUE and pair_name(token.text) in closed else token
+        for token in tokens
+    ]
 
 
 def pieces(text: str, tokens: Iterable[Token]) -> Iterator[str | Token]:

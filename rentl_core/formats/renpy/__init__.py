@@ -1,0 +1,3 @@
+from rentl_core.formats.renpy.format import RenpyFormat
+
+__all__ = ["RenpyFormat"]
