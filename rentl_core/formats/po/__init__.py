@@ -1,0 +1,3 @@
+from rentl_core.formats.po.format import PoFormat
+
+__all__ = ["PoFormat"]

@@ -1,0 +1,3 @@
+from rentl_core.formats.xliff.format import XliffFormat
+
+__all__ = ["XliffFormat"]

@@ -1,0 +1,141 @@
+"""One XLIFF file, of version 1 or 2, as a list of segments."""
+
+import codecs
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from rentl_core.files.decoding import decode
+from rentl_core.files.errors import BadFile
+from rentl_core.formats.base import SourceFile
+from rentl_core.formats.catalogues import variety
+from rentl_core.formats.xliff.inline import Piece, pieces_of, spelt_like
+from rentl_core.formats.xliff.tree import Element, TreeBuilder
+
+_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding\s*=\s*["']([\w.-]+)""")
+_UNFINISHED = frozenset(("new", "needs-translation", "needs-l10n", "needs-adaptation", "initial"))
+_NOT_FOR_TRANSLATORS = frozenset(("sourcefile", "linenumber"))
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    key: str
+    scene: str | None
+    holder: Element
+    """A `trans-unit`, or in version 2 a `segment`."""
+    source: Element
+    target: Element | None
+    pieces: list[Piece]
+    translation: str | None
+    """The target's text, unless it is empty or its state says that it is unfinished."""
+    note: str | None
+    max_length: int | None
+    is_locked: bool
+
+    @property
+    def text(self) -> str:
+        return "".join(piece.text for piece in self.pieces)
+
+
+class XliffFile:
+    def __init__(self, file: SourceFile, encoding: str | None, language: str) -> None:
+        self.name = file.name
+        self.decoded = decode(file.data, file.name, encoding=encoding or _declared(file.data), language=language)
+        self.root = TreeBuilder(self.decoded.text, file.name).root()
+        if self.root.name != "xliff":
+            message = f"This is not XLIFF: its root element is <{self.root.name}>."
+            raise BadFile(file.name, message, "Check project.formats.input_format.", self.root.row)
+        self.is_version_2 = (
+            self.root.attributes.get("version", "").startswith("2") or "document:2" in self.root.namespace
+        )
+        self.language_attribute = "trgLang" if self.is_version_2 else "target-language"
+        self.language_holders = [self.root] if self.is_version_2 else list(self.root.children("file"))
+        self.language = self._only_language()
+        self._keys: Counter[str] = Counter()
+        self.segments = {
+            segment.key: segment
+            for part in self.root.children("file")
+            for segment in self._segments_in(part, part.attributes.get("original") or part.attributes.get("id"), False)
+        }
+
+    @property
+    def size(self) -> int:
+        return len(self.segments)
+
+    @cached_property
+    def has_translations(self) -> bool:
+        """Some tools fill every target with a copy of its source."""
+        return any(segment.translation not in (None, segment.text) for segment in self.segments.values())
+
+    def _only_language(self) -> str | None:
+        codes = [code for holder in self.language_holders if (code := holder.attributes.get(self.language_attribute))]
+        if len(set(map(variety, codes))) > 1:
+            message = f"It mixes target languages: {', '.join(sorted(set(codes)))}."
+            raise BadFile(self.name, message, "Export one file for each language.", code="validation_error")
+        return codes[0] if codes else None
+
+    def _segments_in(self, parent: Element, scene: str | None, is_locked: bool) -> Iterator[Segment]:
+        is_locked = _is_locked(parent, is_locked)
+        for child in parent.children("body", "group", "trans-unit", "unit"):
+            if child.name == "trans-unit":
+                yield self._segment(child, child, scene, _is_locked(child, is_locked))
+            elif child.name == "unit":
+                for holder in child.children("segment"):
+                    yield self._segment(child, holder, scene, _is_locked(child, is_locked))
+            else:
+                yield from self._segments_in(child, scene, is_locked)
+
+    def _segment(self, unit: Element, holder: Element, scene: str | None, is_locked: bool) -> Segment:
+        source, target = holder.child("source"), holder.child("target")
+        if source is None:
+            raise BadFile(self.name, f"This <{holder.name}> has no <source>.", "Add one, or remove it.", holder.row)
+        # A target repeats the segment marks of seg-source, unless an earlier tool has left them out.
+        if not (target and target.content) or target.child("mrk"):
+            source = holder.child("seg-source") or source
+        pieces = list(pieces_of(source, self.decoded.text))
+        translation = None
+        if target and (holder if self.is_version_2 else target).attributes.get("state") not in _UNFINISHED:
+            translated = list(pieces_of(target, self.decoded.text))
+            if any(piece.text.strip() for piece in translated if not piece.depth):
+                translation = spelt_like(translated, pieces)
+        key = f"{scene or ''}:{unit.attributes.get('id', '')}"
+        self._keys[key] += 1
+        if self._keys[key] > 1:
+            key += f":#{self._keys[key]}"
+        return Segment(key, scene, holder, source, target, pieces, translation, _note(unit), _limit(unit), is_locked)
+
+
+def _declared(data: bytes) -> str | None:
+    """None also where the name cannot be true of bytes in which it was legible, as with .NET's "utf-16"."""
+    found = _DECLARED_ENCODING.match(data)
+    try:
+        name = codecs.lookup(found[1].decode()).name if found else "utf-8"
+        return name if "<?xml".encode(name) == b"<?xml" and found else None
+    except (LookupError, UnicodeError):
+        return None
+
+
+def _is_locked(element: Element, inherited: bool) -> bool:
+    return {"no": True, "yes": False}.get(element.attributes.get("translate", ""), inherited)
+
+
+def _note(unit: Element) -> str | None:
+    name = unit.attributes.get("resname") or unit.attributes.get("name")
+    notes = [note for holder in (unit, *unit.children("notes")) for note in holder.children("note")]
+    contexts = [
+        context
+        for group in unit.children("context-group")
+        for context in group.children("context")
+        if context.attributes.get("context-type") not in _NOT_FOR_TRANSLATORS
+    ]
+    texts = [f"Key: {name}" if name else "", *(element.text.strip() for element in (*notes, *contexts))]
+    return "\n".join(filter(None, texts)) or None
+
+
+def _limit(unit: Element) -> int | None:
+    """The standard's default unit is the pixel, which says nothing about length."""
+    width = unit.attributes.get("maxwidth", "")
+    is_number = re.fullmatch("[1-9][0-9]{0,8}", width)
+    return int(width) if is_number and unit.attributes.get("size-unit") == "char" else None
