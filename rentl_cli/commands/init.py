@@ -51,7 +51,7 @@ def init(
             scaffold = plan_scaffold(path, answers, found)
             show_plan(scaffold, answers)
             if interview.confirm("Write the project?", default=True):
-                show_result(scaffold, answers, scaffold.write())
+                show_result(scaffold, answers, found, scaffold.write())
                 return
         typer.echo("Nothing was written.")
 

@@ -70,10 +70,10 @@ class Interview:
             return default
         return self._prompt(f"{question} [{'Y/n' if default else 'y/N'}]", "y" if default else "n", _parse_yes_or_no)
 
-    def _likely_source(self, game: Game | None) -> str:
+    def _likely_source(self, game: Game | None) -> str | None:
         if self._given.endpoint and parsing.parse_preset(self._given.endpoint).is_embedded:
             return "en"
-        return (guess_language(game) if game and self._given.source_language is None else None) or "ja"
+        return guess_language(game) if game and self._given.source_language is None else "ja"
 
     def _endpoint(self) -> Preset:
         given = self._given

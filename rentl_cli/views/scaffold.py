@@ -29,7 +29,7 @@ def show_plan(scaffold: Scaffold, answers: Answers) -> None:
     _say(f"  Workspace  {scaffold.workspace} (exports, logs, glossary and stored translations go here)")
 
 
-def show_result(scaffold: Scaffold, answers: Answers, done: Mapping[Path, str]) -> None:
+def show_result(scaffold: Scaffold, answers: Answers, game: Game | None, done: Mapping[Path, str]) -> None:
     _say("")
     for path, outcome in done.items():
         _say(f"  {_short(path)}: {outcome}")
@@ -40,6 +40,8 @@ def show_result(scaffold: Scaffold, answers: Answers, done: Mapping[Path, str]) 
         steps.append(f"Put your key after {KEY_VARIABLE}= in {_short(env_file)}.")
     if not scaffold.input_path.exists() or scaffold.input_path in scaffold.folders:
         steps.append(f"Put your script at {_short(scaffold.input_path)}.")
+    if game and (advice := game.advice()):
+        steps.append(advice)
     is_default = scaffold.config_path == Path.cwd().resolve() / DEFAULT_CONFIG
     option = "" if is_default else f' --config "{_short(scaffold.config_path)}"'
     steps += [f"`rentl {command}{option}` {purpose}." for command, purpose in _NEXT_COMMANDS.items()]

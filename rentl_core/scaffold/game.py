@@ -1,11 +1,11 @@
 """Finds the script in a game's folder."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from rentl_core.config.plugins import usable
-from rentl_core.config.validation import TABLE_FORMATS
-from rentl_core.errors import InvalidInput
+from rentl_core.errors import InvalidInput, some_of
 from rentl_core.formats.base import FORMATS
 
 # A game holds stray tables and catalogues too, so the surest signs are read first and the weakest last.
@@ -19,26 +19,40 @@ class Game(NamedTuple):
     input_format: str
     input_path: Path
 
+    def advice(self) -> str | None:
+        """What the user must do before the first run, where the format knows of anything."""
+        advise = getattr(FORMATS.load(self.input_format), "advice", None)
+        return advise(self.input_path) if advise else None
+
 
 def recognise(game: Path, input_format: str | None = None) -> Game:
     """With `input_format`, only that format looks, and the game itself is the input if it finds nothing."""
     if not game.exists():
         raise InvalidInput(f"There is nothing at {game}.", "Name the game's folder, or the file that holds its script.")
     root = game.resolve()
+    formats = {input_format: FORMATS.load(input_format)} if input_format else usable(FORMATS)
+    for place in _places(root):
+        for name in sorted(formats, key=_rank):
+            if found := formats[name].detect(place):
+                return Game(root, name, found.resolve())
     if input_format:
-        found = FORMATS.load(input_format).detect(root)
-        if found is None and root.is_dir() and input_format in TABLE_FORMATS:
-            raise InvalidInput(f"No {input_format} script was found in {game}.", "Name the file itself.")
-        return Game(root, input_format, (found or root).resolve())
-    formats = usable(FORMATS)
-    for name in sorted(formats, key=_rank):
-        if found := formats[name].detect(root):
-            return Game(root, name, found.resolve())
+        return Game(root, input_format, root)
     raise InvalidInput(
         f"No script that rentl can read was recognised in {game}.",
         "If the game's files are packed in an archive, unpack them first. Otherwise name the script's own file or "
         f"folder, and its format with --format: {', '.join(formats)}.",
     )
+
+
+def _places(root: Path) -> Iterator[Path]:
+    """The game itself, then the table in it. A text file in a folder is more likely a readme than the script."""
+    yield root
+    files = sorted([*root.glob("*"), *root.glob("input/*")]) if root.is_dir() else []
+    tables = [file for file in files if file.suffix.lower() in (".jsonl", ".csv", ".tsv", ".xlsx")]
+    if len(tables) > 1:
+        names = some_of([table.name for table in tables], 5)
+        raise InvalidInput(f"{root} holds several tables: {names}.", "Name the one that is the script.")
+    yield from tables
 
 
 def _rank(name: str) -> tuple[int, int]:

@@ -43,19 +43,26 @@ def guess_language(game: Game) -> str | None:
     words = Counter(re.findall(r"\w+", text))
     scores = {language: sum(words[word] for word in common.split()) for language, common in _COMMON_WORDS.items()}
     best = max(scores, key=scores.__getitem__)
-    return best if scores[best] * 30 > words.total() else None
+    # A language that is not listed may share a word or two with one that is.
+    different = sum(word in words for word in _COMMON_WORDS[best].split())
+    return best if scores[best] * 30 > words.total() and different >= 4 else None
 
 
 def _sample(game: Game) -> list[str]:
     settings = FormatsConfig(input_format=game.input_format, output_format=game.input_format)
     reader = FORMATS.load(game.input_format)(settings, "und", ["en"])
-    script = reader.read(_first_files(reader, game.input_path))
-    return [line.text for line in script.lines[:: len(script.lines) // _SAMPLE_LINES + 1]]
+    files = _first_files(reader, game.input_path)
+    # A Ren'Py game has no lines to read until its translation files are generated.
+    texts = [line.text for line in reader.read(files).lines] or [
+        quoted for file in files for quoted in re.findall(r'"([^"\n]*)"', file.data.decode(errors="ignore"))
+    ]
+    return texts[:: len(texts) // _SAMPLE_LINES + 1]
 
 
 def _first_files(reader: Format, place: Path) -> list[SourceFile]:
     if place.is_file():
         return [SourceFile(place.name, read_bytes(place))]
-    names = (path.relative_to(place).as_posix() for path in sorted(place.rglob("*")) if not path.is_symlink())
+    shallow_first = sorted(place.rglob("*"), key=lambda path: (len(path.parts), path))
+    names = (path.relative_to(place).as_posix() for path in shallow_first if not path.is_symlink())
     claimed = (name for name in names if reader.claims(name) and (place / name).is_file())
     return [SourceFile(name, read_bytes(place / name)) for name in islice(claimed, _SAMPLE_FILES)]

@@ -5,17 +5,10 @@ from string import Template
 
 from rentl_core.config.json_schema import SCHEMA_FILE
 from rentl_core.config.migration import CURRENT_VERSION
+from rentl_core.config.phase_guide import GUIDES
 from rentl_core.knowledge.starters import STARTER_SETTINGS
 from rentl_core.scaffold.answers import KEY_VARIABLE, Answers, Preset
 from rentl_schemas.phases import Phase
-
-_TEAMS = {
-    Phase.CONTEXT: ["scene_summarizer", "glossary_curator"],
-    Phase.PRETRANSLATION: ["idiom_labeler"],
-    Phase.TRANSLATE: ["direct_translator"],
-    Phase.QA: ["style_guide_critic"],
-    Phase.EDIT: ["basic_editor"],
-}
 
 _CONFIG = Template("""\
 #:schema ./$schema_file
@@ -113,5 +106,6 @@ def _phases(preset: Preset) -> str:
     for phase in Phase:
         text += f'\n[[pipeline.phases]]\nphase = "{phase}"\n'
         if phase.has_agents:
-            text += f"agents = {_toml([] if preset.is_embedded and phase is not Phase.TRANSLATE else _TEAMS[phase])}\n"
+            team = [] if preset.is_embedded and phase is not Phase.TRANSLATE else list(GUIDES[phase].model_agents)
+            text += f"agents = {_toml(team)}\n"
     return text

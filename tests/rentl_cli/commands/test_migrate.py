@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 
 import pytest
@@ -30,7 +29,7 @@ def test_a_dry_run_shows_the_steps_and_writes_nothing(tmp_path):
     before = path.read_bytes()
     assert "0.0.1 -> 0.1.0" in rentl("migrate", "-c", path, "--dry-run").stdout
     assert path.read_bytes() == before
-    assert sorted(os.listdir(tmp_path)) == [".env", "rentl.toml"]
+    assert sorted(file.name for file in tmp_path.iterdir()) == [".env", "rentl.toml"]
 
 
 def test_loading_migrates_too_and_spares_an_older_backup(tmp_path):

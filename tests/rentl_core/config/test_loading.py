@@ -180,7 +180,8 @@ def test_a_damaged_config_loads_or_is_refused_but_never_crashes(tmp_path_factory
 
 def test_loading_imports_nothing_heavy(tmp_path):
     code = (
-        "import sys, pathlib; from rentl_core.config.loading import load_project; load_project(pathlib.Path(sys.argv[1]));"
+        "import sys, pathlib; from rentl_core.config.loading import load_project;"
+        "load_project(pathlib.Path(sys.argv[1]));"
         "print(*sorted({'tomlkit', 'openai', 'prefect', 'sqlalchemy', 'openpyxl'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, make_project(tmp_path)], text=True).strip() == ""

@@ -1,0 +1,23 @@
+import pytest
+
+from rentl_schemas.phases import Phase, dependencies_of
+from tests.support.invoking import rentl
+
+
+def test_without_a_phase_all_are_listed_in_order():
+    listed = [line.split()[0] for line in rentl("explain").stdout.splitlines() if line[:3].count(" ") == 2]
+    assert listed == list(Phase)
+
+
+@pytest.mark.parametrize("phase", Phase)
+def test_a_phase_is_told_with_its_real_prerequisites(phase):
+    sections = {part.partition("\n")[0]: part for part in rentl("explain", phase).stdout.split("\n\n")}
+    assert {"Inputs", "Outputs"} <= set(sections)
+    named = {line.split()[0] for line in sections["Prerequisites"].splitlines()} & set(Phase)
+    assert named >= {edge.earlier for edge in dependencies_of(phase)}
+    assert ("Agents" in sections) == phase.has_agents
+
+
+def test_an_unknown_phase_gets_the_nearest_one():
+    result = rentl("explain", "translation")
+    assert (result.exit_code, "Did you mean" in result.stderr) == (11, True)
