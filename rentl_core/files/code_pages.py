@@ -63,8 +63,9 @@ def likely_pages(data: bytes, language: str | None) -> list[str]:
         if _score(page, text) >= _CERTAIN:
             by_text.setdefault(text, page)
     pages = list(by_text.values())
-    if not pages and best and (best in _EVERYDAY_LEAD_BYTES or scores[best] >= _LIKELY):
-        return [best]
+    # Few files are valid in an East Asian page by chance, so the expected one stays in the running.
+    if best and (best in _EVERYDAY_LEAD_BYTES or (not pages and scores[best] >= _LIKELY)):
+        pages.insert(0, best)
     return _by_letter_frequency(data, pages) if len(pages) > 1 else pages
 
 
@@ -78,6 +79,8 @@ def _readings(data: bytes, pages: Iterable[str]) -> dict[str, str]:
 
 def _score(page: str, text: str) -> float:
     """The share of the characters beyond ASCII that someone using this page would have typed there."""
+    if page == "euc_jp" and not re.search("[ぁ-ヶ]", text):  # It is rare, and Chinese or Korean can pass for its kanji.
+        return 0
     runs: list[tuple[str, str, str]] = []
     total = 0
     for run in _RUN.finditer(text):

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from rentl_core.files.grids import Grid
 from rentl_core.files.tables import Table, open_grids
 from rentl_core.formats.base import Format, SourceFile, Written
-from rentl_core.formats.script_rows import FileLines, read_each, translation_field
+from rentl_core.formats.script_rows import FileLines, read_each, translation_field, write_each
 from rentl_schemas.lines import Problem, Script
 
 
@@ -26,31 +26,30 @@ class CellFormat(Format):
         return read_each(files, self._read)
 
     def write(self, files: Sequence[SourceFile], language: str, translations: Mapping[str, str]) -> Written:
-        written = Written([])
-        encoding = self.settings.output_encoding
-        for file in files:
-            found = FileLines(file.name, among_others=len(files) > 1)
-            table = self._read(file, found)
-            own = table.fields.get(translation_field(language))
-            header = self.new_header(language) if own is None else None
-            column = _first_free(table) if header else table.fields["text"] if own is None else own
-            changes: dict[int, dict[int, str]] = {}
-            for row in table.rows:
-                line = found.by_row.get(row.number)
-                text = translations.get(line.line_id) if line else None
-                if line is None or text is None or text == "".join(row.cells[column : column + 1]):
-                    continue
-                if refusal := table.grid.refusal(row.number, column, text, encoding):
-                    message = f"The translation of {line.line_id} was not written. {refusal}"
-                    written.problems.append(Problem(file=file.name, row=row.number, message=message))
-                else:
-                    changes[row.number] = {column: text}
-            if header and changes:
-                # Importers refuse a row that is shorter than the header.
-                padding = {row.number: {column: ""} for row in table.rows}
-                changes = padding | changes | {table.header_number: {column: header}}
-            written.files.append(SourceFile(file.name, table.grid.changed(changes, encoding)))
-        return written
+        return write_each(files, lambda file, found: self.write_file(file, found, language, translations))
+
+    def write_file(self, file: SourceFile, found: FileLines, language: str, translations: Mapping[str, str]) -> Written:
+        table = self._read(file, found)
+        own = table.fields.get(translation_field(language))
+        header = self.new_header(language) if own is None else None
+        column = _first_free(table) if header else table.fields["text"] if own is None else own
+        changes: dict[int, dict[int, str]] = {}
+        problems: list[Problem] = []
+        for row in table.rows:
+            line = found.by_row.get(row.number)
+            text = translations.get(line.line_id) if line else None
+            if line is None or text is None or text == "".join(row.cells[column : column + 1]):
+                continue
+            if refusal := table.grid.refusal(row.number, column, text, self.settings.output_encoding):
+                message = f"The translation of {line.line_id} was not written. {refusal}"
+                problems.append(Problem(file=file.name, row=row.number, message=message))
+            else:
+                changes[row.number] = {column: text}
+        if header and changes:
+            # Importers refuse a row that is shorter than the header.
+            rows = (row for row in table.grid.rows() if row.number > table.header_number and len(row.cells) > 1)
+            changes = {row.number: {column: ""} for row in rows} | changes | {table.header_number: {column: header}}
+        return Written([SourceFile(file.name, table.grid.changed(changes, self.settings.output_encoding))], problems)
 
     def _read(self, file: SourceFile, found: FileLines) -> Table:
         grids = open_grids(

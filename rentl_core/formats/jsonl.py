@@ -9,13 +9,20 @@ from rentl_core.files.decoding import Decoded, can_encode, decode
 from rentl_core.files.json_lines import JsonObject, json_objects
 from rentl_core.files.splicing import splice
 from rentl_core.formats.base import SourceFile, Written
-from rentl_core.formats.script_rows import OWN_FIELDS, FileLines, ScriptColumns, add_row, read_each, translation_field
+from rentl_core.formats.json_spans import literal, parse
+from rentl_core.formats.script_rows import (
+    OWN_FIELDS,
+    FileLines,
+    ScriptColumns,
+    add_row,
+    read_each,
+    translation_field,
+    write_each,
+)
 from rentl_core.formats.table import TableFormat
 from rentl_schemas.lines import Script, TranslatedLine
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
-_NEXT_KEY = re.compile(r'\s*[{,]\s*("(?:[^"\\]|\\.)*+")\s*:\s*')
-_DECODER = json.JSONDecoder()
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
@@ -28,25 +35,24 @@ class JsonlFormat(TableFormat):
         return read_each(files, self._read)
 
     def write(self, files: Sequence[SourceFile], language: str, translations: Mapping[str, str]) -> Written:
-        written = Written([])
-        for file in files:
-            found = FileLines(file.name, among_others=len(files) > 1)
-            decoded = self._read(file, found)
-            encoding = self.settings.output_encoding or decoded.encoding
-            replacements: list[tuple[int, int, str]] = []
-            for row, place in enumerate(_LINE.finditer(decoded.text), 1):
-                line = found.by_row.get(row)
-                if line is None or (text := translations.get(line.line_id)) is None:
-                    continue
-                spans = _value_spans(place[0])
-                keys = {field: key for key, field in self._fields(tuple(spans)).items()}
-                start, end = spans[keys.get(translation_field(language), keys["text"])]
-                if text != json.loads(place[0][start:end]):
-                    value = json.dumps(text, ensure_ascii=not can_encode(text, encoding))
-                    replacements.append((place.start() + start, place.start() + end, value))
-            data = decoded.encode(splice(decoded.text, replacements), self.settings.output_encoding)
-            written.files.append(SourceFile(file.name, data))
-        return written
+        return write_each(files, lambda file, found: self._write(file, found, language, translations))
+
+    def _write(self, file: SourceFile, found: FileLines, language: str, translations: Mapping[str, str]) -> Written:
+        decoded = self._read(file, found)
+        encoding = self.settings.output_encoding or decoded.encoding
+        replacements: list[tuple[int, int, str]] = []
+        for row, place in enumerate(_LINE.finditer(decoded.text), 1):
+            line = found.by_row.get(row)
+            if line is None or (text := translations.get(line.line_id)) is None:
+                continue
+            members = dict(parse(place[0], file.name).members())
+            keys = {field: key for key, field in self._fields(tuple(members)).items()}
+            old = members[keys.get(translation_field(language), keys["text"])]
+            if text != old.value:
+                value = literal(text, ascii_only=not can_encode(text, encoding))
+                replacements.append((place.start() + old.start, place.start() + old.end, value))
+        data = decoded.encode(splice(decoded.text, replacements), self.settings.output_encoding)
+        return Written([SourceFile(file.name, data)])
 
     @classmethod
     def render(cls, rows: Sequence[TranslatedLine]) -> bytes:
@@ -102,13 +108,3 @@ class JsonlFormat(TableFormat):
             found.report(row, message + 'say which to translate: project.formats.columns = { text = "source_text" }.')
         else:
             add_row(found, row, values, self._columns, made_id=made_id, metadata=metadata, extra=extra)
-
-
-def _value_spans(line: str) -> dict[str, tuple[int, int]]:
-    """Where each value of a valid JSON object is."""
-    spans: dict[str, tuple[int, int]] = {}
-    end = 0
-    while key := _NEXT_KEY.match(line, end):
-        end = _DECODER.raw_decode(line, key.end())[1]
-        spans[json.loads(key[1])] = key.end(), end
-    return spans

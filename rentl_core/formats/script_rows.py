@@ -10,7 +10,7 @@ from rentl_core.files.errors import BadFile
 from rentl_core.files.json_lines import JsonObject
 from rentl_core.files.limits import length_problem
 from rentl_core.files.tables import Matcher, by_synonyms, fold
-from rentl_core.formats.base import Format, SourceFile
+from rentl_core.formats.base import Format, SourceFile, Written
 from rentl_core.formats.language_columns import header_names
 from rentl_schemas.lines import Line, LineKind, Problem, Script, Skipped
 from rentl_schemas.routes import route_fields
@@ -18,7 +18,7 @@ from rentl_schemas.routes import route_fields
 SYNONYMS = {
     "text": [
         *("source text", "source", "original text", "original", "dialogue", "dialog", "message", "string", "content"),
-        *("原文", "台詞", "セリフ", "本文", "テキスト", "文本", "台词", "대사", "원문", "line"),
+        *("原文", "台詞", "セリフ", "本文", "テキスト", "文本", "台词", "대사", "원문"),
     ],
     "line_id": ["id", "key", "string id", "text id", "line number", "line no", "no", "#", "番号", "line"],
     "route_id": ["route", "ルート"],
@@ -58,12 +58,15 @@ class ScriptColumns:
 
     def match(self, header: Sequence[str]) -> dict[str, int]:
         fields = self._plain(header)
-        if len(fields) == len(header):  # The names of languages are slow to load.
+        if "text" in fields and len(fields) == len(header):  # The names of languages are slow to load.
             return fields
         fields = self._with_languages(header)
         names = list(map(fold, header))
         if len(self._targets) == 1 and "source" in names and "target" in names:  # Alone, it may be who is spoken to.
             fields.setdefault(translation_field(self._targets[0]), names.index("target"))
+        if "text" not in fields and "text" not in self._map and "line" in names:  # What is said, as in a screenplay.
+            fields = {field: column for field, column in fields.items() if names[column] != "line"}
+            fields["text"] = names.index("line")
         return fields
 
     @cached_property
@@ -127,6 +130,11 @@ def read_each(files: Sequence[SourceFile], read: Callable[[SourceFile, FileLines
         skipped += found.skipped
         problems += sorted(found.problems, key=lambda problem: problem.row or 0)
     return Script(lines=lines, skipped=skipped, problems=problems)
+
+
+def write_each(files: Sequence[SourceFile], write: Callable[[SourceFile, FileLines], Written]) -> Written:
+    parts = [write(file, FileLines(file.name, among_others=len(files) > 1)) for file in files]
+    return Written([file for part in parts for file in part.files], [each for part in parts for each in part.problems])
 
 
 def add_row(

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from rentl_core.files.decoding import Decoded, decode, encoding_refusal
 from rentl_core.files.splicing import splice
 from rentl_core.formats.base import SourceFile, Written
-from rentl_core.formats.script_rows import FileLines, read_each
+from rentl_core.formats.script_rows import FileLines, read_each, write_each
 from rentl_core.formats.table import TableFormat
 from rentl_schemas.lines import Line, Problem, Script, TranslatedLine
 
@@ -22,23 +22,23 @@ class TxtFormat(TableFormat):
         return read_each(files, self._read)
 
     def write(self, files: Sequence[SourceFile], language: str, translations: Mapping[str, str]) -> Written:
-        written = Written([])
-        for file in files:
-            found = FileLines(file.name, among_others=len(files) > 1)
-            decoded = self._read(file, found)
-            replacements: list[tuple[int, int, str]] = []
-            for row, place in enumerate(_LINE.finditer(decoded.text), 1):
-                if row not in found.by_row or (text := translations.get(found.by_row[row].line_id)) is None:
-                    continue
-                if refusal := encoding_refusal(text, self.settings.output_encoding or decoded.encoding):
-                    message = f"The translation was not written. {refusal}"
-                    written.problems.append(Problem(file=file.name, row=row, message=message))
-                else:
-                    # A break would shift every later line.
-                    replacements.append((*place.span(1), _BREAKS.sub(" ", text)))
-            data = decoded.encode(splice(decoded.text, replacements), self.settings.output_encoding)
-            written.files.append(SourceFile(file.name, data))
-        return written
+        return write_each(files, lambda file, found: self._write(file, found, translations))
+
+    def _write(self, file: SourceFile, found: FileLines, translations: Mapping[str, str]) -> Written:
+        decoded = self._read(file, found)
+        replacements: list[tuple[int, int, str]] = []
+        problems: list[Problem] = []
+        for row, place in enumerate(_LINE.finditer(decoded.text), 1):
+            if row not in found.by_row or (text := translations.get(found.by_row[row].line_id)) is None:
+                continue
+            if refusal := encoding_refusal(text, self.settings.output_encoding or decoded.encoding):
+                message = f"The translation was not written. {refusal}"
+                problems.append(Problem(file=file.name, row=row, message=message))
+            else:
+                # A break would shift every later line.
+                replacements.append((*place.span(1), _BREAKS.sub(" ", text)))
+        data = decoded.encode(splice(decoded.text, replacements), self.settings.output_encoding)
+        return Written([SourceFile(file.name, data)], problems)
 
     @classmethod
     def render(cls, rows: Sequence[TranslatedLine]) -> bytes:

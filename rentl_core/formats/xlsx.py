@@ -2,7 +2,7 @@ from collections.abc import Sequence
 
 from rentl_core.files.sheets import xlsx_bytes
 from rentl_core.formats.script_table import ScriptTable
-from rentl_core.formats.table_layout import STANDARD_COLUMNS, cells, columns_with_data
+from rentl_core.formats.table_layout import cells, columns_with_data
 from rentl_schemas.lines import TranslatedLine
 
 _READING_ORDER = ("line_id", "route_id", "scene_id", "speaker", "source_text", "text", "metadata")
@@ -17,10 +17,15 @@ class XlsxFormat(ScriptTable):
         return super().claims(name) and not name.rpartition("/")[2].startswith("~$")
 
     @classmethod
-    def render(cls, rows: Sequence[TranslatedLine], columns: Sequence[str] = ()) -> bytes:
-        """For people to read, so by default nothing is left out."""
-        if not columns:
-            filled = columns_with_data(rows)
-            columns = [name for name in _READING_ORDER if name in filled]
-            columns += [name for name in filled if name not in STANDARD_COLUMNS]
-        return xlsx_bytes(cells(rows, columns), widths=[60 if name.endswith("text") else 18 for name in columns])
+    def render(cls, rows: Sequence[TranslatedLine]) -> bytes:
+        return workbook_of(rows, sheet_columns(rows))
+
+
+def sheet_columns(rows: Sequence[TranslatedLine]) -> list[str]:
+    """A workbook is for people to read, so nothing is left out."""
+    filled = columns_with_data(rows)
+    return [name for name in _READING_ORDER if name in filled] + [name for name in filled if name not in _READING_ORDER]
+
+
+def workbook_of(rows: Sequence[TranslatedLine], columns: Sequence[str]) -> bytes:
+    return xlsx_bytes(cells(rows, columns), widths=[60 if name.endswith("text") else 18 for name in columns])

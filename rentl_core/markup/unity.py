@@ -1,0 +1,44 @@
+"""Unity's Smart Strings and rich text. In `{n:plural:one coin|{} coins}`, the branches are text."""
+
+from collections.abc import Mapping
+
+from rentl_core.markup.base import Role, Rule, Token
+from rentl_core.markup.generic import GenericMarkup
+from rentl_core.markup.tokens import prose
+
+_FULL_WIDTH = ord("｛") - ord("{")
+_CONDITION = r"(?:(?:[<>=!]=?-?[0-9.]++[&/]?)++\?)?"
+_FORMATTER = r"(?:(?:plural|p|choose|c|cond|conditional|list|l|ismatch)(?:\((?:[^()\\\n]|\\.)*+\))?:)?"
+
+# As arguments, a choice's parts keep their order.
+_CHOICE = Rule(rf"\{{[\w.?\[\]-]*+(?:,-?[0-9]+)?:{_FORMATTER}{_CONDITION}(?=[^{{}}|]*+[{{|])", Role.ARGUMENT)
+_NEXT_BRANCH = Rule(rf"\|{_CONDITION}", Role.ARGUMENT)
+_END = Rule(r"\}", Role.ARGUMENT)
+
+
+class UnityMarkup(GenericMarkup):
+    rules = (
+        Rule(r"\\[{}|:]", Role.VALUE),
+        _CHOICE,
+        *GenericMarkup.rules,
+        Rule(r"\{[^\s{}|][^{}|\n]*+\}", Role.VALUE),
+        _NEXT_BRANCH,
+        _END,
+    )
+
+    def escapes_for(self, source: str) -> Mapping[str, str]:
+        """The table does not say which entries are smart, and only those have escapes. Look-alikes are safe in both."""
+        tokens = self.scan(source)
+        reserved = "{}" + "\\" * ("{" in source) + "|" * any(token.rule is _CHOICE for token in tokens)
+        harmless = prose(source, tokens)
+        return {character: chr(ord(character) + _FULL_WIDTH) for character in reserved if character not in harmless}
+
+    def scan(self, text: str) -> list[Token]:
+        """Outside a choice, a bar or a closing brace is text."""
+        tokens: list[Token] = []
+        depth = 0
+        for token in super().scan(text):
+            if depth or token.rule not in (_NEXT_BRANCH, _END):
+                tokens.append(token)
+                depth += (token.rule is _CHOICE) - (token.rule is _END)
+        return tokens

@@ -1,0 +1,97 @@
+import pytest
+
+from rentl_core.errors import ConfigError
+from rentl_core.formats.csv_table import CsvFormat
+from rentl_core.formats.table import read_translated, row_for
+from tests.support.format_contract import FormatContract
+from tests.support.tables import OneFile
+
+
+class TestCsv(FormatContract):
+    format_class = CsvFormat
+    samples = {
+        "a.csv": '第一章\nline_id,scene_id,speaker,text,voice\n1,gate,葵,"おはよう、{name}",v01\n\n'
+        "2,gate,,　朝だ。,\n3,gate,,,\n",
+        "b/a.csv": "Text;Mood\nはい;calm\nいいえ",
+    }
+
+
+class TestCsvWithAColumnForTheTarget(FormatContract):
+    format_class = CsvFormat
+    has_place_for_translations = True
+    samples = {"a.tsv": "ID\tJapanese\tGerman\tNotes\n1\tおはよう\t\tearly\n2\tまたね\n"}
+
+
+def test_every_field_is_read():
+    table = OneFile(
+        "csv",
+        "No,Route,Scene,Character,Source Text,Comment,Max Length,Type,metadata,Voice\n"
+        '7,葵ルート,1-2,葵,　はい ,shy,20,Choice,"{""a"": 1}",v01\n',
+    )
+    fields = ("line_id", "route", "scene_id", "speaker", "text", "note", "max_length", "kind")
+    assert table.values(*fields) == [("7", "葵ルート", "1-2", "葵", "　はい ", "shy", 20, "choice")]
+    extra = {"Comment": "shy", "Max Length": "20", "Type": "Choice", "Voice": "v01"}
+    assert table.values("metadata") == [{"a": 1, "extra": extra}]
+
+
+def test_rows_without_ids_are_numbered_and_empty_text_keeps_its_place():
+    table = OneFile("csv", "Title\nspeaker,text\nA,あ\n\nB,\nC,い\n")
+    assert table.values("line_id", "text") == [("line_1", "あ"), ("line_2", ""), ("line_3", "い")]
+
+
+def test_all_bad_rows_are_reported_and_a_repeated_id_names_both():
+    rows = ["a,あ,,", "b,い,{,", "c,う,,many", "a,え,,", "d,お,,,か", f"e,{'あ' * 100_001},,"]
+    problems = OneFile("csv", "\n".join(["id,text,metadata,max_length", *rows])).script.problems
+    assert [problem.row for problem in problems] == [3, 4, 5, 6, 7]
+    assert "'a' is also on line 2" in problems[2].message
+
+
+@pytest.mark.parametrize("header", ["en", "EN", "en-US", "English", "English (en)", "text_en", "英語", "Translation"])
+def test_a_column_for_the_target_is_human_work_and_is_filled(header):
+    table = OneFile("csv", f"id,text,{header}\n1,はい,Yes\n2,いいえ,\n")
+    assert table.values("existing") == [{"en": "Yes"}, None]
+    assert table.written_text({"1": "Yes", "2": "No"}) == f"id,text,{header}\n1,はい,Yes\n2,いいえ,No\n"
+
+
+def test_a_column_that_is_a_copy_of_the_source_is_no_translation():
+    assert OneFile("csv", "text,en\nあ,あ\nい,い\nう,U\n").values("existing") == [None, None, {"en": "U"}]
+    assert OneFile("csv", "text,en\nOK,OK\nう,U\n").values("existing") == [{"en": "OK"}, {"en": "U"}]
+
+
+def test_id_is_not_indonesian_and_target_is_a_translation_only_beside_source():
+    assert OneFile("csv", "id,text,target\n1,あ,Aoi\n", targets=["id"]).values("line_id", "existing") == [("1", None)]
+    assert OneFile("csv", "source,target\nあ,A\n").values("existing") == [{"en": "A"}]
+
+
+def test_the_config_can_name_the_columns():
+    table = OneFile("csv", "text,Words,Done\nx,あ,A\n", columns={"text": "Words", "en": "Done"})
+    assert table.values("text", "existing") == [("あ", {"en": "A"})]
+    with pytest.raises(ConfigError, match="Did you mean 'speaker'"):
+        OneFile("csv", "text\n", columns={"speakr": "Who"})
+
+
+def test_line_is_the_text_or_the_id_but_numbers_are_never_taken_for_the_script():
+    assert OneFile("csv", "Character,Line\nA,あ\n").values("text") == ["あ"]
+    assert OneFile("csv", "Line,Text\n4,あ\n").values("line_id") == ["4"]
+    assert "project.formats.columns" in OneFile("csv", "Line,Words\n4,あ\n").script.problems[0].message
+
+
+def test_only_an_export_in_place_is_held_to_the_scripts_encoding():
+    data = "text\nはい\n".encode("cp932")
+    assert OneFile("csv", data).values("encoding") == ["cp932"]
+    assert OneFile("csv", data, output_format="jsonl").values("encoding") == [None]
+
+
+def test_a_clean_table_is_the_same_rendered_or_written_in_place():
+    table = OneFile("csv", "scene_id,route_id,line_id,text,voice\r\ns_1,Aoi,l_1,はい,v01\r\n")
+    rendered = CsvFormat.render([row_for(line, "=Yes, sir") for line in table.script.lines])
+    assert rendered.decode() == 'scene_id,route_id,line_id,text,voice\r\ns_1,Aoi,l_1,"=Yes, sir",v01\r\n'
+    assert table.written_text({"l_1": "=Yes, sir"}) == rendered.decode()
+    [row] = read_translated(rendered, "en.csv")
+    assert (row.route_id, row.text, row.metadata) == ("Aoi", "=Yes, sir", {"extra": {"voice": "v01"}})
+
+
+def test_a_single_file_is_detected_by_its_suffix(tmp_path):
+    (tmp_path / "a.CSV").touch()
+    assert CsvFormat.detect(tmp_path / "a.CSV") == tmp_path / "a.CSV"
+    assert CsvFormat.detect(tmp_path) is None

@@ -1,0 +1,46 @@
+from rentl_core.formats.godot import GodotFormat
+from tests.support.format_contract import FormatContract
+from tests.support.tables import OneFile
+
+PLURALS = "en,?plural,_note\n%d key,%d keys,\n,,second\n"
+
+
+class TestGodot(FormatContract):
+    format_class = GodotFormat
+    has_place_for_translations = True
+    samples = {"text.csv": ',ja,_note,en\nHI,"[b]やあ[/b]、%s",warm,Hi\nBYE,また\\n明日,,\n'}
+
+
+def test_a_missing_language_gets_a_column_as_godot_spells_it():
+    table = OneFile("godot", "keys;ja\nA;あ\nB;い\n", targets=["pt-BR"])
+    assert table.written_text({"A": "Um; dois"}, "pt-BR") == 'keys;ja;pt_BR\nA;あ;"Um; dois"\nB;い;\n'
+
+
+def test_keys_can_be_the_source_and_a_context_tells_them_apart():
+    table = OneFile("godot", "en,?context,fr\nBow,weapon,Arc\nBow,gesture,\n", source="en", targets=["fr"])
+    assert table.values("text", "note", "existing") == [("Bow", "weapon", {"fr": "Arc"}), ("Bow", "gesture", None)]
+
+
+def test_a_column_goes_to_the_language_that_it_names_exactly():
+    table = OneFile("godot", "id,ja,pt_BR\nA,あ,Um\n", targets=["pt", "pt-BR", "id"])
+    assert table.values("existing") == [{"pt-BR": "Um"}]
+
+
+def test_each_plural_form_is_a_line_for_the_languages_that_have_it():
+    table = OneFile("godot", PLURALS, source="en", targets=["de", "ja"])
+    assert table.values("text", "only_languages") == [("%d key", None), ("%d keys", ("de",))]
+    written = table.written_text({"%d key[0]": "%d Tür", "%d key[1]": "%d Türen"}, "de")
+    assert written == "en,?plural,_note,de\n%d key,%d keys,,%d Tür\n,,second,%d Türen\n"
+
+
+def test_a_plural_form_without_a_row_is_listed():
+    [skipped] = OneFile("godot", PLURALS, source="en", targets=["ru"]).script.skipped
+    assert "ru has 3 plural forms" in skipped.reason
+
+
+def test_only_a_translation_table_is_detected(tmp_path):
+    (tmp_path / "script.csv").write_text("id,ja,en\n")
+    (tmp_path / "items.csv").write_text("key,price\n")
+    assert GodotFormat.detect(tmp_path) is None
+    (tmp_path / "text.csv").write_text("keys,en,_note\n")
+    assert GodotFormat.detect(tmp_path) == tmp_path / "text.csv"
