@@ -14,7 +14,8 @@ class FiledCorrection(Correction):
 
 
 class SheetExport(Record):
-    path: str
+    path: str | None
+    """None if no line was selected, and nothing written."""
     target_language: str
     rows: int
 
@@ -29,6 +30,6 @@ class SheetImport(Record):
     left_out: list[Problem]
     """Rows that hold a fix which was not imported."""
     notes: list[Problem]
-    """Rows that were imported, but deserve a look."""
+    """What else deserves a look."""
     orphans: list[Correction]
     """Entries of the corrections file that fit no line of the script."""

@@ -99,7 +99,7 @@ function translationCell(target, at, pattern) {
   const { language } = state;
   const [text, earlier, origin] = [target.text[at], target.earlier[at], target.origin[at]];
   const cell = element("td", {});
-  if (text !== null && earlier !== undefined) {
+  if (text !== null && earlier !== undefined && earlier !== text) {
     const [old, now] = difference(earlier, text, language);
     cell.append(passage(language, pattern ? marked(text, pattern) : now), passage(language, old, "earlier"));
   } else if (text !== null) {
@@ -108,7 +108,7 @@ function translationCell(target, at, pattern) {
   const tags = [];
   // On a first run every line is new, and saying so each time would be noise.
   if (target.changed[at] && (earlier !== undefined || target.hasOlderWork)) {
-    tags.push(tag("changed", earlier === undefined ? "new" : "changed"));
+    tags.push(tag("changed", earlier === undefined ? "new" : earlier === text ? "redone, same text" : "changed"));
   }
   if (ORIGINS[origin]) tags.push(tag(origin, ORIGINS[origin]));
   if (tags.length) cell.append(remark(...tags, target.reason[at] ?? ""));

@@ -34,7 +34,7 @@ def _target(rows: Sequence[LineOutcome], position: Mapping[str, int], run_id: st
     for outcome in rows:
         at = position[outcome.line.line_id]
         text[at], origin[at] = outcome.text, outcome.origin
-        if outcome.run_id == run_id and outcome.text != outcome.earlier_text:
+        if outcome.run_id == run_id:
             changed[at] = 1
             if outcome.earlier_text is not None:
                 earlier[at] = outcome.earlier_text

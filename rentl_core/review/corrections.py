@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from rentl_core.errors import ConfigError
+from rentl_core.files.limits import read_bytes
 from rentl_core.project import Project
 from rentl_core.review.corrections_file import CorrectionsFile
 from rentl_core.review.matching import Match, Matches, match_corrections
@@ -24,7 +25,7 @@ def corrections_path(project: Project, language: str) -> Path:
 def open_corrections(project: Project, language: str) -> CorrectionsFile:
     """Blocking. A missing file is an empty one."""
     path = corrections_path(project, language)
-    data = path.read_bytes() if path.exists() else b""
+    data = read_bytes(path) if path.exists() else b""
     return CorrectionsFile(data, path.relative_to(project.workspace).as_posix(), language)
 
 

@@ -33,9 +33,9 @@ _AS_WRITTEN = re.compile(
 )
 # Strings are skipped whole, since one may hold a line that looks like a header or a comment.
 _TOKEN = re.compile(
-    r"(?P<comment>#[^\n]*)|(?P<header>\[\[[ \t]*correction[ \t]*\]\])"
+    r"(?P<comment>#[^\n]*)|(?P<header>^[ \t]*\[)"
     r'''|"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\\n])*+"|'[^'\n]*'|\S''',
-    re.DOTALL,
+    re.DOTALL | re.MULTILINE,
 )
 _PLACE_IN_ERROR = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)")
 # TOML forbids the first of these unescaped, and editors break lines at or hide the others.

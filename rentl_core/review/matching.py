@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -13,7 +13,6 @@ from rentl_schemas.review import FiledCorrection
 EarlierTexts = Callable[[int], Collection[str]]
 _Key = tuple[str, str, str]
 
-_TRANSLATED_ONCE = (LineKind.INTERFACE, LineKind.NAME)
 _SIMILAR = 0.6
 _COMPARED_CHARACTERS = 1000
 # A shorter line, such as "Yes.", turns up in another scene by chance.
@@ -32,14 +31,31 @@ class Matches:
     orphans: list[Correction]
 
 
+def shared_key(line: Line) -> Hashable | None:
+    """Equal for interface strings, and names, that are translated once. A note such as "verb" keeps two apart."""
+    if line.kind not in (LineKind.INTERFACE, LineKind.NAME):
+        return None
+    content = (line.kind, line.text, line.speaker, line.note, line.max_length, line.markup, line.encoding)
+    return (*content, line.only_languages, *sorted((line.existing or {}).items()))
+
+
 class EqualLines:
-    """The lines of one language, grouped by scene, speaker and source text."""
+    """The lines of one language, grouped by scene, speaker and source text.
+
+    Of strings that are translated once, only the first is in `groups` and `indexes`.
+    """
 
     def __init__(self, lines: Sequence[Line], language: str) -> None:
         self.groups: dict[_Key, list[int]] = {}
+        self.stand_ins: dict[int, int] = {}
+        """For every line, the one that is translated for it: mostly itself."""
         self._place: dict[int, tuple[int, list[int]]] = {}
+        firsts: dict[Hashable, int] = {}
         for index, line in enumerate(lines):
-            if line.only_languages is None or language in line.only_languages:
+            if line.only_languages is not None and language not in line.only_languages:
+                continue
+            self.stand_ins[index] = firsts.setdefault(key, index) if (key := shared_key(line)) else index
+            if self.stand_ins[index] == index:
                 group = self.groups.setdefault((line.scene_id or "", line.speaker or "", line.text), [])
                 group.append(index)
                 self._place[index] = len(group), group
@@ -48,9 +64,15 @@ class EqualLines:
     def indexes(self) -> Collection[int]:
         return self._place.keys()
 
-    def occurrence(self, index: int) -> str | None:
+    def place(self, index: int) -> tuple[int, int]:
+        """Which of its group the line is, counted from 1, and the size of the group."""
         number, group = self._place[index]
-        return f"{number} of {len(group)}" if len(group) > 1 else None
+        return number, len(group)
+
+
+def holds(ascending: Sequence[int], index: int | None) -> bool:
+    """Like `in`, for groups that may have thousands of lines."""
+    return index is not None and (at := bisect_left(ascending, index)) < len(ascending) and ascending[at] == index
 
 
 def match_corrections(
@@ -65,12 +87,12 @@ def match_corrections(
         return Matches({}, [])
     matcher = _Matcher(lines, language, earlier_texts)
     # Those that name one line go before those that speak for all equal lines.
-    left = sorted(reversed(own), key=lambda correction: correction.line_id is None and not _occurrence(correction))
+    left = sorted(own, key=lambda correction: correction.line_id is not None or bool(_occurrence(correction)))[::-1]
     for step in (matcher.in_place, matcher.in_renamed_scene, matcher.reworded, matcher.moved, matcher.look_alike):
         left = step(left) if left else left
-    matcher.spread_to_equal_strings()
+    found = {index: matcher.found[at] for index, at in matcher.equal.stand_ins.items() if at in matcher.found}
     unplaced = {id(correction) for correction in left}
-    return Matches(matcher.found, [correction for correction in own if id(correction) in unplaced])
+    return Matches(found, [correction for correction in own if id(correction) in unplaced])
 
 
 def _occurrence(correction: Correction) -> tuple[int, int] | None:
@@ -87,7 +109,7 @@ class _Matcher:
         self.lines = lines
         self.earlier_texts = earlier_texts
         self.equal = EqualLines(lines, language)
-        self.by_id = {lines[index].line_id: index for index in self.equal.indexes}
+        self.by_id = {lines[index].line_id: at for index, at in self.equal.stand_ins.items()}
         self.scenes = {scene for scene, _, _ in self.equal.groups}
         self.renamed: dict[str, str] = {}
         self.found: dict[int, Match] = {}
@@ -134,12 +156,10 @@ class _Matcher:
         def place(correction: Correction) -> bool:
             speech = correction.speaker or "", correction.source
             group = spoken.get(speech, [])
-            if group and all(self.lines[index].kind in _TRANSLATED_ONCE for index in group):
-                return self._give(correction, group[:1])
-            if len(group) != 1:
-                return False
+            if len(group) == 1 and shared_key(self.lines[group[0]]) and not _occurrence(correction):
+                return self._give(correction, group)
             telling = len(correction.source) >= _TELLING_LENGTH or (correction.scene or "") not in self.scenes
-            certain = telling and rivals[speech] == 1 and not _occurrence(correction)
+            certain = telling and len(group) == 1 and rivals[speech] == 1 and not _occurrence(correction)
             return self._give(correction, group if certain else self._with_its_id(correction, group))
 
         return [each for each in corrections if not place(each)]
@@ -162,16 +182,6 @@ class _Matcher:
 
         return [each for each in corrections if not place(each)]
 
-    def spread_to_equal_strings(self) -> None:
-        shared = [index for index in self.equal.indexes if self.lines[index].kind in _TRANSLATED_ONCE]
-        chosen: dict[tuple[LineKind, str], Match] = {}
-        for index in shared:
-            if match := self.found.get(index):
-                chosen.setdefault((self.lines[index].kind, self.lines[index].text), match)
-        for index in shared:
-            if match := chosen.get((self.lines[index].kind, self.lines[index].text)):
-                self.found.setdefault(index, match)
-
     def _scene_of(self, correction: Correction) -> str:
         return self.renamed.get(correction.scene or "", correction.scene or "")
 
@@ -184,11 +194,7 @@ class _Matcher:
 
     def _with_its_id(self, correction: Correction, group: list[int]) -> list[int]:
         index = self.by_id.get(correction.line_id or "")
-        if index is None:
-            return []
-        # Groups are in script order, and may be long.
-        position = bisect_left(group, index)
-        return [index] if group[position : position + 1] == [index] else []
+        return [index] if index is not None and holds(group, index) else []
 
     def _by_speech(self) -> dict[tuple[str, str], list[int]]:
         spoken: dict[tuple[str, str], list[int]] = defaultdict(list)

@@ -1,0 +1,127 @@
+import pytest
+from playwright.sync_api import expect
+
+from rentl_core.errors import RunError
+from rentl_core.outcomes import LineOutcome
+from rentl_core.report.page import render_report
+from rentl_schemas.findings import Finding
+from rentl_schemas.lines import Line
+from rentl_schemas.primitives import now
+from rentl_schemas.reports import LanguageReport, LeftLine, RunReport, StepReport
+from rentl_schemas.usage import Usage
+from tests.support.browser import browser, page  # noqa: F401
+
+# ruff: noqa: F811
+pytestmark = pytest.mark.slow
+
+MARKUP = "</script><b>bold</b> <img src=face.png> {{ name }} &amp;  two spaces\nnext"
+FINDING = Finding(check="glossary", category="terminology", severity="major", message=MARKUP)
+
+
+def outcome(number, text, origin="model", source=None, **more):
+    line = Line(
+        line_id=f"line_{number}",
+        text=source or f"台詞{number}",
+        scene_id=f"scene {number // 100}",
+        route_id=f"route_{number // 300}",
+        speaker="葵",
+    )
+    return LineOutcome(line, text, origin, **{"run_id": "earlier"} | more)
+
+
+def english():
+    rows = [outcome(number, f"Line {number}.") for number in range(450)]
+    rows[1] = outcome(1, MARKUP, source=MARKUP, findings=(FINDING,))
+    rows[2] = outcome(2, None, "set_aside", reason="The model refused.")
+    rows[420] = outcome(420, "I am home now.", run_id="tonight", earlier_text="I am back now.")
+    return rows
+
+
+def report(**changes):
+    language = LanguageReport(
+        target_language="en",
+        lines=450,
+        translated=449,
+        human=0,
+        set_aside=1,
+        to_do=0,
+        changed_this_run=1,
+        findings_by_check={"glossary": 1},
+        findings_by_severity={"major": 1},
+        usage=Usage(total_tokens=1200, cost_usd=0.25),
+    )
+    left = LeftLine(line_id="line_2", target_language="en", text=MARKUP, reason=MARKUP)
+    fields = {"status": "completed", "languages": [language], "set_aside": [left], "warnings": [MARKUP]}
+    return RunReport(run_id="tonight", project_name=MARKUP, started_at=now(), **fields | changes)
+
+
+@pytest.fixture
+def shown(page, tmp_path):
+    """The usual report, open. Any error in its console, and any request beyond the file itself, fails the test."""
+    path = tmp_path / "report.html"
+    path.write_bytes(render_report(report(), {"en": english(), "ar": [outcome(0, "مرحبا")]}, "ja"))
+    faults = []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("request", lambda request: request.url.startswith(path.as_uri()) or faults.append(request.url))
+    page.goto(path.as_uri())
+    expect(page.locator("#count")).to_have_text("1–200 of 450")
+    yield page
+    assert faults == []
+
+
+def test_game_text_is_shown_as_text(shown):
+    assert shown.locator("tr.line").nth(1).locator(".text").all_inner_texts() == [MARKUP, MARKUP]
+    assert shown.locator("b, img").count() == 0
+    expect(shown.locator(".card")).to_contain_text("449 of 450 lines translated. This run: $0.25, 1,200 tokens.")
+
+
+def test_the_keyboard_turns_pages_and_searches_the_whole_script(shown):
+    assert shown.locator("tr.line").count() == 200
+    shown.keyboard.press("n")
+    expect(shown.locator("#count")).to_have_text("201–400 of 450")
+    shown.keyboard.press("/")
+    shown.keyboard.type("LINE 44.")
+    expect(shown.locator("tr.line mark")).to_have_text(["Line 44."])
+
+
+def test_the_summary_leads_to_what_changed_and_from_there_to_its_neighbours(shown):
+    shown.locator("dt:text('Changed') + dd a").click()
+    expect(shown.locator("#count")).to_have_text("1 line")
+    assert shown.locator("ins, del").all_inner_texts() == ["home", "back"]
+    shown.get_by_role("link", name="line_420").click()
+    expect(shown.locator("#count")).to_have_text("401–450 of 450")
+    expect(shown.locator(".chosen")).to_be_in_viewport()
+    shown.go_back()
+    expect(shown.locator("#count")).to_have_text("1 line")
+
+
+def test_filters_combine(shown):
+    shown.get_by_label("Lines", exact=True).select_option("set_aside")
+    expect(shown.locator("tr.line")).to_contain_text(["The model refused."])
+    shown.get_by_label("Route").select_option("route_1")
+    shown.get_by_role("link", name="Show all lines").click()
+    expect(shown.locator("#count")).to_have_text("1–200 of 450")
+    shown.get_by_label("Scene").select_option("scene 4")
+    expect(shown.locator("#count")).to_have_text("50 lines")
+    shown.get_by_role("link", name="glossary").click()
+    expect(shown.locator("tr.line .who a")).to_have_text(["line_1"])
+
+
+def test_each_text_has_its_language_and_direction(shown):
+    shown.get_by_label("Language", exact=True).select_option("ar")
+    texts = shown.locator("tr.line .text")
+    assert texts.evaluate_all("all => all.map(each => [each.lang, each.dir])") == [["ja", "ltr"], ["ar", "rtl"]]
+
+
+def test_it_follows_the_dark_theme(shown):
+    shown.emulate_media(color_scheme="dark")
+    expect(shown.locator("body")).to_have_css("background-color", "rgb(21, 23, 27)")
+
+
+def test_a_run_that_failed_before_it_read_the_script_still_says_why(page):
+    error = RunError("The script is empty.", "Check input_path.").info
+    steps = [StepReport(phase="ingest", status="failed", error=error)]
+    page.set_content(render_report(report(status="failed", error=error, steps=steps, languages=[]), {}, "ja").decode())
+    expect(page.get_by_label("Error")).to_contain_text("Next: Check input_path.")
+    expect(page.get_by_role("row", name="ingest failed")).to_be_visible()
