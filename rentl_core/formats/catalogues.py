@@ -144,7 +144,8 @@ class CatalogueFormat(Format, Generic[Parsed]):
             existing = {code: text for line in by_language.values() for code, text in (line.existing or {}).items()}
             only = tuple(by_language) if len(by_language) < len(self.target_languages) else None
             first = next(iter(by_language.values()))
-            yield first.model_copy(update={"existing": existing or None, "only_languages": only})
+            is_whole = only is None and existing == (first.existing or {})
+            yield first if is_whole else first.model_copy(update={"existing": existing or None, "only_languages": only})
 
     def _file_name(self, catalogue: Catalogue[Parsed], language: str) -> str:
         if own := catalogue.own(language):
@@ -213,8 +214,8 @@ def _catalogue_names(versions: Sequence[Version[Parsed]]) -> list[str]:
     }
     claims = Counter(choice for found in choices.values() for choice in found)
     joined = {name: found[0] for name, found in choices.items() if len(found) == 1 and claims[found[0]] == 1}
-    # An empty stem, as de.po has, shows as * in line ids.
-    return [name if _stem(name) else f"{name}*" for name in (joined.get(name, name) for name in names)]
+    # A file such as de.po has no name but its language's.
+    return [name if _stem(name) else f"{name}messages" for name in (joined.get(name, name) for name in names)]
 
 
 def _stem(catalogue_name: str) -> str:

@@ -16,16 +16,21 @@ _NEXT_FIELD = r"\{(?:[:!][^{}]*)?\}"
 _NUMBERED = r"%L?(?:[0-9]{1,2}|n)"
 
 
-class PrintfMarkup(GenericMarkup):
+class RenumberingMarkup(GenericMarkup):
+    def faults(self, source: str, target: str) -> list[str]:
+        """A person may reorder `%s %d` as `%2$d %1$s`, or leave out numbers that are in order anyway."""
+        faults = super().faults(source, target)
+        if faults and ("%1$" in source) != ("%1$" in target):
+            return faults if super().faults(_numbered(source), _numbered(target)) else []
+        return faults
+
+
+class PrintfMarkup(RenumberingMarkup):
     escapes = {"%": "%%"}
     rules = (Rule(_PRINTF_NAMED, Role.VALUE), Rule(_PRINTF_NEXT, Role.ARGUMENT), *GenericMarkup.rules)
 
     def escapes_for(self, source: str) -> Mapping[str, str]:
         return self.escapes
-
-    def faults(self, source: str, target: str) -> list[str]:
-        """A person may reorder `%s %d` as `%2$d %1$s`."""
-        return super().faults(_numbered(source) if "%1$" in target else source, target)
 
 
 class BraceMarkup(GenericMarkup):
@@ -73,11 +78,8 @@ def placeholder_fault(source: str, target: str, flags: Iterable[str], *, may_omi
     """Why msgfmt or the game could refuse `target`. Unlike a dialect, it also sees placeholders inside tags."""
     for kind in _kinds(flags):
         syntax = _SYNTAXES[_DIALECTS.get(kind, "generic")]
-        is_renumbered = kind in _MAY_NUMBER_ARGUMENTS and "%1$" in target
-        wanted, found = (
-            _placeholders(syntax, _numbered(source) if is_renumbered else source),
-            _placeholders(syntax, target),
-        )
+        is_renumbered = kind in _MAY_NUMBER_ARGUMENTS and ("%1$" in source) != ("%1$" in target)
+        wanted, found = (_placeholders(syntax, _numbered(text) if is_renumbered else text) for text in (source, target))
         # Python refuses arguments that are left over.
         if may_omit and found == ([], Counter()) and not (kind == "python" and wanted[0]):
             continue
@@ -98,5 +100,8 @@ def _placeholders(syntax: re.Pattern[str], text: str) -> tuple[list[str], Counte
 
 
 def _numbered(source: str) -> str:
+    """Numbered and unnumbered arguments cannot be mixed, so a text that has numbers gets no more."""
+    if "%1$" in source:
+        return source
     numbers = iter(range(1, len(source) + 1))
     return _SYNTAXES["gettext_printf"].sub(lambda m: f"%{next(numbers)}${m[0][1:]}" if m["next"] else m[0], source)

@@ -4,6 +4,7 @@ import re
 
 from rentl_core.markup.base import Role, Rule
 from rentl_core.markup.generic import GenericMarkup
+from rentl_core.markup.gettext import RenumberingMarkup
 
 _PREFIX = r"(?:[\w.-]++:)?"
 _ATTRIBUTE = r"""\s++[\w.:-]++\s*+=\s*+(?:"[^"]*+"|'[^']*+')"""
@@ -23,7 +24,7 @@ def _whole(name: str, condition: str = "") -> str:
     return f"{start}{condition}{_ATTRIBUTES}>{inner}{end}"
 
 
-class XliffMarkup(GenericMarkup):
+class XliffMarkup(RenumberingMarkup):
     rules = (
         Rule("|".join((_whole("ph"), _whole("it"), _whole("mrk", _LOCKED))), Role.VALUE),
         Rule("|".join((_whole("bpt"), _empty("bpt|bx|sc|sm"), f"<{_PREFIX}(?:g|pc|mrk){_ATTRIBUTES}>")), Role.OPEN),

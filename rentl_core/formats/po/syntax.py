@@ -135,7 +135,8 @@ class Parser:
                 while position < end:
                     part = _PART.match(self._text, position, end)
                     if part is None:
-                        raise self._fault(f"{content[:40]!r} is not PO syntax: a quote may be missing.", self._row)
+                        cause = 'A quote may be missing, or one inside the text may not be written as \\".'
+                        raise self._fault(f"{content[:40]!r} is not PO syntax. {cause}", self._row)
                     if part[1] or part[3] is not None:
                         yield part
                     position = part.end()

@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from rentl_core.files.decoding import decode
 from rentl_core.files.errors import BadFile
@@ -64,7 +63,7 @@ class XliffFile:
     def size(self) -> int:
         return len(self.segments)
 
-    @cached_property
+    @property
     def has_translations(self) -> bool:
         """Some tools fill every target with a copy of its source."""
         return any(segment.translation not in (None, segment.text) for segment in self.segments.values())

@@ -28,7 +28,7 @@ class XliffFormat(CatalogueFormat[XliffFile]):
                 max_length=segment.max_length,
                 kind=LineKind.INTERFACE,
                 file=(own or catalogue.base).name,
-                markup="xliff" if any(piece.element for piece in segment.pieces) else "generic",
+                markup="xliff",
                 existing={language: segment.translation} if is_human_work and segment.translation else None,
             )
 

@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Protocol
 
 from rentl_core.llm.embedded.sentences import MASK, peel, split_clauses, split_sentences
@@ -41,6 +42,8 @@ class _Sentence:
 
     def __init__(self, body: str, kept: Sequence[_Kept], *, spell_terms: bool) -> None:
         self._body = body
+        # Such a tag may be the pause that ends a page.
+        self._ends_in_tag = re.search(rf"\w{MASK}(?:{MASK}|\W)*+$", body) is not None
         self._spelt = [part.text for part in kept if spell_terms and part.is_term]
         self._hidden: dict[str, _Kept] = {}
         prompt, position = "", 0
@@ -59,7 +62,11 @@ class _Sentence:
         self.prompt = (prompt.removesuffix(self._ending) + "." * bool(self._ending)).translate(_PLAIN_QUOTES)
 
     def read(self, candidates: Iterable[str]) -> str | None:
-        return next((self._restore(candidate) for candidate in candidates if self._is_sound(candidate)), None)
+        sound = filter(self._is_sound, candidates)
+        # A word or two may be the same in both languages; more than that is the model copying.
+        if len(_words(self.prompt)) > 2:
+            sound = (candidate for candidate in sound if _words(candidate) != _words(self.prompt))
+        return next(map(self._restore, sound), None)
 
     def _is_sound(self, answer: str) -> bool:
         returned: list[str] = re.findall(_STAND_IN, answer)
@@ -68,6 +75,7 @@ class _Sentence:
             sorted(returned) == sorted(self._hidden)
             and [stand_in for stand_in in returned if stand_in in fixed] == fixed
             and all(_occurrences(term, answer) >= count for term, count in Counter(self._spelt).items())
+            and not any(_words(answer.partition(stand_in)[2]) for stand_in in fixed[-1:] if self._ends_in_tag)
             and not re.search(MASK, answer)
             and _has_words(re.sub(_STAND_IN, "", answer))
             and 0.6 * len(self.prompt) - 8 <= len(answer) <= 1.7 * len(self.prompt) + 14
@@ -101,16 +109,12 @@ class _Drafter:
         self._parts = re.compile(rf"(?:{MASK})+|(?<!\w)(?:{any_term})(?!\w)|{_STAND_IN}|\w+|\S")
 
     def translate(self, sentences: Iterable[str]) -> dict[str, str]:
-        done = self._whole(sentences)
-        clauses = {sentence: split_clauses(sentence) for sentence, text in done.items() if text is None}
-        done |= self._whole(clause for parts in clauses.values() if len(parts) > 1 for clause in parts)
-        failed = {clause for parts in clauses.values() for clause in parts if done[clause] is None}
-        patched = self._between_kept_parts(failed)
-        return {
-            sentence: text or "".join(done[clause] or patched[clause] for clause in clauses.get(sentence, [sentence]))
-            for sentence, text in done.items()
-            if text is not None or sentence in clauses
-        }
+        tried = self._whole(sentences)
+        clauses = {sentence: split_clauses(sentence) for sentence, text in tried.items() if text is None}
+        tried |= self._whole(clause for parts in clauses.values() if len(parts) > 1 for clause in parts)
+        done = {source: text for source, text in tried.items() if text is not None}
+        done |= self._between_kept_parts({part for parts in clauses.values() for part in parts} - done.keys())
+        return done | {sentence: "".join(map(done.__getitem__, parts)) for sentence, parts in clauses.items()}
 
     def _whole(self, sentences: Iterable[str]) -> dict[str, str | None]:
         peeled = {sentence: peel(sentence) for sentence in sentences}
@@ -176,11 +180,14 @@ def _has_words(text: str) -> bool:
     return any(character.isalpha() for character in text)
 
 
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
+
+
 def _occurrences(term: str, text: str) -> int:
     return len(re.findall(rf"(?<!\w){re.escape(term)}(?!\w)", text))
 
 
 def _most_repeats(text: str) -> int:
     """How often the commonest pair of neighbouring words comes."""
-    words: list[str] = re.findall(r"\w+", text.lower())
-    return max(Counter(zip(words, words[1:], strict=False)).values(), default=1)
+    return max(Counter(pairwise(_words(text))).values(), default=1)

@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncGenerator
+from contextlib import asynccontextmanager
 
 from pydantic import JsonValue
 
@@ -12,6 +12,7 @@ from rentl_core.llm.base import Answer, Meter, Model, PlainTranslation, Question
 from rentl_core.llm.embedded.drafting import draft
 from rentl_core.llm.embedded.pairs import base_language, require_pair
 from rentl_core.llm.embedded.weights import converted_model
+from rentl_core.llm.slots import Priority, Slots
 from rentl_schemas.config.endpoints import ModelConfig
 from rentl_schemas.primitives import new_id
 from rentl_schemas.usage import Attempt, Usage
@@ -24,10 +25,15 @@ class EmbeddedModel(Model):
 
     def __init__(self, settings: ModelConfig) -> None:
         self.name = settings.model_id
-        self._slot = asyncio.Lock()
+        self._slots = Slots(1)
 
-    def slot(self, priority: Callable[[], tuple[int, ...]] = tuple) -> AbstractAsyncContextManager[None]:
-        return self._slot
+    @asynccontextmanager
+    async def slot(self, priority: Priority = tuple) -> AsyncGenerator[None]:
+        await self._slots.acquire(priority)
+        try:
+            yield
+        finally:
+            self._slots.release()
 
     async def ask(self, question: Question, meter: Meter) -> Answer:
         if question.plain is None:

@@ -11,9 +11,9 @@ _CLOSERS = rf"(?:[\"'”’)\]]|{MASK})"
 # The group is what lies between two sentences.
 _BOUNDARY = re.compile(
     r"([\n\r\t\u2028\u2029]+|\s{2,})"
-    rf"|(?<=[.!?…]){_ABBREVIATIONS}(?:{_CLOSERS}{{0,8}}(\s+)(?=[^a-z])|((?:{MASK}){{1,8}})(?=[A-Z]))"
+    rf"|(?<=[.!?…]){_ABBREVIATIONS}(?:((?:{MASK}){{1,8}}\s*)(?=\w)|{_CLOSERS}{{0,8}}(\s+)(?=[^a-z]))"
 )
-_CLAUSE_BOUNDARY = re.compile(r"([,;:] +| [-–] | ?— ?)")
+_CLAUSE_BOUNDARY = re.compile(r"([,;:][\"”]? +| [-–] | ?— ?)")
 _BRACKETS = {'"': '"', "“": "”", "(": ")", "*": "*", "[": "]"}
 _ATOM = re.compile(rf"{MASK}|\w+|.", re.DOTALL)
 _DECORATIONS = frozenset("•·>#-–—♪♥☆★~")
@@ -51,6 +51,10 @@ def peel(sentence: str) -> tuple[str, str, str]:
         if _is_trimming(atoms[first], atoms[first + 1]) or atoms[first] in ".…":
             first += 1
         elif _is_trimming(atoms[last], atoms[last - 1]):
+            last -= 1
+        elif atoms[first] == '"' and atoms.count('"') == 1:
+            first += 1
+        elif atoms[last] == '"' and atoms.count('"') == 1:
             last -= 1
         elif _BRACKETS.get(atoms[first]) == atoms[last] and atoms.index(atoms[last], first + 1) == last:
             first, last = first + 1, last - 1

@@ -2,6 +2,7 @@
 # pyright: basic, reportAttributeAccessIssue=false
 """T5 on CTranslate2: plain sentences in, candidate translations out."""
 
+import os
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -16,6 +17,8 @@ from rentl_core.llm.errors import Fatal
 from rentl_schemas.usage import Usage
 
 _BEAMS = 3
+# Its threads spin while they wait for each other, so taking every core is slower than taking half.
+_THREADS = max(1, min(4, (os.cpu_count() or 1) // 2))
 _UNKNOWN = "\ufffd"
 
 # T5's vocabulary lacks some letters of the languages that it writes. The letters around one tell which it meant.
@@ -42,7 +45,7 @@ _MISSING_LETTERS = {
 def _load(folder: Path) -> tuple[Any, Any]:
     try:
         pieces = SentencePieceProcessor(model_proto=(folder / "spiece.model").read_bytes())
-        return pieces, ctranslate2.Translator(str(folder))
+        return pieces, ctranslate2.Translator(str(folder), intra_threads=_THREADS)
     except (OSError, RuntimeError, ValueError) as error:
         raise Fatal(
             f"The embedded translator in {folder} cannot be loaded: {error}.",
@@ -74,7 +77,16 @@ class T5:
         )
         read, written = sum(map(len, prompts)), sum(len(result.hypotheses[0]) for result in results)
         self.usage += Usage(input_tokens=read, output_tokens=written, total_tokens=read + written)
-        return [[text for text in map(self._spell, result.hypotheses) if _UNKNOWN not in text] for result in results]
+        return [
+            [self._cased_like(sentence, text) for text in map(self._spell, result.hypotheses) if _UNKNOWN not in text]
+            for sentence, result in zip(sentences, results, strict=True)
+        ]
+
+    def _cased_like(self, source: str, text: str) -> str:
+        """T5 starts even half a sentence with a capital. A name needs it, and in German any noun may."""
+        if source[:1].islower() and self._language != "de" and re.split(r"\W", text)[0] not in source:
+            return text[0].lower() + text[1:]
+        return text
 
     def _spell(self, tokens: list[str]) -> str:
         text = "".join(_UNKNOWN if token.startswith("<") else token for token in tokens).replace("▁", " ").strip()

@@ -243,6 +243,7 @@ def test_another_output_encoding_is_declared_in_the_header():
         ("c", "%s has %d", "%2$d bei %1$s", True),
         ("c", "%s has %d", "%d bei %s", False),
         ("c", "<a href='%s'>%d</a>", "%d<a href='%s'></a>", False),
+        ("c", "%s has %d", "%1$s hat %d", False),
         ("c", "Done", "100%", False),
         ("python", "%s has %d", "%2$d bei %1$s", False),
         ("python-brace", "{a}", "{a} }", False),

@@ -13,7 +13,8 @@ from tests.support.format_contract import FormatContract
 def version_1(body, language="de", prologue='<?xml version="1.0" encoding="UTF-8"?>\n'):
     return (
         f'{prologue}<xliff xmlns="urn:oasis:names:tc:xliff:document:1.2" version="1.2">\n'
-        f'<file original="menu" source-language="en" target-language="{language}"><body>\n{body}\n</body></file></xliff>'
+        f'<file original="menu" source-language="en" target-language="{language}"><body>\n'
+        f"{body}\n</body></file></xliff>"
     )
 
 
@@ -109,6 +110,12 @@ def test_an_answer_that_breaks_inline_elements_is_refused(answer):
     markup = markup_for(line.markup)
     with pytest.raises(BrokenMarkup):
         markup.restore(answer, markup.mask(line.text))
+
+
+def test_a_person_may_number_printf_arguments():
+    markup = markup_for(lines(version_1(unit("%@ has %d")))[0].markup)
+    assert markup.faults("%@ has %d", "%2$d bei %1$@") == markup.faults("%1$@ has %2$d", "%@ hat %d") == []
+    assert markup.faults("%@ has %d", "%1$d bei %2$@")
 
 
 def test_notes_limits_and_locks_are_read():
