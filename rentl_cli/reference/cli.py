@@ -82,4 +82,4 @@ def _meaning(parameter: Any) -> str:
 
 
 def _choices(parameter: Any) -> list[str]:
-    return [str(getattr(choice, "value", choice)) for choice in getattr(parameter.type, "choices", ())]
+    return [str(getattr(choice, "value", choice)) for choice in parameter.type_descriptor.choices or ()]

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from rentl_cli.reference.markdown import own_docstring, page, settings_table
 from rentl_core.config.describing import settings_of
 from rentl_core.config.json_schema import SCHEMA_FILE
-from rentl_core.config.layout import tables_of
+from rentl_core.config.layout import Table, tables_of
 from rentl_core.formats.base import FORMATS
 from rentl_schemas.config import Config
 
@@ -34,10 +34,11 @@ def config_page() -> str:
 
 def _sections(root: type[BaseModel], path: tuple[str, ...], level: str) -> Iterator[str]:
     """One for each kind of table inside `root`, however many places take it."""
-    places: defaultdict[type[BaseModel], list[str]] = defaultdict(list)
+    places: defaultdict[type[BaseModel], list[Table]] = defaultdict(list)
     for table in list(tables_of(root, path))[1:]:
-        places[table.model].append(f"`{table.header}`")
-    for model, (first, *others) in places.items():
+        places[table.model].append(table)
+    for model, tables in places.items():
+        first, *others = (f"`{table.header}`" for table in sorted(tables, key=lambda table: len(table.path)))
         yield f"{level} {first}"
         yield f"The same keys go in {', '.join(others)}." if others else ""
         yield own_docstring(model)

@@ -1,6 +1,7 @@
 """Settings in words, for `rentl explain` and the reference."""
 
 import json
+import re
 from enum import Enum
 from types import NoneType
 from typing import Annotated, Literal, NamedTuple, get_args, get_origin
@@ -35,6 +36,8 @@ def _kind(annotation: object) -> str:
     origin, inner = get_origin(annotation), get_args(annotation)
     if annotation is JsonValue:
         return "any value"
+    if annotation in _KINDS:
+        return _KINDS[annotation]
     if origin is Annotated:
         return _kind(inner[0])
     if origin is Literal:
@@ -47,7 +50,7 @@ def _kind(annotation: object) -> str:
         return ", ".join(f"`{_toml(member.value)}`" for member in annotation)
     if inner:
         return ", ".join(_kind(option) for option in inner if option is not NoneType)
-    return _KINDS.get(annotation, "text")
+    return "text"
 
 
 def _bounds(field: FieldInfo) -> str:
@@ -63,4 +66,5 @@ def _default(field: FieldInfo) -> str:
 
 
 def _toml(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, default=BaseModel.model_dump, separators=(", ", " = "))
+    text = json.dumps(value, ensure_ascii=False, default=BaseModel.model_dump, separators=(", ", " = "))
+    return re.sub(r'"(\w+)" = ', r"\1 = ", text)

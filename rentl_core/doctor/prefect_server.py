@@ -52,8 +52,8 @@ def check_pools(project: Project) -> Result:
         with _client(project.environment) as client:
             names = sorted(_pools_of_deployments(client, project) | ({shard_pool} if shard_pool else set()))
             faults = [fault for name in names if (fault := _pool_fault(client, name))]
-    except _FAILURES:
-        return Result.warning("Not checked, since the server does not answer as it should.")
+    except _FAILURES as error:
+        return _unreachable(project.environment["PREFECT_API_URL"], error)
     if faults:
         return Result.warning(" ".join(fault.message for fault in faults), " ".join(fault.fix for fault in faults))
     return Result.passed(f"Ready: {', '.join(names)}." if names else "No deployment of this project uses one.")

@@ -1,5 +1,6 @@
 """What `rentl doctor` finds."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from typing import Self
 
@@ -40,6 +41,10 @@ class Result(Record):
         return cls(
             status=Status.FAIL, message=info.message, fix=info.next_action, details=list(map(str, info.problems))
         )
+
+    def redacted(self, redact: Callable[[str], str]) -> Self:
+        texts = {"message": redact(self.message), "fix": redact(self.fix), "details": list(map(redact, self.details))}
+        return self.model_copy(update=texts)
 
 
 def overall(results: list[Result]) -> Status:

@@ -26,26 +26,36 @@ def api_url(url: str) -> str:
 
 
 class MaxPrice(Settings):
-    prompt: float | None = Field(None, ge=0)
-    completion: float | None = Field(None, ge=0)
-    image: float | None = Field(None, ge=0)
-    audio: float | None = Field(None, ge=0)
-    request: float | None = Field(None, ge=0)
+    prompt: float | None = Field(default=None, ge=0)
+    completion: float | None = Field(default=None, ge=0)
+    image: float | None = Field(default=None, ge=0)
+    audio: float | None = Field(default=None, ge=0)
+    request: float | None = Field(default=None, ge=0)
 
 
 class OpenRouterRouting(Settings):
     """Sent to OpenRouter as its provider routing."""
 
     require_parameters: Literal[True] = True
+    """Use only providers that support all of a request's parameters."""
     order: list[Text] | None = None
+    """Providers to try first."""
     only: list[Text] | None = None
+    """The only providers to use."""
     ignore: list[Text] | None = None
+    """Providers never to use."""
     allow_fallbacks: bool | None = None
+    """Whether other providers may stand in."""
     zdr: bool | None = None
+    """Use only providers that retain no data."""
     data_collection: Literal["allow", "deny"] | None = None
+    """Whether providers that may store requests are used."""
     sort: Literal["price", "throughput", "latency"] | None = None
+    """What to choose a provider by."""
     quantizations: list[Literal["int4", "int8", "fp4", "fp6", "fp8", "fp16", "bf16", "fp32", "unknown"]] | None = None
+    """The precisions to accept."""
     max_price: MaxPrice | None = None
+    """The highest prices to accept, in OpenRouter's units."""
 
     @model_validator(mode="after")
     def _lists_agree(self) -> Self:
@@ -67,13 +77,13 @@ class EndpointConfig(Settings):
     """The variable, in the environment or `.env`, that holds the key. Leave it out for a server without keys."""
     api_key_block: Text | None = None
     """The name of a Prefect Secret block, read when the variable is not set."""
-    timeout_s: float = Field(180, gt=0)
+    timeout_s: float = Field(default=180, gt=0)
     """The deadline for one whole request."""
-    max_parallel_requests: int | None = Field(None, ge=1)
+    max_parallel_requests: int | None = Field(default=None, ge=1)
     """This endpoint's own limit, in place of the one in `[concurrency]`."""
-    requests_per_minute: int | None = Field(None, ge=1)
+    requests_per_minute: int | None = Field(default=None, ge=1)
     """Stay under the provider's rate limit instead of running into it."""
-    tokens_per_minute: int | None = Field(None, ge=1)
+    tokens_per_minute: int | None = Field(default=None, ge=1)
     """Likewise for tokens."""
     structured_output: Literal["auto"] | StructuredMode = "auto"
     """How to ask for JSON. `auto` finds the best way that works, once per model."""
@@ -84,6 +94,7 @@ class EndpointConfig(Settings):
     extra_body: dict[str, JsonValue] = {}
     """Further fields for every request, such as a switch that turns thinking off."""
     openrouter_provider: OpenRouterRouting | None = None
+    """Which of OpenRouter's providers may answer."""
 
     @property
     def is_openrouter(self) -> bool:
@@ -102,6 +113,7 @@ class EndpointsConfig(Settings):
     default: Text
     """The `provider_name` of the endpoint for models that name none."""
     endpoints: list[EndpointConfig] = Field(min_length=1)
+    """The servers, each with the keys of `[endpoint]`."""
 
     @model_validator(mode="after")
     def _names_resolve(self) -> Self:
@@ -118,19 +130,19 @@ class ModelConfig(Settings):
     """The model's name at its endpoint."""
     endpoint_ref: Text | None = None
     """The `provider_name` of its endpoint, if not the default one."""
-    temperature: float = Field(0.2, ge=0, le=2)
+    temperature: float = Field(default=0.2, ge=0, le=2)
     """Lower is more literal and more repeatable."""
-    top_p: float = Field(1.0, ge=0, le=1)
+    top_p: float = Field(default=1.0, ge=0, le=1)
     """Sent as it is."""
-    max_output_tokens: int = Field(4096, ge=1)
+    max_output_tokens: int = Field(default=4096, ge=1)
     """The limit on one reply, reasoning included."""
     reasoning_effort: Literal["none", "minimal", "low", "medium", "high"] | None = None
     """For models that reason before they answer."""
-    presence_penalty: float = Field(0, ge=-2, le=2)
+    presence_penalty: float = Field(default=0, ge=-2, le=2)
     """Sent unless it is 0."""
-    frequency_penalty: float = Field(0, ge=-2, le=2)
+    frequency_penalty: float = Field(default=0, ge=-2, le=2)
     """Sent unless it is 0."""
-    input_cost_per_mtok: float | None = Field(None, ge=0)
+    input_cost_per_mtok: float | None = Field(default=None, ge=0)
     """US dollars per million prompt tokens. Without both prices, a bundled price list is consulted."""
-    output_cost_per_mtok: float | None = Field(None, ge=0)
+    output_cost_per_mtok: float | None = Field(default=None, ge=0)
     """US dollars per million reply tokens."""

@@ -16,7 +16,8 @@ class LogSink(Settings):
 
 
 class LoggingConfig(Settings):
-    sinks: list[LogSink] = Field([LogSink(type="file")], min_length=1)
+    sinks: list[LogSink] = Field(default=[LogSink(type="file")], min_length=1)
+    """Each kind at most once."""
 
     def has(self, sink: str) -> bool:
         return any(entry.type == sink for entry in self.sinks)
@@ -33,14 +34,14 @@ class CacheConfig(Settings):
 
     enabled: bool = False
     cache_dir: Text | None = None
-    ttl_s: int | None = Field(None, gt=0)
-    max_entries: int | None = Field(None, gt=0)
+    ttl_s: int | None = Field(default=None, gt=0)
+    max_entries: int | None = Field(default=None, gt=0)
 
 
 class BudgetConfig(Settings):
-    max_cost_usd: float | None = Field(None, gt=0)
+    max_cost_usd: float | None = Field(default=None, gt=0)
     """A run stops before it would spend more."""
-    max_tokens: int | None = Field(None, gt=0)
+    max_tokens: int | None = Field(default=None, gt=0)
     """Likewise, in prompt and reply tokens together."""
 
 
@@ -50,7 +51,7 @@ class StoreConfig(Settings):
 
 
 class RetentionConfig(Settings):
-    keep_runs: int = Field(30, ge=1)
+    keep_runs: int = Field(default=30, ge=1)
     """Export folders, logs and reports of older runs are deleted. Translations are never deleted."""
 
 
@@ -74,9 +75,9 @@ class PrefectConfig(Settings):
     """A notification block, as `<type>/<name>`, told when a run fails or needs attention."""
     pull: list[dict[str, JsonValue]] = []
     """Prefect pull steps that update the project before each deployed run."""
-    max_subflows: int = Field(32, ge=1)
+    max_subflows: int = Field(default=32, ge=1)
     """Past this many shards in a phase, neighbours share a subflow: each costs the server about 0.3 s."""
     shard_pool: Text | None = None
     """A work pool that runs the shards. It needs the store on PostgreSQL."""
-    shards_in_flight: int = Field(4, ge=1)
+    shards_in_flight: int = Field(default=4, ge=1)
     """How many shards of a phase run at once."""

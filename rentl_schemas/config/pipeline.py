@@ -18,15 +18,15 @@ _BATCH_SIZE_KEYS = {"chunk": "chunk_size", "scene": "scene_batch_size", "route":
 class ExecutionConfig(Settings):
     strategy: Strategy | None = None
     """How work is cut into shards. Unset: whole scenes, about 50 requests a shard."""
-    chunk_size: int | None = Field(None, gt=0)
+    chunk_size: int | None = Field(default=None, gt=0)
     """Lines a shard, for `chunk`, which needs it. No request is larger."""
-    scene_batch_size: int | None = Field(None, gt=0)
+    scene_batch_size: int | None = Field(default=None, gt=0)
     """Scenes a shard, for `scene`; 1 if unset."""
-    route_batch_size: int | None = Field(None, gt=0)
+    route_batch_size: int | None = Field(default=None, gt=0)
     """Routes a shard, for `route`; 1 if unset."""
-    lines_per_request: int | None = Field(None, gt=0)
+    lines_per_request: int | None = Field(default=None, gt=0)
     """The most lines in one request; unset, the agent's own number."""
-    max_parallel_agents: int | None = Field(None, gt=0)
+    max_parallel_agents: int | None = Field(default=None, gt=0)
     """Lowers the number of requests that this phase has in flight."""
 
     @model_validator(mode="after")
@@ -40,26 +40,26 @@ class ExecutionConfig(Settings):
 
 
 class ConcurrencyConfig(Settings):
-    max_parallel_requests: int = Field(8, ge=1)
+    max_parallel_requests: int = Field(default=8, ge=1)
     """Requests in flight at each endpoint, over all phases and languages. On a phase it lowers that phase's share."""
-    max_parallel_scenes: int | None = Field(None, ge=1)
+    max_parallel_scenes: int | None = Field(default=None, ge=1)
     """Lowers the number of scenes being summarised at once."""
-    max_consecutive_failures: int = Field(3, ge=1)
+    max_consecutive_failures: int = Field(default=3, ge=1)
     """A phase gives up after this many requests in a row have used up their retries."""
 
 
 class RetryConfig(Settings):
-    max_retries: int = Field(3, ge=0)
+    max_retries: int = Field(default=3, ge=0)
     """Further tries of a request after a rate limit or a passing error."""
-    backoff_s: float = Field(1, gt=0)
+    backoff_s: float = Field(default=1, gt=0)
     """The first wait, which doubles with each try."""
-    max_backoff_s: float = Field(30, gt=0)
+    max_backoff_s: float = Field(default=30, gt=0)
     """The longest wait, unless the endpoint asks for more."""
-    max_output_retries: int = Field(2, ge=0)
+    max_output_retries: int = Field(default=2, ge=0)
     """How often a line that came back wrong is asked for again before it is set aside."""
-    shard_retries: int = Field(1, ge=0)
+    shard_retries: int = Field(default=1, ge=0)
     """How often Prefect runs a failed shard again."""
-    phase_retries: int = Field(1, ge=0)
+    phase_retries: int = Field(default=1, ge=0)
     """How often Prefect runs a phase again after a passing error outside its shards."""
 
 
@@ -79,12 +79,17 @@ class PhaseConfig(Settings):
     fallback_model: ModelConfig | None = None
     """Replaces the pipeline's `fallback_model` for this phase."""
     execution: ExecutionConfig = ExecutionConfig()
+    """How the phase's work is cut into shards and requests."""
     concurrency: ConcurrencyConfig | None = None
     """Overrides `[concurrency]`, key by key."""
     retry: RetryConfig | None = None
     """Overrides `[retry]`, key by key."""
     parameters: dict[str, JsonValue] = {}
     """Free settings for the phase's agents."""
+
+    @property
+    def asks_a_model(self) -> bool:
+        return self.enabled and self.phase.has_agents and self.agents != []
 
     @property
     def blocks_on_failure(self) -> bool:
@@ -107,6 +112,7 @@ class PipelineConfig(Settings):
     fallback_model: ModelConfig | None = None
     """Gets the lines that a phase's model refuses or keeps getting wrong."""
     phases: list[PhaseConfig] = Field(min_length=1)
+    """An entry for each phase, in their order."""
 
     @property
     def enabled(self) -> list[Phase]:

@@ -109,9 +109,13 @@ class ProjectConfig(Settings):
     game_name: Text | None = None
     """The title that models are told; by default the project's name."""
     paths: PathsConfig
+    """Where the script, exports and logs are."""
     formats: FormatsConfig
+    """How the script is read and written."""
     languages: LanguagesConfig
+    """The source and the targets."""
     routes: list[RouteConfig] = []
+    """Routes for a script that names none."""
 
 
 class KnowledgeConfig(Settings):

@@ -24,7 +24,7 @@ class CheckConfig(Settings):
 class QualityConfig(Settings):
     edit_from: SeverityName = Severity.MINOR
     """Findings of this severity or worse send a line to the editor."""
-    edit_rounds: int = Field(2, ge=1, le=5)
+    edit_rounds: int = Field(default=2, ge=1, le=5)
     """How often the editor may work on a line that it has improved but not mended."""
     fail_on: SeverityName | None = None
     """Findings of this severity or worse that are left at the end fail the run. The export is still written."""

@@ -25,22 +25,39 @@ from rentl_schemas.phases import Phase
 
 class Config(Settings):
     project: ProjectConfig
+    """The script, its format and its languages."""
     endpoint: EndpointConfig | None = None
+    """The one server that answers."""
     endpoints: EndpointsConfig | None = None
+    """Several servers, in place of `[endpoint]`."""
     pipeline: PipelineConfig
+    """The phases, with their agents and models."""
     agents: AgentsConfig | None = None
+    """Your own prompts and agent profiles."""
     knowledge: KnowledgeConfig = KnowledgeConfig()
+    """The files of glossary, characters, style and corrections."""
     quality: QualityConfig = QualityConfig()
+    """What is done about findings."""
     checks: dict[str, CheckConfig] = {}
+    """Settings of single checks, by their ids."""
     concurrency: ConcurrencyConfig = ConcurrencyConfig()
+    """How much runs at once."""
     retry: RetryConfig = RetryConfig()
+    """How often, and how soon, things are tried again."""
     budget: BudgetConfig = BudgetConfig()
+    """Limits on what one run spends."""
     store: StoreConfig = StoreConfig()
+    """Where translations are kept."""
     schedule: ScheduleConfig = ScheduleConfig()
+    """When the nightly run starts."""
     prefect: PrefectConfig = PrefectConfig()
+    """Work pools, pull steps and notifications."""
     retention: RetentionConfig = RetentionConfig()
+    """How many runs keep their files."""
     logging: LoggingConfig = LoggingConfig()
+    """Where log lines go."""
     cache: CacheConfig = CacheConfig()
+    """Without effect."""
 
     @property
     def source_language(self) -> str:
