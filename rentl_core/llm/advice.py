@@ -70,7 +70,7 @@ def error_for(kind: Kind, said: str, endpoint: EndpointConfig, model_id: str) ->
     names = {
         "endpoint": f"Endpoint {endpoint.provider_name!r}",
         "endpoint_name": repr(endpoint.provider_name),
-        "url": shown_url(endpoint),
+        "url": shown_url(endpoint.base_url),
         "model": model_id,
         "key": f"the key in {variable}" if variable else "a request without a key",
         "set_key": f"Put a valid key in {variable}." if variable else "Name the key's variable in api_key_env.",
@@ -79,6 +79,6 @@ def error_for(kind: Kind, said: str, endpoint: EndpointConfig, model_id: str) ->
     return error(f"{what.format_map(names)} ({said.rstrip('.')}).", remedy.format_map(names))
 
 
-def shown_url(endpoint: EndpointConfig) -> str:
+def shown_url(url: str | None) -> str:
     """Without its query, where some gateways take a key."""
-    return (endpoint.base_url or "").partition("?")[0]
+    return (url or "").partition("?")[0]

@@ -51,16 +51,15 @@ def _whole(text: str, schema: Data) -> Data | None:
 
 
 def _after_thinking(text: str) -> str:
-    """Some chat templates open the tag themselves, so the reply has only its end."""
-    if end := _THOUGHT_END.search(text):
-        return text if _JSON_START.match(text.lstrip()) and not _is_json(text[: end.start()]) else text[end.end() :]
+    end = _THOUGHT_END.search(text)
     if _THOUGHT_START.match(text):
-        raise Fault(Kind.CUT_OFF, "the reply ends while the model is still reasoning")
-    return text
-
-
-def _is_json(text: str) -> bool:
-    return all(closed for _, closed in _outermost(text))
+        if end is None:
+            raise Fault(Kind.CUT_OFF, "the reply ends while the model is still reasoning")
+        return text[end.end() :]
+    # Some chat templates open the tag themselves, so the reply has only its end. But a line may hold one too.
+    if end is None or any(end[0] in piece and parsed(piece) for piece, _ in _outermost(text)):
+        return text
+    return text[end.end() :]
 
 
 def _among_prose(text: str, question: Question) -> Data | None:

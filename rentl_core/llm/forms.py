@@ -74,15 +74,16 @@ class Forms:
     def alternatives(self, form: Form, said: str, *, guess: bool) -> Iterator[Form]:
         """Forms that avoid what the rejection names. If it names nothing, and `guess` allows it, all others."""
         named = {name for name in self._tuning.keys() - form.left_out if _names(said, name)}
+        # The mode comes first: some servers quote the whole request, and so name every parameter.
+        if about_the_mode := _ABOUT_THE_MODE.search(said):
+            after = self.modes.index(form.mode) + 1
+            yield from (replace(form, mode=mode) for mode in self.modes[after:] + self.modes[:after])
         if named:
             yield replace(form, left_out=form.left_out | named)
         elif _names(said, form.limit_name):
             if self._endpoint.token_limit_name == "auto":
                 yield replace(form, limit_name=_OTHER_LIMIT_NAME[form.limit_name])
-        elif _ABOUT_THE_MODE.search(said):
-            after = self.modes.index(form.mode) + 1
-            yield from (replace(form, mode=mode) for mode in self.modes[after:] + self.modes[:after])
-        elif guess and not self.blamed_extra(said):
+        elif guess and not about_the_mode and not self.blamed_extra(said):
             # Reasoning effort goes last: without it, a model may think at length at the user's expense.
             sampling = frozenset(self._tuning.keys() - {"reasoning_effort"})
             for mode in self.modes:

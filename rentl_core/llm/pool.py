@@ -54,7 +54,7 @@ class ModelPool:
             await self._connections.popitem()[1].aclose()
 
     async def _recall_habits(self, settings: ModelConfig, endpoint: EndpointConfig) -> Habits:
-        key = f"{shown_url(endpoint)} {settings.model_id}"
+        key = f"{shown_url(endpoint.base_url)} {settings.model_id}"
         return Habits(Forms(settings, endpoint), self._modes, key, await self._modes.recall_mode(key))
 
     def _connect(self, endpoint: EndpointConfig) -> Connection:

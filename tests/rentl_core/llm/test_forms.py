@@ -1,11 +1,13 @@
 import asyncio
+import json
 
 import pytest
 
 from benchmarks.simulation.replies import Reply, error
 from rentl_core.llm.errors import Fatal, Refused, TooLong, Unavailable, Unreadable
-from rentl_core.llm.forms import MODES
-from tests.support.models import Ledger, client_of
+from rentl_core.llm.forms import MODES, Forms
+from rentl_schemas.config.endpoints import EndpointConfig, ModelConfig, OpenRouterRouting
+from tests.support.models import Ledger, client_of, question
 
 
 def modes_sent(endpoint):
@@ -72,6 +74,7 @@ async def test_a_configured_mode_is_the_only_one_tried(endpoint):
         Reply({"detail": [{"loc": ["body", "response_format"], "msg": "Bad", "input": "content filter"}]}, 422),
         error(404, "No endpoints found that can handle the requested parameters."),
         error(500, "Failed to parse grammar"),
+        error(400, "Invalid response_format in {temperature: 0.2, max_tokens: 4096}"),
         Reply("Bad Request", 400),
     ],
 )
@@ -158,3 +161,13 @@ async def test_a_rejected_extra_field_is_named(endpoint):
         with pytest.raises(Fatal, match="Remove thinking from extra_body"):
             await client.ask()
     assert len(endpoint.requests) == 1
+
+
+def test_openrouter_gets_its_routing_and_openai_its_own_name_for_the_limit():
+    def body(url, **options):
+        forms = Forms(ModelConfig(model_id="a/b"), EndpointConfig(provider_name="any", base_url=url, **options))
+        return json.loads(forms.body(forms.first(None), question()))
+
+    routed = body("https://openrouter.ai/api/v1", openrouter_provider=OpenRouterRouting(sort="price"))
+    assert routed["provider"] == {"require_parameters": True, "sort": "price"}
+    assert "max_completion_tokens" in body("https://api.openai.com/v1")

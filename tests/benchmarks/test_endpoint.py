@@ -1,0 +1,57 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import httpx2
+import jsonschema
+
+from benchmarks.simulation.answers import Request, answer, spelled
+from benchmarks.simulation.replies import compact
+from tests.support.models import strict
+
+
+def request(reply_name, rows, **more):
+    system = f'Target language: French (fr-CA).\nReply with JSON only, like {{"{reply_name}":[]}}'
+    messages = [{"role": "system", "content": system}, {"role": "user", "content": "\n".join(map(compact, rows))}]
+    return Request({"model": "any", "messages": messages, **more})
+
+
+def test_a_translation_shows_its_language_and_source_and_context_is_left_alone():
+    reply = answer(request("translations", [["葵", "前の行"], [7, "葵", "<1>扉<2> 42\u2028", {"note": "x"}]]), 0)
+    door, separator = spelled("扉"), spelled("\u2028")
+    assert reply == {"translations": [{"id": 7, "text": f"fr-CA <1>{door}<2> 42{separator}"}]}
+    assert (len(door), door.isascii(), door.isalpha()) == (2, True, True)
+
+
+def test_the_editor_changes_exactly_the_lines_that_the_reviewer_flags():
+    rows = [[number, "", f"行{number}", "ligne"] for number in range(1000)]
+    flagged = [review["id"] for review in answer(request("reviews", rows), 0.1)["reviews"]]
+    edits = answer(request("edits", rows), 0.1)["edits"]
+    assert [edit["id"] for edit in edits if edit["text"] == "ligne!"] == flagged
+    assert len(edits) == 1000
+    assert 70 < len(flagged) < 130
+
+
+def test_a_summary_names_the_speakers_and_quotes_no_line():
+    reply = answer(request("summary", [["葵", "123456"], ["", "雨"], ["葵", "またね"]]), 0)
+    assert reply["characters"] == ["葵"]
+    assert "123456" not in reply["summary"]
+
+
+def test_any_other_schema_gets_a_valid_answer():
+    schema = strict(winner={"$ref": "#/$defs/side"}, notes={"type": "array", "items": strict(score={"type": "number"})})
+    schema["$defs"] = {"side": {"enum": ["A", "B", "tie"]}}
+    reply = answer(request("winner", [], tools=[{"function": {"name": "winner", "parameters": schema}}]), 0)
+    assert jsonschema.Draft202012Validator(schema).is_valid(reply)
+
+
+def test_the_command_serves_over_http():
+    command = [sys.executable, "-m", "benchmarks.endpoint", "--key", "open-sesame"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=Path(__file__).parents[2]) as server:
+        try:
+            with httpx2.Client(base_url=server.stdout.readline().strip(), trust_env=False) as http:
+                assert http.get("/models").json()["data"][0]["id"] == "simulated"
+                assert http.post("/chat/completions", content="{").status_code == 400
+                assert http.post("/chat/completions", json=request("terms", []).body).status_code == 401
+        finally:
+            server.terminate()
