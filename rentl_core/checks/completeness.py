@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from rentl_core.checks.base import Check, Subject
 from rentl_core.errors import some_of
 from rentl_core.knowledge.scripts import letters_of, scripts_of
+from rentl_core.markup.base import Role
 from rentl_schemas.findings import Category, Finding, Severity
-from rentl_schemas.lines import LineKind
 
 _LATIN = frozenset({"Latn"})
 _ADDRESS = re.compile(r"\S*\w(?:://|[._/@\\])\w\S*")
+_KEY_NAME = re.compile(r"\b(?:Alt|Cmd|Ctrl|Del|Enter|Esc|Shift|Tab)\b")
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
-_PHRASE = re.compile(r"[A-Za-z][A-Za-z'’]*+(?:,? [A-Za-z][A-Za-z'’]*+){3,}")
+_PHRASE = re.compile(r"[A-Za-z][A-Za-z'’]*+(?:,? [A-Za-z][A-Za-z'’]*+){2,}")
 _FACE = re.compile(r"[(（][^()（）]{1,12}[)）]")
 
 
@@ -27,15 +28,16 @@ class EmptyTranslation(Check):
         if subject.plain_target.strip() or not subject.plain_source.strip():
             return
         # A value with a counter or an honorific, such as "[name]さん", may well become the bare value.
-        if not subject.target.strip() or sum(map(str.isalpha, subject.plain_source)) > 3:
+        has_value = any(token.role is Role.VALUE for token in subject.markup.scan(subject.target))
+        if not has_value or sum(map(str.isalpha, subject.plain_source)) > 6:
             yield self.finding("The translation is empty.", "Translate the line.")
 
 
 class UntranslatedLine(Check):
     """The translation equals the source.
 
-    Text that may rightly stay is passed over: terms that the glossary keeps, addresses, abbreviations, text that is not
-    in the source's script, and a name or a few words where both languages share a script.
+    Text that may rightly stay is passed over: terms that the glossary keeps, addresses, keys, abbreviations, text
+    that is not in the source's script, and a name or a few words where both languages share a script.
     """
 
     id = "untranslated_line"
@@ -51,7 +53,7 @@ class LeftoverSource(Check):
     """Part of the translation is still in the source's script, such as さん in English.
 
     The glossary's own renderings and faces such as (ツ) are passed over. Latin letters are at home in any language, so
-    they count only where four words in a row were copied into a language with another script.
+    they count only where three words in a row were copied into a language with another script.
     """
 
     id = "leftover_source"
@@ -87,12 +89,11 @@ def _needs_translating(subject: Subject) -> bool:
     if source != _LATIN:
         text = _FACE.sub(lambda face: "" if _is_face(face[0]) else face[0], text)
         return bool(letters_of(source - target).search(text)) or sum(map(len, letters_of(source).findall(text))) > 12
-    text = _ADDRESS.sub("", text)
+    text = _KEY_NAME.sub("", _ADDRESS.sub("", text))
     if target == _LATIN:
         return _lower_words(text) >= 2
-    # Labels often keep a product's name in Latin letters. Speech does not.
-    spoken = subject.line.kind in (LineKind.DIALOGUE, LineKind.CHOICE)
-    return any(len(word) > 1 and (word.islower() or (spoken and word.istitle())) for word in _WORD.findall(text))
+    # Abbreviations, and names such as "OpenGL", keep their Latin letters.
+    return any(len(word) > 2 and word[1:].islower() for word in _WORD.findall(text))
 
 
 def _lower_words(text: str) -> int:

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from rentl_core.checks.base import Check, Subject
 from rentl_core.errors import some_of
+from rentl_core.knowledge.scripts import base_language
 from rentl_schemas.findings import Category, Finding, Severity
 
 _DIGIT = re.compile(r"\d")
@@ -16,13 +17,20 @@ _SCALED = re.compile(rf"\d(?:{_UNIT}|[割折成]|\s?(?:[kKMB]\b|(?i:thousand|[mb
 _HAN_DIGITS = ("〇零十百千万", "一十百千", "二两兩", *"三四五六七八九")
 _MONTH = re.compile(r"(?<!\d)(\d\d?)\s?[月월]")
 _CLOCK = re.compile(r"\d\s?(?:[:：時时点點시h]|(?i:[ap]\.?m\b|uhr|o.clock))")
+_ENGLISH_NUMBER = re.compile(
+    r"\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|first|second|third|fifth|ninth|twelfth"
+    r"|(?:twen|thir|four|for|fif|six|seven|eigh|nine)(?:teen|ty|tie)|hundred|thousand|[mb]illion|dozen|half|quarter"
+    r"|both|couple|pair|twice|double|triple|duo|trio|noon|midnight|decade|century|fortnight|week|hour|teen"
+    r"|few|several|freshm[ae]n|sophomore|junior|senior|completely|totally|absolutely)(?:th|h|s)?\b",
+    re.IGNORECASE,
+)
 _LONGEST = 30
 
 
 class Numbers(Check):
-    """A number was changed, or one of three or more digits was left out.
+    """A number was changed or left out.
 
-    Short and round numbers may be written as words. Full-width digits, the language's separators, units such as 万,
+    Small and round numbers may be written as words. Full-width digits, the language's separators, units such as 万,
     month names and the 12-hour clock all pass.
     """
 
@@ -49,8 +57,18 @@ class Numbers(Check):
                 f"The source has {some_of(lost)} where the translation has {some_of(added)}.",
                 "Use the source's number.",
             )
-        elif lost := [number for number in lost if _significant(number) > 2]:
+        elif lost := [number for number in lost if not _may_be_in_words(number, subject)]:
             yield self.finding(f"The translation leaves out {some_of(lost)}.", "Put the number back.")
+
+
+def _may_be_in_words(number: str, subject: Subject) -> bool:
+    digits = _digits(number)
+    if digits in ("0", "1"):  # "No" and "a".
+        return True
+    if base_language(subject.target_language) == "en":
+        return len(_mantissa(digits)) < 4 and bool(_ENGLISH_NUMBER.search(subject.plain_target))
+    # Without the language's number words, all that a writer might spell out has to pass.
+    return len(_mantissa(digits)) < 2 or (len(digits) == 2 and digits < "20")
 
 
 def _is_spelt(number: str, text: str) -> bool:
@@ -97,7 +115,3 @@ def _digits(number: str) -> str:
 
 def _mantissa(digits: str) -> str:
     return digits.rstrip("0")
-
-
-def _significant(number: str) -> int:
-    return len(_mantissa(_digits(number)))

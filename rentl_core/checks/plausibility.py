@@ -31,10 +31,13 @@ class Repetition(Check):
         if not _may_loop(text):
             return
         unit, times = _longest_loop(text)
-        if len(unit) * times < _SHORTEST_LOOP:
+        # Spaces lay text out.
+        if len(unit) * times < _SHORTEST_LOOP or unit == " ":
             return
         source_unit, source_times = _longest_loop(subject.plain_source[-_TAIL:])
-        if times > 2 * source_times or len(unit) * times > 8 * len(source_unit) * source_times:
+        # A scream may be drawn out further than a phrase is repeated.
+        allowed = source_times * (4 if len(unit) == 1 else 2)
+        if times > allowed or len(unit) * times > 8 * len(source_unit) * source_times:
             yield self.finding(f'"{unit.strip()}" is repeated {times} times.', "Repeat no more than the source does.")
 
 
@@ -59,7 +62,7 @@ class ImplausibleLength(Check):
         target = _weight(subject.plain_target, subject.target_language)
         if target > source * self.parameters.max_ratio + 20:
             yield self.finding("The translation is far longer than the source.", "Remove what the source does not say.")
-        elif target and source > target * self.parameters.max_ratio + 15:
+        elif target and source > target * self.parameters.max_ratio + 10:
             yield self.finding("The translation is far shorter than the source.", "Translate what was left out.")
 
 

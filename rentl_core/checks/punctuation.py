@@ -15,7 +15,9 @@ _FAMILIES = {
     **{mark: (opening, -1) for opening, closing in _BRACKETS for mark in closing},
 }
 _MARK = re.compile(f"[{re.escape(''.join(_FAMILIES))}]")
-_LONE_BY_NATURE = re.compile(r"""(?<![\w(])[:;=]['-]?[()](?!\w)|(?:^|(?<=\s))\w{1,2}[)）]|(?<=\d)["”]""")
+_LONE_BY_NATURE = re.compile(
+    r"""(?<![\w(])[:;=]['-]?[()](?!\w)|(?:^|(?<=\s))\w{1,2}[)）]|(?<=\d)["”]|(?<=[א-ת])["”](?=[א-ת])"""
+)
 _EDGES = " \t\r\n"
 _DOUBLED = re.compile(r"(?<=\S) {2,}(?=\S)")
 # These full-width marks have their space built in.
@@ -35,7 +37,7 @@ class UnbalancedPunctuation(Check):
     def inspect(self, subject: Subject) -> Iterator[Finding]:
         if not (lone := _unpaired(subject.plain_target)) or _unpaired(subject.plain_source):
             return
-        # Smileys, list labels such as "a)", and inches.
+        # Smileys, list labels such as "a)", inches and Hebrew abbreviations.
         if lone & _unpaired(_LONE_BY_NATURE.sub("", subject.plain_target)):
             yield self.finding(f"These marks do not pair up: {' '.join(sorted(lone))}", "Add or remove one.")
 

@@ -28,7 +28,7 @@ class Glossary(Check):
             if wrong := _forbidden_in(text, term, subject):
                 use = f'Use "{term.translation}".' if term.translation else "Use another word."
                 yield self.finding(f'"{wrong}" is forbidden for {term.term}.', use, metadata={"term": term.term})
-            elif term.translation and not _is_rendered(text, term, subject.target_language):
+            elif term.translation and not _is_rendered(text, term, subject):
                 yield self._missing(term)
 
     def _missing(self, term: Term) -> Finding:
@@ -58,7 +58,11 @@ class InconsistentTranslation(Check):
             )
 
 
-def _is_rendered(text: str, term: Term, language: str) -> bool:
+def _is_rendered(text: str, term: Term, subject: Subject) -> bool:
+    # A rendering may hold markup of its own, which `text` has lost.
+    if term.translation in subject.target and subject.markup.scan(term.translation):
+        return True
+    language = subject.target_language
     renderings = [term.translation, *term.alternatives]
     if term.proposed:
         renderings += [word for word in term.translation.split() if len(word) > 2]

@@ -10,6 +10,7 @@ from pathlib import PurePath
 import langcodes
 
 from rentl_core.files.decoding import decode
+from rentl_core.files.errors import BadFile
 from rentl_core.files.tables import Matcher, Table, by_synonyms, find_table, fold, open_grids
 from rentl_core.knowledge.other_tools import Item, read_dictionary, read_json, read_toml, read_xml
 from rentl_schemas.lines import Problem
@@ -65,9 +66,11 @@ class Entry:
     def translations(self, language: str, languages: Sequence[str]) -> tuple[str, ...]:
         """`languages` are those that the file serves."""
         if len(languages) > 1 and self.text("translation"):
-            raise BadEntry(
-                f"This translation could be for any of {', '.join(languages)}. "
-                "Name the column for its language, or put {language} in the file's path."
+            raise BadFile(
+                self.file,
+                f"The translations could be for any of {', '.join(languages)}.",
+                "Name the column for its language, or put {language} in the file's path.",
+                self.row,
             )
         return self.values("translation", language)
 
@@ -171,7 +174,7 @@ def _misspelt(unread: list[str], present: Iterable[str], name: str, row: int | N
         Problem(file=name, row=row, message=f"The column {header!r} is not known. Did you mean {absent[near]!r}?")
         for header in unread
         for near in get_close_matches(fold(header), absent, n=1, cutoff=0.87)
-        if not fold(header).startswith(near)
+        if near not in fold(header)
     ]
 
 

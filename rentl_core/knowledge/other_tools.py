@@ -83,7 +83,7 @@ def _items(value: JsonValue, name: str, key: str | None = None) -> Iterator[Item
             return
         for source, member in value.items():
             if isinstance(member, dict) and any(field in member for field in ("dst", "translation", "target")):
-                yield Item(None, {"source": source} | {field: _cell(cell) for field, cell in member.items()})
+                yield Item(None, {"source": _cell(source)} | {field: _cell(cell) for field, cell in member.items()})
             else:
                 yield from _items(member, name, source)
     elif isinstance(value, list) and all(record is None or isinstance(record, dict) for record in value):
@@ -92,7 +92,7 @@ def _items(value: JsonValue, name: str, key: str | None = None) -> Iterator[Item
                 yield _record(record)
     # GalTransl++ follows a name's translation with a count.
     elif key is not None and isinstance(target := value[0] if isinstance(value, list) else value, str):
-        yield Item(None, {"source": key, "target": target})
+        yield Item(None, {"source": _cell(key), "target": _cell(target)})
     else:
         shapes = 'Write a list of {"src": ..., "dst": ...}, or pairs of a term and its translation.'
         yield Problem(file=name, message=f"{repr(key) if key else 'The file'} holds no glossary entry. {shapes}")

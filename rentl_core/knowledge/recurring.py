@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+import regex
+
 from rentl_core.knowledge.scripts import scripts_of
 
 _HAN = "\u3400-\u9fff々"
@@ -17,15 +19,22 @@ _HAN_RUN = re.compile(rf"[{_HAN}]{{2,}}")
 _HANGUL_WORD = re.compile("[가-힣]{2,}")
 _PARTICLE = re.compile("(?<=..)(?:에게서|에게|에서|한테|으로|이랑|께서|님|씨|[은는이가을를의에와과도로랑아야])$")
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_CAPITAL_WORD = r"(?!I['’])\p{Lu}(?:\p{Lu}*['’-])?\p{Lu}*\p{Ll}\p{L}*+(?:['’-]\p{L}+)*+"
+_CAPITALISED = regex.compile(rf"\b{_CAPITAL_WORD}(?:(?: (?:of|the|de|du|del|la|von|van|der)){{0,2}} {_CAPITAL_WORD})*")
+_MID_SENTENCE = re.compile(r"\w[,;]? $")
 _POSSESSIVE = re.compile(r"['’](?:s|d|m|ll|ve|re)$")
 
 # Words that look like terms by their form, but are everyday speech.
-_JAPANESE_COMMON = frozenset(
-    ["今日", "明日", "昨日", "今夜", "今朝", "今度", "今回", "自分", "本当", "一緒", "大丈夫", "時間", "一人", "二人", "一度", "一番", "全部", "全然", "絶対", "最初", "最後", "最近", "彼女", "相手", "場所", "場合", "必要", "問題", "意味", "理由", "普通", "簡単", "大変", "大切", "大事", "心配", "無理", "結局", "結構", "多分", "以上", "以前", "何度", "何故", "気持", "言葉", "名前", "人間", "出来", "仕方", "頑張", "一体", "瞬間", "毎日", "部屋", "仕事", "友達", "皆", "母", "父", "兄", "姉", "客", "奥", "神", "ダメ", "ホント", "バカ"]
+_JAPANESE_COMMON = re.compile(
+    "今日|明日|昨日|今夜|今朝|今度|今回|自分|本当|一緒|大丈夫|時間|一人|二人|一度|一番|全部|全然|絶対|最初|最後|最近|"
+    "彼女|相手|場所|場合|必要|問題|意味|理由|普通|簡単|大変|大切|大事|心配|無理|結局|結構|多分|以上|以前|何度|何故|"
+    "気持|言葉|名前|人間|出来|仕方|頑張|一体|瞬間|毎日|部屋|仕事|友達|皆|母|父|兄|姉|客|奥|神|同|模|多|仕|ダメ|ホント|バカ"
 )
-_CHINESE_FUNCTION = "的了是我你他她它们們这這那不在有就都也还還很吗嗎呢吧啊呀么麼个個和把被着著过過没沒要会會说說到一"
-_CHINESE_BREAK = re.compile(f"[{_CHINESE_FUNCTION}]")
-_LINKS = frozenset({"of", "the", "de", "du", "del", "la", "von", "van", "der"})
+_CHINESE_COMMON = re.compile(
+    "可以|知道|什[么麼]|怎[么麼]|自己|[没沒]有|[现現]在|因[为為]|所以|如果|但是|已[经經]|[觉覺]得|[时時]候|[当當]然|"
+    "一[个個起定下直些样樣点點]|[的了是我你他她它们們这這那不在就也还還很吗嗎呢吧啊呀个個把被着]"
+)
+_KOREAN_COMMON = re.compile("우리|그녀|그것|이것|저것|여기|거기|지금|오늘|사람|생각|자신|당신|정말|.*[다요]")
 # A name or a marked term says more than a compound that is merely frequent.
 _STRONG = 5
 
@@ -49,7 +58,7 @@ def recurring_terms(texts: Sequence[str], language: str, most: int) -> list[tupl
     else:
         strong |= _capitalised_phrases(lines)
     counts = strong | weak
-    found = [term for term, count in counts.items() if count > 1 and term not in _JAPANESE_COMMON]
+    found = [term for term, count in counts.items() if count > 1 and not _JAPANESE_COMMON.fullmatch(term)]
     found.sort(key=lambda term: (-counts[term] * (_STRONG if term in strong else min(len(term) - 1, 3)), term))
     return [(term, counts[term]) for term in found[:most]]
 
@@ -60,14 +69,21 @@ def _lines_with(pattern: re.Pattern[str], lines: list[str]) -> Counter[str]:
 
 def _chinese_words(lines: list[str]) -> Counter[str]:
     """Runs of two to four characters without function words, less those that mostly occur inside a longer one."""
-    runs = Counter(run for line in lines for run in set(_HAN_RUN.findall(_CHINESE_BREAK.sub(" ", line))))
-    counts: Counter[str] = Counter()
-    for run, times in runs.items():
-        for word in {run[start : start + size] for size in (2, 3, 4, 5) for start in range(len(run) - size + 1)}:
-            counts[word] += times
-    recurring = {word: count for word, count in counts.items() if count > 1}
+    runs = Counter(run for line in lines for run in set(_HAN_RUN.findall(_CHINESE_COMMON.sub(" ", line))))
+    recurring: dict[str, int] = {}
+    for size in (2, 3, 4, 5):
+        counts: Counter[str] = Counter()
+        for run, times in runs.items():
+            for start in range(len(run) - size + 1):
+                # A word recurs only if its start does, which keeps the tally small.
+                if size == 2 or run[start : start + size - 1] in recurring:
+                    counts[run[start : start + size]] += times
+        recurring |= {word: count for word, count in counts.items() if count > 1}
     fragments = {
-        part for word, count in recurring.items() for part in (word[1:], word[:-1]) if count >= 0.8 * counts[part]
+        part
+        for word, count in recurring.items()
+        for part in (word[1:], word[:-1])
+        if count >= 0.8 * recurring.get(part, 0)
     }
     return Counter({word: count for word, count in recurring.items() if len(word) < 5 and word not in fragments})
 
@@ -80,7 +96,9 @@ def _korean_nouns(lines: list[str]) -> Counter[str]:
         stem = _PARTICLE.sub("", word)
         forms.setdefault(stem, set()).add(word)
         counts[stem] += times
-    return Counter({stem: count for stem, count in counts.items() if len(forms[stem]) > 1})
+    return Counter(
+        {stem: count for stem, count in counts.items() if len(forms[stem]) > 1 and not _KOREAN_COMMON.fullmatch(stem)}
+    )
 
 
 def _capitalised_phrases(lines: list[str]) -> Counter[str]:
@@ -96,26 +114,11 @@ def _capitalised_phrases(lines: list[str]) -> Counter[str]:
 
 def _phrases(line: str) -> Iterator[tuple[str, bool]]:
     """Each run of capitalised words, and whether it starts a sentence."""
-    run: list[str] = []
-    starts_sentence, position = True, 0
-    for match in _WORD.finditer(f"{line} . x"):
-        gap, word, position = line[position : match.start()], match[0], match.end()
-        capitalised = word[0].isupper() and len(word := _POSSESSIVE.sub("", word)) > 1 and not word.isupper()
-        if run and gap == " " and (capitalised or word in _LINKS):
-            run.append(word)
-            continue
-        if run:
-            yield from _trimmed(run, starts_sentence)
-        run = [word] if capitalised else []
-        starts_sentence = match.start() == len(gap) or gap not in (" ", ", ", "; ")
-
-
-def _trimmed(run: list[str], starts_sentence: bool) -> Iterator[tuple[str, bool]]:
-    while run[-1] in _LINKS:
-        run.pop()
-    yield " ".join(run), starts_sentence
-    if starts_sentence:
+    for match in _CAPITALISED.finditer(line):
+        starts_sentence = not _MID_SENTENCE.search(line[max(0, match.start() - 3) : match.start()])
+        phrase = _POSSESSIVE.sub("", match[0])
+        if len(phrase) > 1:
+            yield phrase, starts_sentence
         # The first word may owe its capital to its place: "Ask Lady Vane".
-        rest = next((run[index:] for index in range(1, len(run)) if run[index] not in _LINKS), None)
-        if rest:
-            yield " ".join(rest), False
+        if starts_sentence and " " in phrase and (rest := _CAPITALISED.search(phrase, phrase.index(" "))):
+            yield rest[0], False
