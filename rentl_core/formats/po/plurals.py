@@ -8,8 +8,8 @@ from gettext import c2py
 _HEADER = re.compile(r"nplurals\s*=\s*([1-9])\s*;\s*plural\s*=([^;]+)")
 _TRIED = (*range(1001), 1_000_000)
 _EXAMPLES = 6
-# Babel adds a form for millions to these. msginit and the games that follow it have none.
-_TWO_FORMS = dict.fromkeys(("fr", "pt"), "(n > 1)") | dict.fromkeys(("ca", "es", "it", "pt-PT"), "(n != 1)")
+# Babel adds a form for millions to these. Games customarily have none.
+_TWO_FORMS = {"ca": "n != 1", "es": "n != 1", "fr": "n > 1", "it": "n != 1", "pt": "n > 1", "pt-PT": "n != 1"}
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,6 @@ def _usual_header(language: str) -> str:
 
     code = language.partition("-")[0].lower()
     if formula := _TWO_FORMS.get(language) or _TWO_FORMS.get(code):
-        return f"nplurals=2; plural={formula};"
+        return f"nplurals=2; plural=({formula});"
     count, formula = PLURALS.get(code, (2, "(n != 1)"))
     return f"nplurals={count}; plural={formula};"

@@ -86,7 +86,7 @@ def _download(model_id: str) -> Path:
         # The hub's client draws a progress bar on a terminal, and none in a pipe.
         paths = [hf_hub_download(model_id, name) for name in _FILES]
     except Exception as error:  # Its errors include those of whichever HTTP library it is built on.
-        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        cause = str(error.__cause__ or error).strip().partition("\n")[0].rstrip(".")
         raise Fatal(
             f"The embedded translator {model_id} could not be downloaded from Hugging Face: {cause}.",
             "Only the first run needs the internet: check the connection and model_id, then run again. To stay "
