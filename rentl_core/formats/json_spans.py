@@ -17,11 +17,12 @@ _GAP = re.compile(r"[ \t\r\n]*[,:]?[ \t\r\n]*")
 class Node:
     """Its children are located only when asked for. Asking for what is not there gives a node whose value is None."""
 
-    __slots__ = ("_children", "document", "end", "start", "value")
+    __slots__ = ("_by_key", "_children", "document", "end", "start", "value")
 
     def __init__(self, document: str, start: int, end: int, value: object) -> None:
         self.document, self.start, self.end, self.value = document, start, end, value
         self._children: list[Node] | None = None
+        self._by_key: dict[str, Node] | None = None
 
     @property
     def text(self) -> str:
@@ -52,9 +53,11 @@ class Node:
         node = self
         for step in path:
             if isinstance(step, int):
-                node = node.items()[step] if 0 <= step < len(node.items()) else _ABSENT
+                items = node.items()
+                node = items[step] if 0 <= step < len(items) else _ABSENT
             else:
-                node = dict(node.members()).get(step, _ABSENT)
+                node._by_key = node._by_key or dict(node.members())
+                node = node._by_key.get(step, _ABSENT)
         return node
 
     def _located(self) -> list["Node"]:

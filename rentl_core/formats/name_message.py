@@ -36,7 +36,7 @@ class NameMessageFormat(WalkingFormat):
 def _visit_entry(document: Document, number: int, entry: Node) -> None:
     members = dict(entry.members())
     message = members.get("message")
-    if message is None or not isinstance(message.value, str):
+    if message is None or not isinstance(message.value, str | None):
         document.complain(entry.start, f'Entry {number} has no "message" in quotes. Write it like {_SHAPE}.')
         return
     fields = [members[key] for key in ("name", "names") if key in members]

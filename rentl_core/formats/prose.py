@@ -3,13 +3,12 @@
 import re
 from functools import cache
 
-import regex
-
-_UNSPACED = regex.compile(
-    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u3000-\u303f\u30fb\u30fc\uff00-\uffef]"
-)
-_NOT_LATIN = regex.compile(r"[\p{Letter}--\p{Latin}]", regex.V1)
-_LATIN_PROSE = regex.compile(r"(?<![\w$.])\p{Letter}{2,}+[,.!?]? \p{Lowercase}{2}|[\p{Letter}--\p{ASCII}]", regex.V1)
+CJK = r"\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff"
+"""For a character class: Chinese and Japanese, with their punctuation."""
+_THAI_LAO_BURMESE_KHMER = r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+_UNSPACED = re.compile(f"[{CJK}{_THAI_LAO_BURMESE_KHMER}]")
+_NOT_LATIN = re.compile(r"[^\W\d\x00-\u024f\u1e00-\u1eff]")
+_LATIN_PROSE = re.compile(r"(?<![\w$.])[A-Za-z]{2,}+[,.!?]? [a-z]{2}|[^\W\d\x00-\x7f]")
 _SENTENCE_END = re.compile(r"[.!?。！？♪」』）)”»\"]\s*$")
 
 

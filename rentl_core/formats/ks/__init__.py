@@ -19,7 +19,7 @@ _KAG_SPEAKERS = (
     # KAGEX writes 【id/shown name】.
     r"^\s*【(?:[^【】/]*/)?(?P<name>[^【】/]+)】(?=\s*(?:$|[「『（(\"“\\]|\[))",
     r"^\s*[@\[]【(?P<name>[^【】]+)】",
-    r"[@\[](?:name|nm)\s+(?:text|t|n|name)\s*=\s*[\"']?(?P<name>[^\"'\]\s]+)",
+    r"""[@\[](?:name|nm)\s+(?:text|t|n|name)\s*=\s*(["'])?(?P<name>(?(1)(?:`.|(?!\1).)*|[^\]\s]+))""",
 )
 
 

@@ -38,8 +38,9 @@ class Passage:
         parts: list[str] = []
         last, row_ended = "", False
         for piece in self.pieces:
-            # Japanese indents the rows of a quotation.
-            if row_ended and piece.kind is Kind.SPACE and not piece.text.strip("\u3000"):
+            # Japanese indents the rows of a quotation, and editors leave spaces after a row's [r].
+            is_indent = row_ended and not piece.text.strip("\u3000")
+            if piece.kind is Kind.SPACE and (is_indent or parts[-1:] == ["[r]"]):
                 continue
             if piece.kind is Kind.TEXT and row_ended:
                 parts.append(joiner(last, piece.text))

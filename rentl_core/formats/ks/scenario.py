@@ -10,6 +10,7 @@ from rentl_core.formats.ks.passages import Passage, passages
 from rentl_core.formats.ks.pieces import Attribute, Kind, Piece
 from rentl_core.formats.prose import holds_prose, uses_ruby, uses_spaces
 from rentl_core.formats.walking import Document, one_row
+from rentl_core.markup.base import markup_for
 from rentl_schemas.lines import LineKind
 
 _CHOICE_TAG = re.compile(r"glink|sel.*|.*choice.*")
@@ -74,16 +75,21 @@ class Scenario:
                 safe = not_evaluated(full_width(Tyrano().as_html(new, name, "<"), ":"))
                 self._document.replace(piece.start + 1, piece.start + 1 + len(name), safe)
         elif piece.kind is Kind.SPEAKER:
-            self._set_speaker(piece.text)
-            if (new := self._translated_name(piece.start, piece.text)) is not None:
-                prose = self._flavour.prose(full_width(new, "/").strip("【】"), piece.text, keeps_ruby=False)
-                self._document.replace(piece.start, piece.end, self._flavour.in_row(prose, starts_row=piece.starts_row))
+            self._visit_speaker(piece)
         elif piece.kind is Kind.CODE and self._quotes_prose(piece.text):
             self._skip(piece.start, piece.text, "Source-language text is left in a script or in HTML.")
         elif piece.kind is Kind.UNCLOSED:
             self._skip(
                 piece.start, piece.text, "A tag in this row is never closed. Mend the row to have it translated."
             )
+
+    def _visit_speaker(self, piece: Piece) -> None:
+        markup = markup_for(self._flavour.name)
+        name = markup.plain(piece.text)
+        self._set_speaker(name)
+        if (new := self._translated_name(piece.start, name)) is not None:
+            text = full_width(new.strip("【】"), "/").translate(str.maketrans(dict(markup.escapes)))
+            self._document.replace(piece.start, piece.end, self._flavour.in_row(text, starts_row=piece.starts_row))
 
     def _visit_label(self, piece: Piece) -> None:
         name, _, title = piece.text[1:].partition("|")

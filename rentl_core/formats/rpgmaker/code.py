@@ -77,7 +77,8 @@ def _arguments(scene: Scene, plugin: str, key: str, node: Node, place: Node) -> 
     for item in node.items():
         yield from _arguments(scene, plugin, key, item, place)
     text = None
-    if inner := _inner_json(node.text):
+    # A string that was itself unpacked from a string is a note, and holds nothing but text.
+    if node.start > 0 and (inner := _inner_json(node.text)):
         text = splice(node.text, _arguments(scene, plugin, key, inner, place))
     elif f"{plugin}.{key}" in scene.game.options.plugin_arguments:
         text = _offer(scene, place, "plugin", node.text)

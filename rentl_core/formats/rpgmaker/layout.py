@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from functools import lru_cache
+from itertools import pairwise
 
-import regex
 from wcwidth import wcwidth
 
-from rentl_core.formats.prose import ends_sentence, joiner
+from rentl_core.formats.prose import CJK, ends_sentence, joiner
 from rentl_core.markup.base import Markup, Role, Token
 from rentl_core.markup.tokens import pieces
 
@@ -19,8 +19,8 @@ _RUNS_ON = re.compile(r"[,、，はがをにへとでものてやし]$")
 _NEWLINE = re.compile(r"\r\n?|\n")
 _NEVER_FIRST = frozenset("、。，．,.!?！？:;：；)]}）」』】〉》»”’…‥ー～〜・々ぁぃぅぇぉっゃゅょァィゥェォッャュョ")
 _NEVER_LAST = frozenset("([{（「『【〈《«“‘¿¡")
-_BREAKS_ANYWHERE = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\u3000-\u303f\u30fc\uff00-\uffef]")
-_CHARACTER = regex.compile(r"\X")
+_BREAKS_ANYWHERE = re.compile(f"[{CJK}]")
+_LETTERS_OR_CHARACTER = re.compile(r"[A-Za-z]+|.", re.DOTALL)
 # What the game will put in is unknown, so these are typical sizes. An icon is 32 pixels and a margin.
 _FILLED_IN_CELLS = {"V": 4, "N": 8, "P": 8, "G": 2, "I": 3}
 _FILLED_IN = re.compile(r"\\(G|[VNPI](?=\[))(?:\[([0-9]{1,5})\])?", re.IGNORECASE)
@@ -28,6 +28,8 @@ _FILLED_IN = re.compile(r"\\(G|[VNPI](?=\[))(?:\[([0-9]{1,5})\])?", re.IGNORECAS
 
 @dataclass(frozen=True, slots=True)
 class _Glyph:
+    """A code, a character, or for speed a run of ASCII letters."""
+
     spelling: str
     shown: str
     cells: int
@@ -69,11 +71,9 @@ class Ruler:
     def _rows(self, paragraph: str, width: int) -> Iterator[str]:
         row, used = "", 0
         for word in self._words(paragraph):
-            cells = sum(glyph.cells for glyph in word) - _trailing_spaces(word)
+            cells = _ink(word)
             # A word wider than the window has to be cut; so does Thai, which has no spaces to break at.
-            for part in [word] if cells <= width else [[glyph] for glyph in word]:
-                size = sum(glyph.cells for glyph in part)
-                ink = size - _trailing_spaces(part)
+            for part, ink in [(word, cells)] if cells <= width else ((part, _ink(part)) for part in _cut(word)):
                 if ink and used + ink > width and row.strip():
                     yield row.rstrip(" ")
                     row, used = "", 0
@@ -87,7 +87,7 @@ class Ruler:
         word: list[_Glyph] = []
         last = ink = ""
         for glyph in self._glyphs(text):
-            if glyph.shown and last and _may_break(ink, last, glyph.shown[0]):
+            if glyph.cells and last and _may_break(ink, last, glyph.shown[0]):
                 cut = len(word)
                 while last == " " and not word[cut - 1].shown:
                     cut -= 1
@@ -101,7 +101,7 @@ class Ruler:
     def _glyphs(self, text: str) -> Iterator[_Glyph]:
         for piece in pieces(text, self.markup.scan(text)):
             if isinstance(piece, str):
-                yield from (_Glyph(shown, shown, _cells(shown)) for shown in _CHARACTER.findall(piece))
+                yield from map(_plain, _LETTERS_OR_CHARACTER.findall(piece))
             else:
                 yield self._code(piece)
 
@@ -116,12 +116,28 @@ class Ruler:
         return _Glyph(token.text, "", 0)
 
 
+@lru_cache(maxsize=20_000)
+def _plain(text: str) -> _Glyph:
+    return _Glyph(text, text, _cells(text))
+
+
+def _cut(word: Sequence[_Glyph]) -> Iterator[list[_Glyph]]:
+    for glyph in word:
+        yield from ([_plain(letter)] for letter in glyph.shown) if glyph.spelling.isalpha() else [[glyph]]
+
+
 def _cells(text: str) -> int:
     return len(text) if text.isascii() else sum(max(wcwidth(character), 0) for character in text)
 
 
-def _trailing_spaces(word: Sequence[_Glyph]) -> int:
-    return sum(glyph.cells for glyph in takewhile(lambda glyph: glyph.shown in ("", " "), reversed(word)))
+def _ink(word: Sequence[_Glyph]) -> int:
+    """Its width without the spaces at its end, which may hang over the edge."""
+    total = inked = 0
+    for glyph in word:
+        total += glyph.cells
+        if glyph.shown not in ("", " "):
+            inked = total
+    return inked
 
 
 def _may_break(ink: str, last: str, following: str) -> bool:

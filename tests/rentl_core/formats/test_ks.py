@@ -94,6 +94,7 @@ def test_a_word_beside_a_file_name_is_translated_and_the_tags_stay():
 def test_a_sentence_over_several_rows_is_one_line():
     source = "これは\n[font size=40]\n大きな\n[resetfont]\n字だ。[p]\n"
     assert scenario(source, "tyrano").texts == ["これは[font size=40]大きな[resetfont]字だ。"]
+    assert scenario("一、[r] \n二。[p]", "kag").texts == ["一、[r]二。"]
     assert scenario("The fog\nlifts.[p]", "tyrano", source="en").texts == ["The fog lifts."]
 
 
@@ -161,6 +162,10 @@ def test_names_can_be_kept():
 
 def test_a_speaker_macro_names_the_speaker_and_is_never_renamed():
     assert [(line.text, line.speaker) for line in scenario("@【葵】\nやあ\n@endmessage").lines] == [("やあ", "葵")]
+
+
+def test_a_name_in_quotes_may_hold_spaces():
+    assert scenario('[name text="Old Ito"]Ahoy.', source="en").lines[1].speaker == "Old Ito"
 
 
 def test_a_games_own_speaker_pattern_is_used():

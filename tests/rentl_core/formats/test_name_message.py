@@ -8,6 +8,7 @@ INTRO = """[
   {"name": "葵", "message": "疲れた。", "voice": 1.50},
   {"message": "朝だ。\\r\\n霧が深い。"},
   {"message": ""},
+  {"message": null},
   {"names": ["葵", "船長"], "message": "えっ"}
 ]
 """
