@@ -16,6 +16,7 @@ __all__ = ["MARKUPS", "BrokenMarkup", "Markup", "Masked", "Role", "Rule", "Token
 
 _EDGES = " \t\r\n"
 _NEWLINE = re.compile(r"\r\n?|\n")
+_FINAL_PUNCTUATION = re.compile(r"[ .!?…。！？\"”»」]{1,8}\Z")
 _NAME = re.compile(r"[A-Za-z_][\w-]*")
 
 
@@ -94,12 +95,14 @@ class Markup:
         answer = answer.strip(_EDGES)
         if answer == masked.text:
             return source
+        if not masked.legend and self._is_only_prose(answer, source):
+            return _with_edges_of(source, answer)
         parts = list(_unmask(answer, masked.legend))
         unused = Counter(masked.legend.values()) - Counter(text for text, is_markup in parts if is_markup)
         core = self._assemble(parts, unused, source, shown=masked.text)
-        start = len(source) - len(source.lstrip(_EDGES))
-        target = source[:start] + core + source[max(start, len(source.rstrip(_EDGES))) :]
-        faults = self._faults(source, target, masked.label)
+        target = _with_edges_of(source, self._punctuation_before_page_end(core, source))
+        if faults := self.faults(source, target):  # A dialect may add its own, which name no masks.
+            faults = self._faults(source, target, masked.label) or faults
         # Text that only looks like a mask is no token, so nothing else would miss it.
         faults += [f"{masked.label(text)} is missing." for text in +unused if not self._is_markup(text, source)]
         if faults:
@@ -143,6 +146,11 @@ class Markup:
             return self._literals.get(token.text, token.text)
         return "\n" if token.role is Role.BREAK else ""
 
+    def _is_only_prose(self, answer: str, source: str) -> bool:
+        if _NEWLINE.search(answer) or MASK_LIKE.search(answer) or self.scan(answer):
+            return False
+        return not any(character in answer for character in self.escapes_for(source))
+
     def _is_markup(self, text: str, source: str) -> bool:
         return any(token.text == text for token in self.scan(source))
 
@@ -181,6 +189,20 @@ class Markup:
                 joined.append(_NEWLINE.sub(lambda _: self._break_in(source), text))
         return "".join(joined)
 
+    def _punctuation_before_page_end(self, core: str, source: str) -> str:
+        """A full stop after the token that ends the source would stand alone on the next page."""
+        stop = _FINAL_PUNCTUATION.search(core)
+        last = self.scan(source)[-1:] if stop else []
+        if not (stop and last) or last[0].role is not Role.TIMING or source[last[0].end :].strip(_EDGES):
+            return core
+        tokens = self.scan(core)
+        start = end = max(stop.start(), tokens[-1].end if tokens else 0)
+        for token in reversed(tokens):
+            if token.end != start or token.role not in (Role.TIMING, Role.BREAK):
+                break
+            start = token.start
+        return core[:start] + core[end:] + core[start:end]
+
     def _break_in(self, source: str) -> str:
         if newline := _NEWLINE.search(source.strip(_EDGES)):
             return newline[0]
@@ -198,6 +220,11 @@ class Markup:
             for character, escaped in self.escapes_for(source).items()
             if character in target and character in translated.prose and character not in original.prose
         ]
+
+
+def _with_edges_of(source: str, core: str) -> str:
+    start = len(source) - len(source.lstrip(_EDGES))
+    return source[:start] + core + source[max(start, len(source.rstrip(_EDGES))) :]
 
 
 def _escape(text: str, escapes: Mapping[str, str]) -> str:

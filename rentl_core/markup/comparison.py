@@ -42,6 +42,8 @@ class Scanned:
 
 def differences(source: Scanned, target: Scanned, pair_name: Callable[[str], str], label: Label) -> list[str]:
     """Order and nesting are judged only once the tokens are all there, so that one slip is one fault."""
+    if [token.text for token in source.tokens] == [token.text for token in target.tokens]:
+        return list(_out_of_order(source, target, label)) if source.having(Role.TIMING) else []
     if miscounted := [*_missing(source, target, label), *_extra(source, target, label)]:
         return miscounted
     tangles = _tangles(target, pair_name, label) - _tangles(source, pair_name, label)

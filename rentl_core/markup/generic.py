@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 
 from rentl_core.markup.base import Markup, Role, Rule, Token
-from rentl_core.markup.tokens import pair_up
+from rentl_core.markup.tokens import bracketed, pair_up
 
 # "100%sure" is prose, but "%1%2" is two values.
 _PERCENT = r"%(?<!(?<!%)[0-9]%)"
 _CONVERSION = r"[-+0#]?[0-9]*(?:\.[0-9]+)?(?:ll?|z)?[sdifuxXgr@]"
 _QUOTED = r"""(?:"[^"\n]*+"|'[^'\n]*+')"""
 _NAME = r"[A-Za-z_][A-Za-z0-9_.:-]*+"
-_INDEX = r"(?P<index>\[(?:[^\[\]\n]++|(?&index))*+\])"
 _ANGLE_VALUE = rf"(?:{_QUOTED}|[^\s<>]++)"
 _SQUARE_VALUE = rf"(?:{_QUOTED}|[^\s\[\]]++)"
 _FIELD = r"(?:[A-Za-z0-9_][\w.]*+(?:\[[^\[\]{}\n]*+\][\w.]*+)*+)"
@@ -22,13 +21,14 @@ class GenericMarkup(Markup):
     other_literals = {"%%": "%"}
     rules = (
         Rule(r"\{rt\}[^{}]*+\{/rt\}|<rt>[^<>]*+</rt>|<rp>[^<>]*+</rp>|\[ruby [^\[\]\n]*+\]", Role.DROPPABLE),
+        Rule(r"《(?<=\p{Han}《)[\p{Hiragana}ー]++》", Role.DROPPABLE),
         Rule(r"\{rb\}|<(?:ruby|rb)>|<r(?:uby)?=[^<>\n]*+>", Role.OPEN, optional=True),
         Rule(r"\{/rb\}|</(?:ruby|rb|r)>", Role.CLOSE, optional=True),
         Rule(r"\{(?:w|p|nw)(?:=[0-9.]+)?\}|\[[lp]\]|\\[.|!^]", Role.TIMING),
-        Rule(r"<(?i:br) ?/?>|\[r\]|(?:\\r)?\\n(?![\[<])", Role.BREAK),
+        Rule(r"<(?i:br) ?/?>|\[r\]|(?:\\r)?\\n(?!\[[0-9\\])", Role.BREAK),
         Rule(r"\\[Cc]\[0\]", Role.CLOSE),
         Rule(r"\\[Cc]\[[0-9]+\]", Role.OPEN),
-        Rule(rf"\\[A-Za-z]+{_INDEX}|\\[nN](?=<)|\\[\\{{}}<>$Gt]", Role.VALUE),
+        Rule(rf"\\[A-Za-z]+{bracketed()}|\\[\\{{}}<>$Gt]", Role.VALUE),
         Rule(rf"\{{/{_NAME}\}}|</{_NAME}>|\[/{_NAME}\]", Role.CLOSE),
         Rule(r"\$\{[^{}\n]++\}|\{\{ ?[\w.]++ ?\}\}|\{[$#][^{}\n]++\}", Role.VALUE),
         Rule(r"\{(?::[^{}\s]*+)?\}", Role.ARGUMENT),
@@ -37,7 +37,9 @@ class GenericMarkup(Markup):
         Rule(
             rf"\[{_NAME}(?:={_SQUARE_VALUE}|(?= +{_NAME} ?=))(?: +{_NAME}(?: ?= ?{_SQUARE_VALUE})?)*+ ?\]", Role.VALUE
         ),
-        Rule(r"\[[A-Za-z_](?:[A-Za-z0-9_]|\.(?=\w)|(?&index))*+(?:[!:][\w.!<>^,]++)?\]", Role.VALUE, doubtful=True),
+        Rule(
+            rf"\[[A-Za-z_](?:[A-Za-z0-9_]|\.(?=\w)|{bracketed()})*+(?:[!:][\w.!<>^,]++)?\]", Role.VALUE, doubtful=True
+        ),
         Rule(rf"%\(\w+\){_CONVERSION}|%[0-9]+\${_CONVERSION}|%\{{\w+\}}", Role.VALUE),
         Rule(rf"{_PERCENT}{_CONVERSION}", Role.ARGUMENT, doubtful=True),
         Rule(rf"{_PERCENT}[1-9](?![0-9])", Role.VALUE, doubtful=True),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from rentl_core.markup.base import Markup, Role, Rule, Token
-from rentl_core.markup.tokens import pair_up, prose
+from rentl_core.markup.tokens import bracketed, pair_up, prose
 
 _PAIRED = "b|i|u|s|plain|a|alpha|color|cps|font|k|outlinecolor|size|alt|noalt|art|rt|shader|"
 _CONVERSION = r"[-+0#]?[0-9]*(?:\.[0-9]+)?"
@@ -16,7 +16,7 @@ _TAGS = (
     Rule(r"\{/[^{}]*+\}", Role.CLOSE),
     Rule(rf"\{{(?!\}})(?:{_PAIRED})(?:=[^{{}}]*+)?\}}", Role.OPEN),
     Rule(r"\{[^{}]++\}", Role.VALUE),
-    Rule(r"\[(?P<inside>(?:[^\[\]]++|\[(?&inside)?\])++)\]", Role.VALUE),
+    Rule(rf"(?!\[\]){bracketed()}", Role.VALUE),
     Rule(rf"%\(\w+\){_CONVERSION}[A-Za-z]", Role.VALUE),
 )
 _FORMATTED = re.compile(rf"%%|%\(\w+\)|(?<![0-9])%{_CONVERSION}[A-Za-z]")

@@ -59,6 +59,12 @@ _USERS_OWN = Rule("", Role.VALUE)
 _OPENER = Rule("", Role.OPEN)
 
 
+def bracketed(depth: int = 4) -> str:
+    """A pattern for `[...]` with brackets inside. Recursion would take quadratic time on many that never close."""
+    inner = f"|{bracketed(depth - 1)}" if depth > 1 else ""
+    return rf"\[(?:[^\[\]\n]++{inner})*+\]"
+
+
 class Scanner:
     """The leftmost match wins; at one place, a user's pattern, and then the earliest rule."""
 
