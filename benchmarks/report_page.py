@@ -5,7 +5,9 @@ import random
 import shutil
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from playwright.sync_api import sync_playwright
 
@@ -17,16 +19,6 @@ from rentl_schemas.primitives import now
 from rentl_schemas.reports import RunReport
 
 _FINDING = Finding(check="glossary", category=Category.TERMINOLOGY, severity=Severity.MAJOR, message="Use 'Aoi'.")
-_TIMED = """(action) => {
-    const start = performance.now();
-    const search = document.querySelector('input');
-    if (action === 'search') {
-        search.value = 'no such words';
-        search.dispatchEvent(new Event('input', {bubbles: true}));
-    } else document.getElementById('next').click();
-    document.body.offsetHeight;
-    return performance.now() - start;
-}"""
 
 
 def _sentences(count: int, letters: str, words: int, joiner: str, seed: str) -> list[str]:
@@ -56,12 +48,22 @@ def _measure_in_browser(path: Path) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(offline=True)
-        start = time.perf_counter()
-        page.goto(path.as_uri())
-        page.locator("tr.line").first.wait_for()
-        print(f"open: {time.perf_counter() - start:.1f} s")
-        for action in ("next page", "search"):
-            print(f"{action}: {page.evaluate(_TIMED, action):.0f} ms")
+        devtools: Any = page.context.new_cdp_session(page)
+
+        def measure(name: str, action: Callable[[], object], count: str) -> None:
+            """The page's own CPU time depends less on what else the machine is doing."""
+            devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+            start = time.perf_counter()
+            action()
+            page.locator("#count", has_text=count).wait_for()
+            seconds = time.perf_counter() - start
+            metrics = {each["name"]: each["value"] for each in devtools.send("Performance.getMetrics")["metrics"]}
+            devtools.send("Performance.disable")
+            print(f"{name}: {metrics['TaskDuration']:.2f} s of the page's CPU, {seconds:.1f} s on the clock")
+
+        measure("open", lambda: page.goto(path.as_uri()), "1–200")
+        measure("next page", lambda: page.keyboard.press("n"), "201–")
+        measure("search", lambda: page.fill("input", "no such words"), "0 lines")
         browser.close()
 
 

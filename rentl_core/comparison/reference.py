@@ -31,7 +31,7 @@ def reference_scores(
         for term in index.matches(text, contest.speaker)
         if term.translation
     ]
-    check = Glossary()
+    check = Glossary(Glossary.Parameters())
 
     def keeps(name: str, contest: Contest, term: Term) -> bool:
         line = Line(line_id=contest.line_id, text=contest.source)

@@ -27,11 +27,17 @@ function element(tag, properties, ...children) {
   return node;
 }
 
-async function unpack() {
-  const binary = atob(byId("data").textContent);
+function fromBase64(text) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
+  const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  return bytes;
+}
+
+function unpack() {
+  const packed = new Response(fromBase64(byId("data").textContent)).body;
+  return new Response(packed.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
 function readState() {

@@ -43,7 +43,7 @@ def render_report(report: RunReport, outcomes: Mapping[str, Sequence[LineOutcome
 
 
 def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+    return files("rentl_core.report").joinpath(name).read_text(encoding="utf-8")
 
 
 def _hash(text: str) -> str:

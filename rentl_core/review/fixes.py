@@ -43,6 +43,8 @@ class Fixes:
         self.left_out.sort(key=lambda problem: problem.row or 0)
         if self._narrow_encoding:
             self.note(None, "It was saved in an encoding that lacks some characters. Prefer xlsx or CSV UTF-8.")
+        if sheet.is_for_review and sheet.rows and sheet.rows[0].fix is None:
+            self.note(None, "It has no column named fix. If you renamed that column, name it fix again.")
         if self._untranslated:
             self.note(None, f"Rows that only repeat their source were passed over: {self._untranslated:,}.")
 
@@ -81,11 +83,14 @@ class Fixes:
         fix = row.fix if row.fix and row.fix.strip() else None
         shown, present = gist(row.translation or ""), (outcome.text if outcome else None) or ""
         untouched = digest(shown) == row.key.translation if row.key else outcome is None or shown == gist(present)
-        if not shown or untouched or lost_characters(present, shown) or shown == gist(fix or ""):
+        if not shown or untouched or shown == gist(fix or ""):
+            return fix
+        narrowed = lost_characters(present, shown)
+        if narrowed and self._narrow_encoding:
             return fix
         if fix:
             self.note(row, f"The fix wins over the edit in the translation column: “{shown}”")
-        elif is_value(shown):
+        elif narrowed or is_value(shown):
             self.note(row, f"“{shown}” looks like the spreadsheet's doing. If you meant it, put it in the fix column.")
         elif row.key is None:
             why = "The translation is not the project's, and without its key the row does not tell who changed it."

@@ -2,13 +2,16 @@ import csv
 import io
 import json
 from datetime import datetime
+from types import SimpleNamespace
 
 import openpyxl
 import pytest
 
 from rentl_core.config.loading import load_project
+from rentl_core.outcomes import LineOutcome
 from rentl_core.review.corrections import read_corrections
 from rentl_core.survey import survey
+from rentl_schemas.lines import Line
 from tests.support.invoking import rentl
 from tests.support.projects import make_project
 
@@ -145,6 +148,22 @@ def test_an_edit_in_the_translation_column_counts_but_the_spreadsheets_own_chang
     result = team.hand_in(rows)
     assert (result["replaced"], codes(result)) == (1, [])
     assert team.corrected == before | {"001": "I'm back."}
+
+
+def test_a_renamed_fix_column_does_not_go_unnoticed(team):
+    row = team.rows()[0]
+    row["my version"] = row.pop("fix") + "I'm back."
+    assert "no column named fix" in team.hand_in([row])["notes"][0]["message"]
+
+
+def test_a_fix_replaces_a_correction_that_only_the_lines_history_ties_to_it(team, monkeypatch):
+    team.fix({"001": "I'm back."})
+    team.write_script([("001", "home", "戻ったよ"), *SCRIPT[1:]])
+    line = Line(line_id="001", scene_id="home", speaker="葵", text="戻ったよ")
+    surveyed = SimpleNamespace(outcomes=lambda language: [LineOutcome(line, "I'm back.", "correction")])
+    monkeypatch.setattr("rentl_core.review.importing.survey", lambda project: surveyed)
+    team.fix({"001": "Back again."})
+    assert team.entries == [("戻ったよ", "Back again.")]
 
 
 def test_a_fix_that_lost_letters_in_saving_is_not_imported(team):
