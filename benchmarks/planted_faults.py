@@ -5,9 +5,8 @@ A fault is planted wherever it can exist, not only where its check is known to b
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from random import Random
-from typing import NamedTuple
 
 from rentl_core.checks.base import Subject
 from rentl_core.knowledge.scripts import scripts_of
@@ -20,7 +19,8 @@ BOX_WIDTH = 400
 PRIVATE_GLYPH = "\ue000"
 
 
-class Fault(NamedTuple):
+@dataclass(frozen=True)
+class Fault:
     name: str
     check: str
     spoil: Spoil
@@ -95,8 +95,8 @@ def _with_line(subject: Subject, target: str, **changes: object) -> Subject:
 
 FAULTS = (
     Fault("A tag or variable dropped", "markup", _drop_markup),
-    Fault("Emptied", "empty_translation", lambda *_: ""),
-    Fault("Replaced by the source", "untranslated_line", lambda subject, *_: subject.line.text),
+    Fault("Emptied", "empty_translation", lambda _, __, ___: ""),
+    Fault("Replaced by the source", "untranslated_line", lambda subject, _, __: subject.line.text),
     Fault("Second half left in the source", "leftover_source", _leave_half),
     Fault("A term or name replaced", "glossary", _swap_term),
     Fault("A number changed", "numbers", _change_number),
@@ -106,19 +106,19 @@ FAULTS = (
     Fault("Cut to a fifth", "implausible_length", _cut_short),
     Fault("Padded to five times its length", "implausible_length", _ramble),
     Fault("An equal string translated otherwise", "inconsistent_translation", _other_twin),
-    Fault("A space added at the end", "whitespace", lambda subject, *_: f"{subject.target} "),
+    Fault("A space added at the end", "whitespace", lambda subject, _, __: f"{subject.target} "),
     Fault("A space doubled", "whitespace", _double_space),
     Fault(
         "One character over its limit",
         "line_length",
-        lambda subject, *_: _with_line(subject, f"{subject.target}!", max_length=len(subject.plain_target)),
+        lambda subject, _, __: _with_line(subject, f"{subject.target}!", max_length=len(subject.plain_target)),
     ),
-    Fault("A row wider than the box", "text_box", lambda subject, *_: subject.target + "あ" * (BOX_WIDTH // 2 + 1)),
+    Fault("A row wider than the box", "text_box", lambda subject, _, __: subject.target + "あ" * (BOX_WIDTH // 2 + 1)),
     Fault(
         "An emoji in a Shift JIS file",
         "encoding",
-        lambda subject, *_: _with_line(subject, f"{subject.target}😀", encoding="cp932"),
+        lambda subject, _, __: _with_line(subject, f"{subject.target}😀", encoding="cp932"),
     ),
-    Fault("A character not allowed", "unsupported_characters", lambda subject, *_: subject.target + PRIVATE_GLYPH),
-    Fault("A character the font lacks", "font_coverage", lambda subject, *_: subject.target + PRIVATE_GLYPH),
+    Fault("A character not allowed", "unsupported_characters", lambda subject, _, __: subject.target + PRIVATE_GLYPH),
+    Fault("A character the font lacks", "font_coverage", lambda subject, _, __: subject.target + PRIVATE_GLYPH),
 )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rentl_core.checks.base import Check, Subject
 from rentl_core.knowledge.inflection import rendering_pattern
-from rentl_core.knowledge.scripts import comparable
+from rentl_core.knowledge.scripts import comparable, key_of
 from rentl_schemas.findings import Category, Finding, Severity
 from rentl_schemas.knowledge import Term
 
@@ -25,6 +25,8 @@ class Glossary(Check):
             return
         text = comparable(subject.plain_target)
         for term in subject.terms:
+            if _only_inside_markup(term, subject):
+                continue
             if wrong := _forbidden_in(text, term, subject):
                 use = f'Use "{term.translation}".' if term.translation else "Use another word."
                 yield self.finding(f'"{wrong}" is forbidden for {term.term}.', use, metadata={"term": term.term})
@@ -56,6 +58,13 @@ class InconsistentTranslation(Check):
                 f'The same text is translated as "{subject.twins[0]}" elsewhere.',
                 "Use the same words, unless it means something else here.",
             )
+
+
+def _only_inside_markup(term: Term, subject: Subject) -> bool:
+    """The variable `[hero]` is no use of the term "hero"."""
+    if subject.plain_source == subject.line.text or subject.markup.scan(term.term):
+        return False
+    return key_of(term.term).removesuffix("y") not in key_of(subject.plain_source)
 
 
 def _is_rendered(text: str, term: Term, subject: Subject) -> bool:

@@ -9,27 +9,21 @@ from pathlib import PurePath
 
 import langcodes
 
+from rentl_core.errors import some_of
 from rentl_core.files.decoding import decode
 from rentl_core.files.errors import BadFile
 from rentl_core.files.tables import Matcher, Table, by_synonyms, find_table, fold, open_grids
 from rentl_core.knowledge.other_tools import Item, read_dictionary, read_json, read_toml, read_xml
 from rentl_schemas.lines import Problem
 
-SOURCE_HEADERS = ("source", "src", "source term", "source text", "original", "org", "searchStr", "原文", "原名")
-SOURCE_HEADERS += ("SRC_Name", "JP_Name", "original_name", "source name")
-TARGET_HEADERS = (
-    "target",
-    "dst",
-    "target term",
-    "target text",
-    "translated",
-    "rep",
-    "replaceStr",
-    "訳語",
-    "訳",
-    "译文",
+SOURCE_HEADERS = (
+    *("source", "src", "source term", "source text", "original", "org", "searchStr", "原文"),
+    *("source name", "SRC_Name", "JP_Name", "original_name", "原名"),
 )
-TARGET_HEADERS += ("DST_Name", "CN_Name", "translated_name", "target name", "译名")
+TARGET_HEADERS = (
+    *("target", "dst", "target term", "target text", "translated", "rep", "replaceStr", "訳語", "訳", "译文"),
+    *("target name", "DST_Name", "CN_Name", "translated_name", "译名"),
+)
 NOTE_HEADERS = ("notes", "info", "comment", "comments", "description", "explanation", "definition", "備考", "备注")
 
 _SEPARATOR = re.compile(r"(?<!\\)[|｜]")
@@ -120,7 +114,19 @@ class Entries:
 
 
 def read_entries(data: bytes, name: str, layout: Layout) -> Entries:
-    """Raises `BadFile` only if nothing can be read."""
+    """Bad rows are handed back. `BadFile` is raised where the file as a whole cannot be understood."""
+    found = _read(data, name, layout)
+    fields = {field.partition(":")[0] for entry in found.entries for field in entry.cells}
+    if found.unread and fields.isdisjoint(("translation", "do_not_translate")):
+        raise BadFile(
+            name,
+            f"No column holds translations, and these were not understood: {some_of(found.unread)}.",
+            f"Name one {' or '.join(layout.languages)}; it may be empty. Characters belong in knowledge.characters.",
+        )
+    return found
+
+
+def _read(data: bytes, name: str, layout: Layout) -> Entries:
     suffix = PurePath(name).suffix.lower()
     if suffix in (".xml", ".tbx"):
         return _from_items(read_xml(data, name, layout.source_language, layout.languages), name, layout)
@@ -148,7 +154,8 @@ def is_blank(data: bytes) -> bool:
 
 
 def is_comment(cell: str) -> bool:
-    return cell.lstrip().startswith(("# ", "//")) or cell.strip() == "#"
+    """Also the fence around a table that was pasted from a chat."""
+    return cell.lstrip().startswith(("# ", "//", "```")) or cell.strip() == "#"
 
 
 def _from_items(items: Iterable[Item | Problem], name: str, layout: Layout) -> Entries:

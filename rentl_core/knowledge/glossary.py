@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from rentl_core.errors import some_of
 from rentl_core.knowledge.entries import NOTE_HEADERS, SOURCE_HEADERS, TARGET_HEADERS, BadEntry, Entries, Entry, Layout
 from rentl_core.knowledge.scripts import comparable, key_of
 from rentl_schemas.knowledge import Term
@@ -35,18 +34,11 @@ class Glossary:
 
     @property
     def terms(self) -> list[Term]:
-        return list(self._terms.values())
+        """A term with nothing beside it is left out, and so stays open to a proposal."""
+        return [term for term in self._terms.values() if term.translation or term.note or term.forbidden]
 
     def add_file(self, found: Entries, languages: Sequence[str]) -> None:
         self.problems += found.problems
-        fields = {field.partition(":")[0] for entry in found.entries for field in entry.cells}
-        if found.unread and found.entries and fields.isdisjoint(("translation", "do_not_translate")):
-            message = (
-                f"No column holds translations; these were not understood: {some_of(found.unread)}. "
-                f"Name it {' or '.join(languages)}. A list of characters belongs in knowledge.characters."
-            )
-            self.problems.append(Problem(file=found.entries[0].file, message=message))
-            return
         for entry in found.entries:
             try:
                 if any(map(str.strip, entry.cells.values())):

@@ -1,7 +1,7 @@
 """Reads all that `[knowledge]` names."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 
 from rentl_core.errors import ConfigError, InvalidInput
@@ -97,7 +97,7 @@ def _read_tables(
 
 
 @contextmanager
-def _noting(problems: list[Problem]) -> Iterator[None]:
+def _noting(problems: list[Problem]) -> Generator[None]:
     try:
         yield
     except BadFile as error:
@@ -105,11 +105,7 @@ def _noting(problems: list[Problem]) -> Iterator[None]:
 
 
 def _with_proposed_terms(approved: list[Term], proposals: Proposals, languages: Sequence[str]) -> list[Term]:
-    settled = {
-        (term.language, key_of(term.term))
-        for term in approved
-        if not term.speakers and (term.translation or term.note or term.forbidden)
-    }
+    settled = {(term.language, key_of(term.term)) for term in approved if not term.speakers}
     return approved + [term for key, term in proposals.terms.items() if key not in settled and key[0] in languages]
 
 

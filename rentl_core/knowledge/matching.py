@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import ahocorasick  # pyright: ignore[reportMissingTypeStubs]
 
@@ -39,7 +39,7 @@ class _Finder(Generic[Entry]):
         by_key.pop("", None)
         self._automaton: Any = None
         if by_key:
-            self._automaton = ahocorasick.Automaton()  # pyright: ignore[reportUnknownMemberType]
+            self._automaton = cast("Any", ahocorasick).Automaton()
             for key, spelt in by_key.items():
                 self._automaton.add_word(key, (len(key), spelt))
             self._automaton.make_automaton()

@@ -4,9 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-import regex
-
-from rentl_core.knowledge.scripts import scripts_of
+from rentl_core.knowledge.scripts import scripts_of, unicode_pattern
 
 _HAN = "\u3400-\u9fff々"
 _BRACKETED = re.compile(
@@ -20,7 +18,9 @@ _HANGUL_WORD = re.compile("[가-힣]{2,}")
 _PARTICLE = re.compile("(?<=..)(?:에게서|에게|에서|한테|으로|이랑|께서|님|씨|[은는이가을를의에와과도로랑아야])$")
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
 _CAPITAL_WORD = r"(?!I['’])\p{Lu}(?:\p{Lu}*['’-])?\p{Lu}*\p{Ll}\p{L}*+(?:['’-]\p{L}+)*+"
-_CAPITALISED = regex.compile(rf"\b{_CAPITAL_WORD}(?:(?: (?:of|the|de|du|del|la|von|van|der)){{0,2}} {_CAPITAL_WORD})*")
+_CAPITALISED = unicode_pattern(
+    rf"\b{_CAPITAL_WORD}(?:(?: (?:of|the|de|du|del|la|von|van|der)){{0,2}} {_CAPITAL_WORD})*"
+)
 _MID_SENTENCE = re.compile(r"\w[,;]? $")
 _POSSESSIVE = re.compile(r"['’](?:s|d|m|ll|ve|re)$")
 

@@ -1,16 +1,24 @@
 """What matching and checks need to know about writing systems."""
 
+import re
 import unicodedata
 from functools import cache
+from typing import cast
 
 import langcodes
 import regex
 
+
+def unicode_pattern(pattern: str) -> re.Pattern[str]:
+    """`re` knows no scripts or letter cases, and the type hints of `regex` are incomplete."""
+    return cast("re.Pattern[str]", regex.compile(pattern))
+
+
 _MIXED = {"Jpan": ("Hani", "Hira", "Kana"), "Hans": ("Hani",), "Hant": ("Hani",), "Kore": ("Hang",)}
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
-_SPACED_LETTER = regex.compile(rf"(?![{_UNSPACED}])[\p{{L}}\p{{M}}\p{{N}}]")
-_BREAK_INSIDE_WORD = regex.compile(rf"(?<=[{_UNSPACED}])\s*\n\s*(?=[{_UNSPACED}])")
-_BREAK = regex.compile(r"\s*\n\s*")
+_SPACED_LETTER = unicode_pattern(rf"(?![{_UNSPACED}])[\p{{L}}\p{{M}}\p{{N}}]")
+_BREAK_INSIDE_WORD = unicode_pattern(rf"(?<=[{_UNSPACED}])\s*\n\s*(?=[{_UNSPACED}])")
+_BREAK = unicode_pattern(r"\s*\n\s*")
 
 
 def base_language(language: str) -> str:
@@ -25,15 +33,15 @@ def scripts_of(language: str) -> frozenset[str]:
 
 
 @cache
-def letters_of(scripts: frozenset[str]) -> regex.Pattern[str]:
+def letters_of(scripts: frozenset[str]) -> re.Pattern[str]:
     """Matches a run of letters. A script that Unicode does not know matches nothing."""
     classes = "".join(filter(_compiles, (rf"\p{{Script={script}}}" for script in sorted(scripts))))
-    return regex.compile(rf"(?:(?=\p{{L}})[{classes}][\p{{M}}ー]*)+" if classes else "(?!)")
+    return unicode_pattern(rf"(?:(?=\p{{L}})[{classes}][\p{{M}}ー]*)+" if classes else "(?!)")
 
 
 def _compiles(pattern: str) -> bool:
     try:
-        regex.compile(pattern)
+        unicode_pattern(pattern)
     except regex.error:
         return False
     return True

@@ -154,6 +154,11 @@ def test_a_term_that_must_stay_is_no_leftover():
     assert raised("絆の力", "The power of bonds", terms=terms) == ["glossary"]
 
 
+def test_a_variable_is_no_use_of_a_term_but_a_code_can_be_one():
+    assert raised("Go, {hero}!", "Va, {hero} !", "en>fr", terms=[term("hero", "héros", "fr")]) == []
+    assert raised("Go, {hero}!", "Va, {hero} !", "en>fr", terms=[term("{hero}", "{hero}", "fr")]) == []
+
+
 def test_a_proposal_never_sends_a_line_to_the_editor():
     terms = [term("桜木葵", "Aoi Sakuragi", is_name=True, proposed=True)]
     assert raised("桜木葵だ", "It's Aoi.", terms=terms) == []

@@ -55,8 +55,9 @@ ROWS = [
         ("g.csv", ("Glossary\r\n\r\n" + "\r\n".join(map(";".join, ROWS))).encode("cp932")),
         ("g.txt", "\n".join(map("\t".join, ROWS)).encode("utf-16")),
         ("g.xlsx", xlsx_bytes(ROWS)),
+        ("g.csv", "\n".join(["```csv", *map(",".join, ROWS), "```"])),
     ],
-    ids=["csv", "excel-csv", "unicode-text", "xlsx"],
+    ids=["csv", "excel-csv", "unicode-text", "xlsx", "pasted"],
 )
 def test_every_column_is_read_however_the_table_was_saved(tmp_path, name, content):
     details = {"note": "fuel", "case_sensitive": True, "forbidden": ("Gem", "Rock"), "speakers": ("葵", "蓮")}
