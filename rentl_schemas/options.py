@@ -19,12 +19,12 @@ class RunOptions(Record):
     routes: list[str] = []
     scenes: list[str] = []
     lines: list[str] = []
-    limit: int | None = Field(None, gt=0)
+    limit: int | None = Field(default=None, gt=0)
     """Work on the first so many lines that have anything left to do."""
     redo: Redo = "nothing"
     redo_phases: list[Phase] = []
-    max_cost_usd: float | None = Field(None, gt=0)
-    max_tokens: int | None = Field(None, gt=0)
+    max_cost_usd: float | None = Field(default=None, gt=0)
+    max_tokens: int | None = Field(default=None, gt=0)
     accept_shrink: bool = False
     """Go on although the script has lost most of its lines."""
     start_over: bool = False

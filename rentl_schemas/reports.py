@@ -45,6 +45,22 @@ class StepReport(Record):
         return Step(self.phase, self.target_language or "")
 
 
+class AgentUpdate(Record):
+    """One agent's work in one phase and language."""
+
+    agent_run_id: str
+    agent_name: str
+    phase: Phase
+    target_language: str | None = None
+    status: Literal["running", "completed", "failed"]
+    attempt: int = 1
+    started_at: Timestamp
+    completed_at: Timestamp | None = None
+    usage: Usage | None = None
+    cost_usd: float | None = None
+    message: str | None = None
+
+
 class LeftLine(Record):
     """A line that was set aside, and is exported as its source text."""
 
@@ -107,11 +123,13 @@ class RunReport(Record):
     error: ErrorInfo | None = None
     started_at: Timestamp
     completed_at: Timestamp | None = None
+    updated_at: Timestamp | None = None
     total_runtime_s: float | None = None
     flow_run_id: str | None = None
     flow_run_url: str | None = None
     script: ScriptChanges | None = None
     steps: list[StepReport] = []
+    agents: list[AgentUpdate] = []
     languages: list[LanguageReport] = []
     set_aside: list[LeftLine] = []
     warnings: list[str] = []

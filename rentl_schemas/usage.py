@@ -28,6 +28,10 @@ class Usage(Record):
         costs = [cost for cost in (self.cost_usd, other.cost_usd) if cost is not None]
         return Usage(**counts, cost_usd=sum(costs) if costs else None)
 
+    def __sub__(self, earlier: Self) -> "Usage":
+        counts = {name: getattr(self, name) - getattr(earlier, name) for name in _COUNTS}
+        return Usage(**counts, cost_usd=None if self.cost_usd is None else self.cost_usd - (earlier.cost_usd or 0))
+
     @property
     def tokens_text(self) -> str:
         if not self.unknown_usage_requests:

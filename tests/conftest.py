@@ -12,7 +12,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.support.endpoint"]
+pytest_plugins = ["tests.support.endpoint", "tests.support.games"]
 
 
 @pytest.fixture(autouse=True)

@@ -40,6 +40,8 @@ class Format(ABC):
     """Lower-case endings of the files that it reads in a folder."""
     Options: ClassVar[type[Settings]] = NoOptions
     """The shape of `[project.formats.options]`."""
+    shows_gaps_blank: ClassVar[bool] = False
+    """Whether the game shows nothing for a line that is left untranslated. A run then writes its source text."""
 
     def __init__(self, settings: FormatsConfig, source_language: str, target_languages: Sequence[str]) -> None:
         self.settings = settings

@@ -22,6 +22,10 @@ class LineStore:
         with self._database.reading() as connection:
             return json.loads(connection.scalar(select(notes.c.value).where(notes.c.key == _ORDER)) or "[]")
 
+    def has_script(self) -> bool:
+        with self._database.reading() as connection:
+            return connection.scalar(select(notes.c.key).where(notes.c.key == _ORDER)) is not None
+
     def known(self) -> dict[int, KnownLine]:
         with self._database.reading() as connection:
             rows = connection.execute(select(*(lines.c[name] for name in KnownLine._fields))).all()

@@ -20,7 +20,7 @@ def copy_to_postgres(project: Project, variable: str) -> dict[str, int]:
     with Store(sqlite_url(sqlite_path(project))) as source, Store(url) as target, holding(source), holding(target):
         name = project.config.project.project_name
         target.claim_for(name)
-        if target.lines.order():
+        if target.lines.has_script():
             message = f"The database {target.database.place} already holds a script."
             raise StoreError(message, "Move into an empty database.", code="conflict")
         with source.database.reading() as reader, target.database.writing() as writer:

@@ -1,0 +1,62 @@
+"""The phases as a graph of Prefect tasks."""
+
+import asyncio
+from typing import Any
+
+from prefect import State, Task, allow_failure, tags
+
+from rentl_core.planning.steps import earlier_steps
+from rentl_core.running.phase import block
+from rentl_core.running.run import Run
+from rentl_schemas.phases import Phase, Step
+from tasks.context import context
+from tasks.edit import edit
+from tasks.export import export
+from tasks.ingest import ingest
+from tasks.pretranslation import pretranslation
+from tasks.qa import qa
+from tasks.states import is_worth_retrying
+from tasks.translate import translate
+
+_TASKS: dict[Phase, Task[..., Any]] = {
+    Phase.INGEST: ingest,
+    Phase.CONTEXT: context,
+    Phase.PRETRANSLATION: pretranslation,
+    Phase.TRANSLATE: translate,
+    Phase.QA: qa,
+    Phase.EDIT: edit,
+    Phase.EXPORT: export,
+}
+
+
+async def run_graph(run: Run) -> None:
+    """Tasks are awaited on this one event loop, never submitted to threads, so that all share one request limiter."""
+    nodes: dict[Step, asyncio.Task[State[Any]]] = {}
+    blocked_by: dict[Step, Step] = {}
+
+    async def node(step: Step) -> State[Any]:
+        wait_for: list[Any] = []
+        for earlier, blocks in earlier_steps(run.project.config, step).items():
+            state = await nodes[earlier]
+            is_hard = blocks or earlier in blocked_by
+            wait_for.append(state if is_hard else allow_failure(state))
+            if is_hard and not state.is_completed():
+                blocked_by[step] = blocked_by.get(earlier, earlier)
+        state = await _call(run, step, wait_for)
+        if step in blocked_by:
+            block(run, step, blocked_by[step])
+        return state
+
+    async with asyncio.TaskGroup() as group:
+        for step in run.steps:
+            nodes[step] = group.create_task(node(step))
+
+
+async def _call(run: Run, step: Step, wait_for: list[Any]) -> State[Any]:
+    retry = run.project.config.retry_for(step.phase)
+    task = _TASKS[step.phase].with_options(
+        retries=retry.phase_retries, retry_delay_seconds=retry.backoff_s, retry_condition_fn=is_worth_retrying
+    )
+    parameters = {"language": step.language} if step.language else {}
+    with tags(f"phase:{step.phase}", *(f"language:{language}" for language in parameters.values())):
+        return await task(**parameters, wait_for=wait_for, return_state=True)

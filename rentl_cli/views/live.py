@@ -1,0 +1,47 @@
+"""A run while it goes: a live table for people, JSON lines for programs."""
+
+import sys
+from typing import Self
+
+from rich.console import RenderableType
+from rich.live import Live
+from rich.spinner import Spinner
+
+from rentl_cli.output import console
+from rentl_cli.views.steps import steps_table
+from rentl_core.running.journal import Watcher
+from rentl_schemas.events import LogLine, ProgressEvent
+from rentl_schemas.reports import RunReport
+
+
+class LiveProgress(Watcher):
+    """Drawn by Rich's own thread, so that a slow terminal never holds up the run."""
+
+    def __init__(self) -> None:
+        self._report: RunReport | None = None
+        self._starting = Spinner("dots", "Starting Prefect")
+        self._live = Live(console=console(stderr=True), get_renderable=self._view, transient=True, refresh_per_second=4)
+
+    def __enter__(self) -> Self:
+        self._live.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._live.stop()
+
+    def progressed(self, event: ProgressEvent, report: RunReport) -> None:
+        self._report = report
+
+    def logged(self, line: LogLine) -> None:
+        if line.event == "agent_progress":  # A failed request. Other warnings are in the summary.
+            self._live.console.print(line.message, style="dim", overflow="ellipsis", no_wrap=True)
+
+    def _view(self) -> RenderableType:
+        return steps_table(self._report) if self._report else self._starting
+
+
+class EventStream(Watcher):
+    def progressed(self, event: ProgressEvent, report: RunReport) -> None:
+        if event.event.startswith(("run_", "phase_")) and event.event != "phase_progress":
+            sys.stderr.buffer.write(f"{event.model_dump_json(exclude_none=True)}\n".encode())
+            sys.stderr.buffer.flush()

@@ -1,0 +1,61 @@
+"""Pretranslation agents: notes for the translator on what a line really means."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from pydantic import JsonValue
+
+from rentl_core.agents.model_agent import ModelAgent, Wrong
+from rentl_core.agents.profiles import BUILT_IN_PROFILES
+from rentl_core.agents.replies import Entry, EntryList, storable
+from rentl_core.ledger.drafts import Draft, Item, Made
+from rentl_core.store.rows import Result
+from rentl_schemas.lines import LineKind
+from rentl_schemas.phases import Phase
+
+if TYPE_CHECKING:
+    from rentl_core.ledger.board import Board
+
+
+class _Idiom(Entry):
+    idiom: str
+    explanation: str
+
+
+_IDIOMS = EntryList("idioms", _Idiom, '{"id":1,"idiom":"...","explanation":"..."}')
+
+
+class Annotator(ModelAgent):
+    phase = Phase.PRETRANSLATION
+    reply = _IDIOMS.shape
+    layout = "Each numbered row is [id, speaker, text]. List only the rows that need a note; the list may be empty."
+    lines_per_request = 48
+    reply_share = 0.15
+
+    def stamp(self, draft: Draft) -> int | None:
+        unit = draft.unit
+        return unit.fingerprint if unit.has_words and unit.line.kind is not LineKind.NAME else None
+
+    def row(self, number: int, item: Item, board: "Board") -> JsonValue:
+        unit = item.unit
+        row: list[JsonValue] = [number, unit.line.speaker or "", unit.markup.plain(unit.line.text)]
+        return [*row, {"already noted": [*unit.notes]}] if unit.notes else row
+
+    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:
+        return [_made(idioms) for idioms in _IDIOMS.by_line(data, len(items))]
+
+    def apply(self, draft: Draft, result: Result, board: "Board") -> None:
+        if result.data:
+            draft.unit.notes += tuple(json.loads(result.data))
+
+
+def _made(idioms: list[_Idiom] | None) -> Made | Wrong:
+    if idioms is None:
+        return Wrong('Its entry needs an "idiom" and an "explanation".')
+    notes = [storable(f"{idiom.idiom}: {idiom.explanation}") for idiom in idioms if idiom.explanation.strip()]
+    return Made(data=json.dumps(notes, ensure_ascii=False) if notes else None)
+
+
+class IdiomLabeler(Annotator):
+    profile_path = BUILT_IN_PROFILES / "pretranslation" / "idiom_labeler.toml"

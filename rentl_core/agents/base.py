@@ -1,0 +1,85 @@
+"""What every agent is: something that a line is handed to, whose result is stored under a fingerprint of what it saw."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from pydantic import TypeAdapter
+
+from rentl_core.ledger.drafts import Draft, Item
+from rentl_core.project import Project
+from rentl_core.registry import Registry
+from rentl_core.store.rows import Result
+from rentl_schemas.findings import Finding
+from rentl_schemas.phases import Phase
+
+if TYPE_CHECKING:
+    from rentl_core.ledger.board import Board, Work
+    from rentl_core.ledger.ledger import Ledger
+    from rentl_core.ledger.setup import Setup
+
+FINDINGS = TypeAdapter(tuple[Finding, ...])
+
+
+class Agent(ABC):
+    phase: ClassVar[Phase]
+    costs: ClassVar[bool] = False
+    """An agent that costs nothing works on the whole script, and redoes outdated results unasked."""
+    works_on_script: ClassVar[bool] = True
+    """False for one that brings its own `boards`."""
+
+    def __init__(self, name: str, setup: "Setup") -> None:
+        self.name, self.setup = name, setup
+
+    @property
+    def writes_text(self) -> bool:
+        return self.phase in (Phase.TRANSLATE, Phase.EDIT)
+
+    @property
+    def shelf(self) -> str:
+        """Translators share one, so that a new translator finds the old one's work outdated, not missing."""
+        return Phase.TRANSLATE.value if self.phase is Phase.TRANSLATE else f"{self.phase}/{self.name}"
+
+    @abstractmethod
+    def recipe(self, language: str) -> int:
+        """A fingerprint of how it works. Results of another recipe are outdated."""
+
+    @abstractmethod
+    def stamp(self, draft: Draft) -> int | None:
+        """A fingerprint of what it would be given, or None if the line is not for it."""
+
+    @abstractmethod
+    def apply(self, draft: Draft, result: Result, board: "Board") -> None:
+        """Puts a stored result into the draft, for the agents after it."""
+
+    def miss(self, draft: Draft, before_term_changed: Result | None) -> None:  # noqa: B027 (optional hook)
+        """Called in place of `apply` while there is no result."""
+
+    def prepare(self, board: "Board") -> None:  # noqa: B027 (optional hook)
+        """Called before the lines are stamped."""
+
+    def is_worth_doing(self, draft: Draft) -> bool:
+        """Context for a line that every language already has would be paid for and never read."""
+        return self.phase.per_language or draft.unit.needed
+
+    def reconsider(self, work: "Work") -> list[Item]:
+        """The last word on what is due, for an agent that does not judge line by line."""
+        return work.items
+
+    def boards(self, ledger: "Ledger", language: str) -> list["Board"]:
+        return [ledger.board(language)]
+
+    def conclude(self, ledger: "Ledger", project: Project) -> None:  # noqa: B027 (optional hook)
+        """Called after its work in a run, on the machine that has the project's folder. It may block."""
+
+
+@dataclass(frozen=True, eq=False)
+class Seat:
+    """An agent's place in its phase's team. The checker and the editors have several."""
+
+    phase: Phase
+    position: int
+    agent: Agent
+
+
+AGENTS = Registry("rentl.agents", Agent, "agent")

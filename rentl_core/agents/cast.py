@@ -1,0 +1,79 @@
+"""`cast_and_terms`: who speaks, and which words keep coming back."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rentl_core.agents.local import FreeAgent
+from rentl_core.fingerprints import fingerprint
+from rentl_core.knowledge.recurring import recurring_terms
+from rentl_core.ledger.drafts import Draft, Item, Made
+from rentl_core.project import Project
+from rentl_core.store.rows import Result
+from rentl_schemas.base import Record
+from rentl_schemas.phases import Phase
+
+if TYPE_CHECKING:
+    from rentl_core.ledger.board import Board
+    from rentl_core.ledger.ledger import Ledger
+
+_NOTE = "cast_and_terms"
+_MOST_SPEAKERS = 300
+_MOST_TERMS = 400
+_LINES_PER_TERM = 10
+
+
+class Cast(Record):
+    """Each with the number of times that it occurs, most frequent first."""
+
+    script_fingerprint: int
+    speakers: list[tuple[str, int]]
+    terms: list[tuple[str, int]]
+
+
+class CastAndTerms(FreeAgent):
+    """Lists the speakers and the recurring terms of the whole script, for the run's artifacts and the curator."""
+
+    phase = Phase.CONTEXT
+    works_on_script = False
+
+    def boards(self, ledger: "Ledger", language: str) -> list["Board"]:
+        return []
+
+    def conclude(self, ledger: "Ledger", project: Project) -> None:
+        stored = stored_cast(ledger)
+        if ledger.store and (stored is None or stored.script_fingerprint != _script_fingerprint(ledger)):
+            ledger.store.remember(_NOTE, find_cast(ledger).model_dump_json())
+
+    def recipe(self, language: str) -> int:
+        return 1
+
+    def stamp(self, draft: Draft) -> int | None:
+        return None
+
+    def make(self, items: Sequence[Item], board: "Board") -> list[Made]:
+        return []
+
+    def apply(self, draft: Draft, result: Result, board: "Board") -> None:
+        """It has no results per line."""
+
+
+def stored_cast(ledger: "Ledger") -> Cast | None:
+    stored = ledger.store.recall(_NOTE) if ledger.store else None
+    return Cast.model_validate_json(stored) if stored else None
+
+
+def find_cast(ledger: "Ledger") -> Cast:
+    speakers = Counter(unit.line.speaker for unit in ledger.units if unit.line.speaker)
+    texts = [unit.markup.plain(unit.line.text) for unit in ledger.units if unit.has_words]
+    most = min(_MOST_TERMS, 20 + len(texts) // _LINES_PER_TERM)
+    terms = recurring_terms(texts, ledger.setup.config.source_language, most)
+    return Cast(
+        script_fingerprint=_script_fingerprint(ledger),
+        speakers=[(name, count) for name, count in speakers.most_common(_MOST_SPEAKERS) if name],
+        terms=[(term, count) for term, count in terms if term not in speakers],
+    )
+
+
+def _script_fingerprint(ledger: "Ledger") -> int:
+    return fingerprint(*(unit.fingerprint for unit in ledger.units))

@@ -1,0 +1,75 @@
+"""`deterministic_checks`: runs the configured checks over every translation."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from rentl_core.agents.base import FINDINGS
+from rentl_core.agents.local import FreeAgent
+from rentl_core.checks.base import Subject
+from rentl_core.checks.suite import CheckSuite
+from rentl_core.fingerprints import fingerprint
+from rentl_core.ledger.drafts import Draft, Item, Made
+from rentl_core.store.rows import Result
+from rentl_schemas.findings import Finding
+from rentl_schemas.lines import LineKind
+from rentl_schemas.phases import Phase
+
+if TYPE_CHECKING:
+    from rentl_core.ledger.board import Board
+
+
+def subject_of(draft: Draft, text: str, board: "Board") -> Subject:
+    source_language = board.ledger.setup.config.source_language
+    return Subject(draft.unit.line, text, source_language, board.language, draft.unit.markup, draft.terms, draft.twins)
+
+
+def is_no_worse(after: Sequence[Finding], before: Sequence[Finding]) -> bool:
+    """Mending small faults does not make up for a graver one."""
+    return _gravity(after) <= _gravity(before)
+
+
+def _gravity(findings: Sequence[Finding]) -> list[int]:
+    return sorted((finding.severity.rank for finding in findings), reverse=True)
+
+
+class Checker(FreeAgent):
+    """Runs the checks over every translation, people's too, and again over whatever an editor changed."""
+
+    phase = Phase.QA
+
+    @cached_property
+    def _suite(self) -> CheckSuite:
+        return CheckSuite(self.setup.checks)
+
+    def recipe(self, language: str) -> int:
+        return fingerprint(self.setup.checks.model_dump_json(), *self.setup.config.project.formats.markup_patterns)
+
+    def prepare(self, board: "Board") -> None:
+        seen: defaultdict[tuple[str, str | None], list[str]] = defaultdict(list)
+        for draft in board.drafts:
+            line = draft.unit.line
+            if line.kind is LineKind.INTERFACE and draft.text is not None:
+                earlier = seen[line.text, line.note]
+                draft.twins = tuple(earlier)
+                if draft.text not in earlier:
+                    earlier.append(draft.text)
+
+    def stamp(self, draft: Draft) -> int | None:
+        if draft.checked is draft.text or draft.awaited or draft.origin == "copied":
+            return None
+        unit = draft.unit
+        terms = (repr(term) for term in draft.terms)
+        return fingerprint(unit.fingerprint, draft.text, unit.line.markup, unit.line.encoding, *draft.twins, *terms)
+
+    def make(self, items: Sequence[Item], board: "Board") -> list[Made]:
+        found = (self._suite.inspect(subject_of(item.draft, item.draft.text or "", board)) for item in items)
+        return [Made(data=FINDINGS.dump_json(tuple(findings)).decode() if findings else None) for findings in found]
+
+    def apply(self, draft: Draft, result: Result, board: "Board") -> None:
+        draft.checked = draft.text
+        draft.check_findings = FINDINGS.validate_json(result.data) if result.data else ()
+
+    def miss(self, draft: Draft, before_term_changed: Result | None) -> None:
+        draft.check_findings = ()

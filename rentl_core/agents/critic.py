@@ -1,0 +1,82 @@
+"""QA agents that ask a model."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import BeforeValidator, JsonValue
+
+from rentl_core.agents.base import FINDINGS
+from rentl_core.agents.model_agent import ModelAgent, Wrong
+from rentl_core.agents.profiles import BUILT_IN_PROFILES
+from rentl_core.agents.replies import Entry, EntryList, storable
+from rentl_core.agents.rows import row_of
+from rentl_core.fingerprints import fingerprint
+from rentl_core.ledger.drafts import Draft, Item, Made
+from rentl_core.store.rows import Result
+from rentl_schemas.findings import Category, Finding, Severity
+from rentl_schemas.phases import Phase
+
+if TYPE_CHECKING:
+    from rentl_core.ledger.board import Board
+
+
+def _minor_or_major(word: object) -> str:
+    return "minor" if str(word).lower() in ("minor", "low", "info") else "major"
+
+
+class _Review(Entry):
+    rule: str = ""
+    explanation: str
+    severity: Annotated[Literal["minor", "major"], BeforeValidator(_minor_or_major)] = "major"
+
+
+_REVIEWS = EntryList("reviews", _Review, '{"id":1,"rule":"...","explanation":"...","severity":"major"}')
+
+
+class Critic(ModelAgent):
+    phase = Phase.QA
+    reply = _REVIEWS.shape
+    layout = (
+        "Each numbered row is [id, speaker, source, translation, remarks]; rows with no number are earlier lines. "
+        "<1>, <2> stand for the game's tags. List only the rows with a fault; the list may be empty."
+    )
+    lines_per_request = 48
+    earlier_lines = 2
+    reply_share = 0.15
+
+    def stamp(self, draft: Draft) -> int | None:
+        return fingerprint(draft.unit.fingerprint, draft.text) if draft.is_machine_made else None
+
+    def row(self, number: int, item: Item, board: "Board") -> JsonValue:
+        reported: JsonValue = [finding.message for finding in item.draft.findings]
+        return row_of(number, item.draft, translated=True, tags=None, already_reported=reported)
+
+    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:
+        return [self._made(reviews) for reviews in _REVIEWS.by_line(data, len(items))]
+
+    def _made(self, reviews: list[_Review] | None) -> Made | Wrong:
+        if reviews is None:
+            return Wrong('Its entry needs an "explanation".')
+        findings = tuple(
+            Finding(
+                check=self.name,
+                category=Category.STYLE,
+                severity=Severity(review.severity),
+                message=storable(review.explanation),
+                metadata={"rule_violated": storable(review.rule)},
+            )
+            for review in reviews
+            if review.explanation.strip()
+        )
+        return Made(data=FINDINGS.dump_json(findings).decode() if findings else None)
+
+    def apply(self, draft: Draft, result: Result, board: "Board") -> None:
+        if result.data:
+            draft.other_findings += FINDINGS.validate_json(result.data)
+
+    def miss(self, draft: Draft, before_term_changed: Result | None) -> None:
+        draft.unreviewed = True
+
+
+class StyleGuideCritic(Critic):
+    profile_path = BUILT_IN_PROFILES / "qa" / "style_guide_critic.toml"

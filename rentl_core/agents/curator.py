@@ -1,0 +1,136 @@
+"""`glossary_curator`: fixes one rendering of each name and term before translation starts, so that shards agree."""
+
+import json
+from collections.abc import Mapping, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import JsonValue
+
+from rentl_core.agents.cast import find_cast, stored_cast
+from rentl_core.agents.model_agent import ModelAgent, Wrong
+from rentl_core.agents.profiles import BUILT_IN_PROFILES
+from rentl_core.agents.replies import Entry, EntryList, storable
+from rentl_core.fingerprints import fingerprint
+from rentl_core.knowledge.loading import load_knowledge
+from rentl_core.knowledge.proposals import add_proposals
+from rentl_core.ledger.board import Board
+from rentl_core.ledger.drafts import Draft, Item, Made, Unit
+from rentl_core.project import Project
+from rentl_core.store.rows import Result
+from rentl_schemas.base import Record
+from rentl_schemas.knowledge import Character, Term
+from rentl_schemas.lines import Line, LineKind
+from rentl_schemas.phases import Phase
+
+if TYPE_CHECKING:
+    from rentl_core.ledger.ledger import Ledger
+
+_EXAMPLES = 3
+_LONGEST_EXAMPLE = 120
+_LONGEST_RENDERING = 80
+_WRITTEN = "proposals_written"
+
+
+class _Proposal(Entry):
+    kind: Literal["name", "term", "ordinary"]
+    translation: str = ""
+    gender: str = ""
+    speech: str = ""
+    note: str = ""
+
+
+_TERMS = EntryList("terms", _Proposal, '{"id":1,"kind":"name","translation":"...","gender":"","speech":"","note":""}')
+
+
+class GlossaryCurator(ModelAgent):
+    """Its lines are the script's speakers and recurring terms, on a board of their own for each language."""
+
+    phase = Phase.CONTEXT
+    profile_path = BUILT_IN_PROFILES / "context" / "glossary_curator.toml"
+    works_on_script = False
+    uses_phase_layer = False
+    reply = _TERMS.shape
+    layout = 'Each numbered row is [id, "", candidate, remarks]; give exactly one entry for each.'
+    lines_per_request = 30
+    reply_share = 10
+
+    def boards(self, ledger: "Ledger", language: str) -> list[Board]:
+        cast = stored_cast(ledger) or find_cast(ledger)
+        speakers = {name for name, _ in cast.speakers}
+        # Sorted, so that a name and its longer forms meet in one request.
+        candidates = sorted(speakers | {term for term, _ in cast.terms})
+        needed = [unit.line for unit in ledger.units if unit.needed and unit.selected]
+        in_use = "\n".join(f"{line.speaker}\n{line.text}" for line in needed)
+        lineup = [seat for seat in ledger.teams.seats(self.phase) if seat.agent is self]
+
+        def board(language: str) -> Board:
+            known = {term.term for term in ledger.setup.knowledge.terms if term.language == language}
+            drafts: list[Draft] = []
+            for text in (text for text in candidates if text not in known and any(map(str.isalpha, text))):
+                line = Line(line_id=text, text=text, kind=LineKind.NAME if text in speakers else LineKind.INTERFACE)
+                # Lines of the script have positive keys.
+                unit = Unit(len(drafts), -1 - abs(fingerprint(text)) // 2, line, ledger.markup_of(line))
+                unit.needed = text in in_use
+                drafts.append(Draft(unit, ledger.terms(language).matches(text, None)))
+            return Board(ledger, language, lineup, lambda: drafts)
+
+        return [board(language) for language in ledger.languages]
+
+    def stamp(self, draft: Draft) -> int | None:
+        return draft.unit.fingerprint
+
+    def row(self, number: int, item: Item, board: Board) -> JsonValue:
+        term, is_speaker = item.unit.line.text, item.unit.line.kind is LineKind.NAME
+        units = (unit for unit in board.ledger.units if not unit.touchy and unit.has_words)
+        found = (unit for unit in units if (unit.line.speaker == term if is_speaker else term in unit.line.text))
+        examples: JsonValue = [
+            unit.markup.plain(unit.line.text)[:_LONGEST_EXAMPLE] for unit in islice(found, _EXAMPLES)
+        ]
+        return [number, "", term, {} if item.unit.touchy else {"says" if is_speaker else "used in": examples}]
+
+    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: Board) -> list[Made | Wrong]:
+        answers = zip(items, _TERMS.by_line(data, len(items)), strict=True)
+        return [_made(item.unit.line.text, entries, board.language) for item, entries in answers]
+
+    def apply(self, draft: Draft, result: Result, board: Board) -> None:
+        """Proposals reach the other agents through their file, where people can overrule them."""
+
+    def conclude(self, ledger: "Ledger", project: Project) -> None:
+        """Each proposal is written once, so that one that a user has deleted stays deleted."""
+        assert ledger.store is not None
+        has_file = project.resolve(project.config.knowledge.proposals, "knowledge.proposals").exists()
+        written = set[str](json.loads(ledger.store.recall(_WRITTEN) or "[]") if has_file else ())
+        fresh = {
+            f"{language} {key}": _Stored.model_validate_json(results[0].data)
+            for language in ledger.languages
+            for key, results in ledger.shelf(self.shelf, language).by_key.items()
+            if results[0].data and f"{language} {key}" not in written
+        }
+        if fresh:
+            characters = [stored.character for stored in fresh.values() if stored.character]
+            add_proposals(project, [stored.term for stored in fresh.values()], characters)
+            ledger.store.remember(_WRITTEN, json.dumps(sorted(written | fresh.keys())))
+            ledger.learn(load_knowledge(project))
+
+
+class _Stored(Record):
+    term: Term
+    character: Character | None = None
+
+
+def _made(text: str, entries: list[_Proposal] | None, language: str) -> Made | Wrong:
+    if not entries:
+        return Wrong('It needs an entry with a "kind" of name, term or ordinary.')
+    entry = entries[0]
+    if entry.kind == "ordinary":
+        return Made()
+    rendering, gender, speech, note = (
+        " ".join(storable(said).split()) for said in (entry.translation, entry.gender, entry.speech, entry.note)
+    )
+    if not rendering or len(rendering) > _LONGEST_RENDERING:
+        return Wrong('Its "translation" must be one short rendering.')
+    is_name = entry.kind == "name"
+    term = Term(term=text, language=language, translation=rendering, note=note or None, is_name=is_name, proposed=True)
+    who = Character(name=text, names={language: rendering}, gender=gender or None, speech=speech or None, proposed=True)
+    return Made(rendering, _Stored(term=term, character=who if is_name else None).model_dump_json(exclude_unset=True))

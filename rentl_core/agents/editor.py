@@ -1,0 +1,100 @@
+"""Edit agents that ask a model. An edit is kept only if the checks get no worse."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from pydantic import JsonValue
+
+from rentl_core.agents.checker import is_no_worse, subject_of
+from rentl_core.agents.model_agent import ModelAgent, Wrong
+from rentl_core.agents.profiles import BUILT_IN_PROFILES
+from rentl_core.agents.replies import EntryList, TextEntry, game_text
+from rentl_core.agents.rows import row_of
+from rentl_core.checks.suite import CheckSuite
+from rentl_core.fingerprints import fingerprint
+from rentl_core.ledger.drafts import Draft, Item, Made
+from rentl_core.markup.base import BrokenMarkup
+from rentl_core.store.rows import Outcome, Result
+from rentl_schemas.findings import Finding
+from rentl_schemas.phases import Phase
+
+if TYPE_CHECKING:
+    from rentl_core.ledger.board import Board
+
+_EDITS = EntryList("edits", TextEntry, '{"id":1,"text":"..."}')
+_IMPROVED = '{"improved":true}'
+_UNCHANGED = "The editor left the line as it was."
+
+
+class Editor(ModelAgent):
+    phase = Phase.EDIT
+    reply = _EDITS.shape
+    layout = (
+        "Each numbered row is [id, speaker, source, translation, remarks]; give exactly one entry for each, "
+        "holding the whole translation. Rows with no number are earlier lines. "
+        "<1>, <2> stand for the game's tags: keep each of the source's once."
+    )
+    lines_per_request = 12
+    earlier_lines = 1
+    reply_share = 1.5
+
+    @cached_property
+    def _suite(self) -> CheckSuite:
+        return CheckSuite(self.setup.checks)
+
+    def _to_mend(self, draft: Draft) -> list[Finding]:
+        threshold = self.setup.config.quality.edit_from.rank
+        return [finding for finding in draft.findings if finding.severity.rank >= threshold]
+
+    def stamp(self, draft: Draft) -> int | None:
+        if not (draft.check_findings or draft.other_findings) or not draft.is_machine_made:
+            return None
+        if draft.settled_by == self.name or not (findings := self._to_mend(draft)):
+            return None
+        # Checks go by id, so that rewording a check's message does not make anyone pay again.
+        names = {finding.check if finding in draft.check_findings else finding.message for finding in findings}
+        return fingerprint(draft.unit.fingerprint, draft.text, *sorted(names))
+
+    def is_worth_doing(self, draft: Draft) -> bool:
+        """A critic that has yet to see the line may add findings, and the edit would be paid for twice."""
+        return not draft.unreviewed
+
+    def row(self, number: int, item: Item, board: "Board") -> JsonValue:
+        findings: JsonValue = [finding.message for finding in self._to_mend(item.draft)]
+        return row_of(number, item.draft, translated=True, findings=findings)
+
+    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:
+        answers = zip(items, _EDITS.by_line(data, len(items)), strict=True)
+        return [self._judge(item.draft, entries, board) for item, entries in answers]
+
+    def _judge(self, draft: Draft, entries: list[TextEntry] | None, board: "Board") -> Made | Wrong:
+        try:
+            text = game_text(entries, draft.unit)
+        except BrokenMarkup as fault:
+            return Wrong(fault)
+        if text == draft.text:
+            return Made(_UNCHANGED, outcome=Outcome.REJECTED)
+        before, after = (self._suite.inspect(subject_of(draft, each or "", board)) for each in (draft.text, text))
+        if not is_no_worse(after, before):
+            faults = " ".join(finding.message for finding in after if finding not in before)
+            return Made(f"The edit {text!r} was worse. {faults}", outcome=Outcome.REJECTED)
+        return Made(text, None if is_no_worse(before, after) else _IMPROVED)
+
+    def apply(self, draft: Draft, result: Result, board: "Board") -> None:
+        draft.was_flagged = True
+        if result.outcome == Outcome.DONE:
+            mended = self._to_mend(draft)
+            draft.rewrite(result.text, "edited", result.run_id)
+            draft.other_findings = tuple(finding for finding in draft.other_findings if finding not in mended)
+        else:
+            draft.edit_rejected |= result.text != _UNCHANGED
+        if result.data != _IMPROVED:
+            draft.settled_by = self.name
+
+    def miss(self, draft: Draft, before_term_changed: Result | None) -> None:
+        draft.was_flagged, draft.settled_by = True, self.name
+
+
+class BasicEditor(Editor):
+    profile_path = BUILT_IN_PROFILES / "edit" / "basic_editor.toml"

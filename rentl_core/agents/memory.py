@@ -1,0 +1,51 @@
+"""`translation_memory`: shows the translator how the same text was translated elsewhere."""
+
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rentl_core.agents.local import FreeAgent
+from rentl_core.ledger.drafts import Draft, Item, Made
+from rentl_core.store.rows import Result
+from rentl_schemas.phases import Phase
+
+if TYPE_CHECKING:
+    from rentl_core.ledger.board import Board, Work
+    from rentl_core.ledger.ledger import Ledger
+
+
+class TranslationMemory(FreeAgent):
+    """Finds exact matches among stored translations. They are hints: another scene or mouth may need other words."""
+
+    phase = Phase.PRETRANSLATION
+
+    def recipe(self, language: str) -> int:
+        return 1
+
+    def stamp(self, draft: Draft) -> int | None:
+        return draft.unit.fingerprint if draft.unit.needed else None
+
+    def reconsider(self, work: "Work") -> list[Item]:
+        """Lines without a match are looked up again each run, which costs less than storing that they have none."""
+        matches = _matches(work.board.ledger, work.items)
+        return [item for item in work.items if item.unit.line.text in matches]
+
+    def make(self, items: Sequence[Item], board: "Board") -> list[Made]:
+        matches = _matches(board.ledger, items)
+        return [Made(data=json.dumps(matches[item.unit.line.text], ensure_ascii=False)) for item in items]
+
+    def apply(self, draft: Draft, result: Result, board: "Board") -> None:
+        draft.unit.memory = json.loads(result.data or "{}")
+
+
+def _matches(ledger: "Ledger", items: Sequence[Item]) -> dict[str, dict[str, str]]:
+    """By source text and language. People's translations win."""
+    wanted = {item.unit.line.text for item in items}
+    others = [unit for unit in ledger.units if not unit.needed and unit.line.text in wanted]
+    matches: dict[str, dict[str, str]] = {}
+    for language in ledger.languages if others else ():
+        drafts = ledger.board(language).finish()
+        for draft in sorted((drafts[unit.index] for unit in others), key=lambda draft: not draft.is_machine_made):
+            if draft.text is not None and not draft.awaited:
+                matches.setdefault(draft.unit.line.text, {})[language] = draft.text
+    return matches

@@ -1,0 +1,197 @@
+"""Agents that ask a model. One runner serves them all; an agent only says what to ask and what a valid answer is."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar
+
+from pydantic import JsonValue
+
+from rentl_core.agents import briefing
+from rentl_core.agents.base import Agent
+from rentl_core.agents.profiles import ONE_LINE_VARIABLES, ROW_VARIABLES, VARIABLE, Profile, packaged_profile
+from rentl_core.agents.replies import ReplyShape
+from rentl_core.fingerprints import fingerprint
+from rentl_core.ledger.drafts import Item, Made
+from rentl_core.llm.base import Question
+from rentl_schemas.config.endpoints import ModelConfig
+from rentl_schemas.phases import Phase
+
+if TYPE_CHECKING:
+    from rentl_core.ledger.board import Board
+    from rentl_core.ledger.setup import Setup
+
+
+class Wrong(str):
+    """What is wrong with the answer for one line, in words for the model."""
+
+    __slots__ = ()
+
+
+@cache
+def language_name(code: str) -> str:
+    import langcodes
+
+    return f"{langcodes.Language.get(code).display_name()} ({code})"
+
+
+class ModelAgent(Agent):
+    costs = True
+    profile_path: ClassVar[Path]
+    """The TOML profile, for a subclass that is registered by entry point."""
+    reply: ClassVar[ReplyShape]
+    layout: ClassVar[str]
+    """Tells the model how rows are laid out, and which to answer. No profile can change that."""
+    lines_per_request: ClassVar[int]
+    earlier_lines: ClassVar[int] = 0
+    takes_plain_models: ClassVar[bool] = False
+    """Whether a model that only translates, and follows no instructions, can do its work."""
+    uses_phase_layer: ClassVar[bool] = True
+    mixes_scenes: ClassVar[bool] = True
+    """Whether sparse work from several scenes may share a request."""
+    reply_share: ClassVar[float]
+    """About how many tokens come back for each token of source text."""
+
+    def __init__(self, name: str, setup: "Setup", profile: Profile | None = None) -> None:
+        super().__init__(name, setup)
+        self.profile = profile or packaged_profile(self.profile_path)
+        layer = setup.layers.phases.get(self.phase) if self.uses_phase_layer else None
+        self._answers_in_target = bool(layer and layer.output_language == "target")
+        parts = (setup.layers.root, layer.system.content if layer else "", self.profile.prompts.agent.content)
+        self._system = "\n\n---\n\n".join(part for part in parts if part)
+        self._user = self.profile.prompts.user_template.content
+        self._variables = frozenset(VARIABLE.findall(self._system + self._user))
+
+    @abstractmethod
+    def row(self, number: int, item: Item, board: "Board") -> JsonValue: ...
+
+    @abstractmethod
+    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:
+        """One for each item. Raises `Unreadable` if nothing in the reply can be trusted."""
+
+    @cached_property
+    def model(self) -> ModelConfig:
+        model = self.setup.config.model_for(self.phase)
+        assert model is not None, "teams are built only with a model for each model agent"
+        return model
+
+    @cached_property
+    def most_lines(self) -> int:
+        if self._variables & ONE_LINE_VARIABLES:
+            return 1
+        execution = self.setup.config.phase(self.phase).execution
+        wanted = execution.lines_per_request or self.lines_per_request
+        return min(wanted, execution.chunk_size or wanted)
+
+    def recipe(self, language: str) -> int:
+        return fingerprint(self.model.model_id, self._system, self._user, self._style_guide(language))
+
+    def question(self, items: Sequence[Item], board: "Board", *, bare: bool = False) -> Question:
+        """A `bare` one holds the lines alone, for when something else in the request may have been refused."""
+        values = self._values(items, board, bare)
+
+        def fill(template: str) -> str:
+            return VARIABLE.sub(lambda found: values[found[1]](), template)
+
+        def unplaced(title: str, name: str, *placed_by: str) -> str:
+            value = values[name]() if self._variables.isdisjoint((name, *placed_by)) else ""
+            return f"{title}{value}" if value not in ("", "None") else ""
+
+        system = [
+            fill(self._system),
+            self._game_facts(),
+            unplaced("The story:\n", "game_synopsis"),
+            unplaced("The team's style guide, which overrides the advice above:\n", "style_guide"),
+            self._footer(board.language),
+        ]
+        user = [
+            unplaced("Characters:\n", "characters"),
+            unplaced("Glossary:\n", "glossary_terms"),
+            fill(self._user),
+            unplaced("", "lines", *ROW_VARIABLES),
+            unplaced("Your last answer was not accepted:\n", "alignment_feedback"),
+        ]
+        return Question(
+            system="\n\n".join(filter(None, system)),
+            user="\n\n".join(filter(None, user)),
+            reply_name=self.reply.name,
+            reply_schema=self.reply.schema,
+        )
+
+    def _style_guide(self, language: str) -> str:
+        return self.setup.knowledge.style_guides.get(language, "")
+
+    def _game_name(self) -> str:
+        return self.setup.config.project.game_name or self.setup.config.project.project_name
+
+    def _game_facts(self) -> str:
+        if not self.profile.tools.allowed:
+            return ""
+        config = self.setup.config
+        facts: JsonValue = {
+            "game_name": self._game_name(),
+            "source_language": config.source_language,
+            "target_languages": [*config.target_languages],
+        }
+        return f"There is no need to call get_game_info. Its answer is: {briefing.compact(facts)}"
+
+    def _footer(self, language: str) -> str:
+        config = self.setup.config
+        if language:
+            languages = f"Target language: {language_name(language)}."
+        else:
+            answer_in = config.target_languages[0] if self._answers_in_target else config.source_language
+            languages = f"Write in {language_name(answer_in)}."
+        return f"{self.layout}\n{languages}\nReply with JSON only, like {self.reply.example}"
+
+    def _values(self, items: Sequence[Item], board: "Board", bare: bool) -> dict[str, Callable[[], str]]:
+        config, first = self.setup.config, items[0].draft
+        targets = [board.language] if board.language else config.target_languages
+        masked = cache(lambda: first.unit.markup.mask(first.unit.line.text))
+
+        def rows() -> str:
+            if bare:
+                return "\n".join(briefing.compact(self.row(n, item, board)) for n, item in enumerate(items, 1))
+            row = partial(self.row, board=board)
+            borrows = self.phase is not Phase.CONTEXT and bool(board.ledger.teams.seats(Phase.CONTEXT))
+            return "\n".join(briefing.passages(items, board, row, self.earlier_lines, borrows_summaries=borrows))
+
+        def context(text: Callable[[], str]) -> Callable[[], str]:
+            return (lambda: "") if bare else text
+
+        return {
+            **dict.fromkeys(ROW_VARIABLES, rows),
+            "game_name": self._game_name,
+            "game_synopsis": context(lambda: self.setup.knowledge.synopsis),
+            "source_lang": lambda: config.source_language,
+            "target_lang": lambda: ", ".join(targets),
+            "source_language": lambda: language_name(config.source_language),
+            "target_language": lambda: ", ".join(map(language_name, targets)),
+            "style_guide": lambda: self._style_guide(board.language),
+            "characters": context(lambda: briefing.characters(items, board)),
+            "glossary_terms": lambda: briefing.glossary(items),
+            "scene_id": lambda: _joined([item.unit.line.scene_id for item in items], ", "),
+            "scene_summary": context(
+                lambda: _joined([briefing.summary_for(board.drafts, i.unit.index) for i in items])
+            ),
+            "pretranslation_notes": context(lambda: _joined([note for item in items for note in item.unit.notes])),
+            "line_count": lambda: str(len(items)),
+            "line_id": lambda: "1",
+            "source_text": lambda: masked().text,
+            "translated_text": lambda: first.unit.markup.mask_like(first.text or "", masked()),
+            "qa_issues": lambda: _joined([f"- [{f.severity}/{f.category}] {f.message}" for f in first.findings]),
+            "alignment_feedback": lambda: _feedback(items),
+        }
+
+
+def _joined(texts: Sequence[str | None], separator: str = "\n") -> str:
+    return separator.join(dict.fromkeys(text for text in texts if text))
+
+
+def _feedback(items: Sequence[Item]) -> str:
+    numbers: dict[str, list[str]] = {}
+    for number, item in enumerate(items, 1):
+        if item.fault:
+            numbers.setdefault(item.fault, []).append(str(number))
+    return "\n".join(f"Line {', '.join(lines)}: {fault}" for fault, lines in numbers.items()) or "None"

@@ -1,0 +1,118 @@
+"""Context agents: a summary for each scene."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from pydantic import JsonValue, ValidationError
+
+from rentl_core.agents.model_agent import ModelAgent, Wrong
+from rentl_core.agents.profiles import BUILT_IN_PROFILES
+from rentl_core.agents.replies import ReplyShape, object_schema, storable
+from rentl_core.ledger.drafts import Draft, Item, Made
+from rentl_core.llm.errors import Unreadable
+from rentl_core.planning.packing import evenly
+from rentl_core.store.rows import Outcome, Result
+from rentl_schemas.base import Record, Reply
+from rentl_schemas.phases import Phase
+from rentl_schemas.plan import Reason
+from rentl_schemas.primitives import new_id
+
+if TYPE_CHECKING:
+    from rentl_core.ledger.board import Board, Work
+
+_FEWEST_LINES = 3
+_CHANGED_SHARE = 1 / 5
+_LONGEST_SUMMARY = 1_200
+
+
+class _Summary(Reply):
+    summary: str
+    characters: list[str] = []
+
+
+class _Passage(Record):
+    """Stored with every line of a passage. The first line's result also holds the summary, as its text."""
+
+    passage: str
+    characters: list[str] = []
+
+
+class Summarizer(ModelAgent):
+    """Results are kept per line, so a summary survives its scene's renaming, and small changes to it."""
+
+    phase = Phase.CONTEXT
+    reply = ReplyShape("summary", '{"summary":"...","characters":["..."]}', object_schema(_Summary))
+    layout = "Each row is [speaker, text]; an empty speaker is narration."
+    lines_per_request = 150
+    reply_share = 0.1
+    mixes_scenes = False
+
+    def prepare(self, board: "Board") -> None:
+        stored = board.ledger.shelf(self.shelf, board.language).by_key.values()
+        results = (result for results in stored for result in results if result.text and result.data)
+        self._summaries = {_Passage.model_validate_json(r.data or "").passage: r.text for r in results}
+        self._earlier = {draft.unit: draft.unit.summary for draft in board.drafts if draft.unit.summary}
+        self._by_data: dict[str, str | None] = {}
+
+    def stamp(self, draft: Draft) -> int | None:
+        return draft.unit.fingerprint if draft.unit.is_spoken and draft.unit.has_words else None
+
+    def is_worth_doing(self, draft: Draft) -> bool:
+        return True
+
+    def reconsider(self, work: "Work") -> list[Item]:
+        due = {item.draft: item for item in work.items}
+        chosen: list[Item] = []
+        for passage in self._passages(work.board.drafts) if due else ():
+            own = [due[draft] for draft in passage if draft in due]
+            if own and self._needs_summary(passage, own, work):
+                lines = (draft for draft in passage if draft in due or not draft.unit.touchy)
+                chosen += (due.get(draft) or Item(draft, draft.unit.fingerprint, own[0].reason) for draft in lines)
+        for item in chosen:
+            item.unit.summary = self._earlier.get(item.unit)  # Not the stale one that it is about to replace.
+        return chosen
+
+    def _needs_summary(self, passage: Sequence[Draft], due: Sequence[Item], work: "Work") -> bool:
+        if len(passage) < _FEWEST_LINES:
+            return False
+        if any(item.reason not in (Reason.NEW, Reason.CHANGED) for item in due):
+            return True
+        unseen = sum(work.shelf.latest(draft.unit.key, draft.unit.fingerprint, 0) is None for draft in passage)
+        is_read = work.board.ledger.redo_for(self.phase) == "all" or any(item.unit.needed for item in due)
+        return is_read and unseen >= _CHANGED_SHARE * len(passage)
+
+    def _passages(self, drafts: Sequence[Draft]) -> Iterator[Sequence[Draft]]:
+        spoken = (draft for draft in drafts if self.stamp(draft) is not None)
+        for _, scene in groupby(spoken, lambda draft: draft.unit.line.scene_id):
+            yield from evenly(list(scene), self.most_lines)
+
+    def row(self, number: int, item: Item, board: "Board") -> JsonValue:
+        return [item.unit.line.speaker or "", item.unit.markup.plain(item.unit.line.text)]
+
+    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:
+        try:
+            answer = _Summary.model_validate(data)
+        except ValidationError:
+            raise Unreadable('The reply needs a "summary" that is text, and a list of "characters".') from None
+        summary = storable(answer.summary).strip()
+        if not summary or len(summary) > _LONGEST_SUMMARY:
+            raise Unreadable("The summary must be two or three sentences.")
+        passage = new_id()[-17:]
+        self._summaries[passage] = summary
+        first = _Passage(passage=passage, characters=[storable(name) for name in answer.characters])
+        rest = Made(data=_Passage(passage=passage).model_dump_json(exclude_unset=True))
+        return [Made(summary, first.model_dump_json()), *[rest] * (len(items) - 1)]
+
+    def apply(self, draft: Draft, result: Result, board: "Board") -> None:
+        if result.outcome != Outcome.DONE or not result.data:
+            return
+        if result.data not in self._by_data:
+            passage = _Passage.model_validate_json(result.data).passage
+            self._by_data[result.data] = self._summaries.setdefault(passage, result.text)
+        # A later summarizer is shown the earlier one's summary, and replaces it.
+        draft.unit.summary = self._by_data[result.data]
+
+
+class SceneSummarizer(Summarizer):
+    profile_path = BUILT_IN_PROFILES / "context" / "scene_summarizer.toml"

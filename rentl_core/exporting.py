@@ -1,0 +1,123 @@
+"""From outcomes to files. A reader finds an export whole or not at all."""
+
+import asyncio
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import aiofiles
+import aiofiles.os
+
+from rentl_core.errors import ExportError
+from rentl_core.files.atomic import write_atomically
+from rentl_core.files.errors import BadFile
+from rentl_core.formats.base import FORMATS, SourceFile
+from rentl_core.formats.table import TableFormat, row_for
+from rentl_core.outcomes import LineOutcome
+from rentl_core.script import Ingested
+from rentl_schemas.lines import Problem
+
+
+@dataclass(frozen=True)
+class Export:
+    name: str
+    """Of the file or the folder, within a run's folder."""
+    content: bytes | list[SourceFile]
+    problems: Sequence[Problem] = ()
+
+
+def build_export(ingested: Ingested, language: str, outcomes: Sequence[LineOutcome]) -> Export:
+    """Blocks."""
+    reader = ingested.format
+    name = reader.settings.output_format
+    writer = FORMATS.load(name)
+    try:
+        if issubclass(writer, TableFormat):
+            if name == reader.name and writer.keeps_layout and len(ingested.files) == 1:
+                written = reader.write(ingested.files, language, _translations(ingested, outcomes))
+                return Export(f"{language}.{name}", written.files[0].data, written.problems)
+            rows = [row_for(each.line, each.line.text if each.text is None else each.text) for each in outcomes]
+            return Export(f"{language}.{name}", writer.render(rows))
+        written = reader.write(ingested.files, language, _translations(ingested, outcomes))
+    except BadFile as error:
+        raise ExportError(error.info.message, error.info.next_action, code="validation_error") from None
+    return Export(language, written.files, written.problems)
+
+
+def _translations(ingested: Ingested, outcomes: Sequence[LineOutcome]) -> dict[str, str]:
+    """What is already in the file is left as it stands. A gap gets the source text, if it would show as a blank."""
+    fills_gaps = ingested.format.shows_gaps_blank
+    return {
+        each.line.line_id: each.line.text if each.text is None else each.text
+        for each in outcomes
+        if each.origin != "existing" and (each.text is not None or fills_gaps)
+    }
+
+
+async def write_export(export: Export, target: Path) -> None:
+    try:
+        if isinstance(export.content, bytes):
+            await write_atomically(target, export.content)
+        else:
+            await _write_folder(export.content, target)
+    except OSError as error:
+        message = f"{target} cannot be written: {error.strerror or error}."
+        advice = "Free some space or close the program that has it open, then run again. The translations are stored."
+        raise ExportError(message, advice) from None
+
+
+async def matches(export: Export, target: Path) -> bool:
+    """Whether `target` already holds this export."""
+    if isinstance(export.content, bytes):
+        return await _holds(target, export.content)
+    present = await asyncio.to_thread(lambda: sum(path.is_file() for path in target.rglob("*")))
+    return present == len(export.content) and all([await _holds(target / f.name, f.data) for f in export.content])
+
+
+async def _holds(path: Path, data: bytes) -> bool:
+    try:
+        async with aiofiles.open(path, "rb") as file:
+            return await file.read(len(data) + 1) == data
+    except OSError:
+        return False
+
+
+async def _write_folder(files: Sequence[SourceFile], target: Path) -> None:
+    draft, old = (target.with_name(f".{target.name}.{ending}") for ending in ("new", "old"))
+    await _remove(draft)
+    try:
+        await aiofiles.os.makedirs(draft)
+        for file in files:
+            await write_atomically(draft / _safe_name(file.name), file.data)
+        await _remove(old)
+        await asyncio.to_thread(_swap, draft, target, old)
+    finally:
+        await _remove(draft)
+    await _remove(old)
+
+
+def _safe_name(name: str) -> Path:
+    path = Path(name)
+    if path.anchor or ".." in path.parts:
+        raise ExportError(f"The format named a file {name!r}, outside its export folder.", "Report it to its authors.")
+    return path
+
+
+def _swap(draft: Path, target: Path, old: Path) -> None:
+    """No system replaces a folder in one step, so the old one is moved aside first, and back if the new one fails."""
+    had_one = target.is_symlink() or target.exists()
+    if had_one:
+        target.rename(old)
+    try:
+        draft.rename(target)
+    except OSError:
+        if had_one:
+            old.rename(target)
+        raise
+
+
+async def _remove(path: Path) -> None:
+    if await aiofiles.os.path.islink(path):
+        await aiofiles.os.unlink(path)
+    await asyncio.to_thread(shutil.rmtree, path, ignore_errors=True)

@@ -1,0 +1,74 @@
+"""How each line starts out in a language, before any agent has seen it."""
+
+from collections.abc import Mapping, Sequence
+
+from rentl_core.fingerprints import fingerprint
+from rentl_core.knowledge.matching import TermIndex
+from rentl_core.ledger.drafts import Draft, Unit
+from rentl_core.ledger.setup import Corrected
+from rentl_core.markup.base import BrokenMarkup
+from rentl_schemas.findings import Category, Finding, Severity
+from rentl_schemas.knowledge import Term
+from rentl_schemas.lines import LineKind
+
+CORRECTION_OUTDATED = Finding(
+    check="correction_outdated",
+    category=Category.CONTEXT,
+    severity=Severity.MAJOR,
+    message="The source changed after this correction was made. Confirm or replace it in a review sheet.",
+)
+CORRECTION_UNUSABLE = "correction_unusable"
+
+
+def deal(units: Sequence[Unit], language: str, terms: TermIndex, corrections: Mapping[int, Corrected]) -> list[Draft]:
+    drafts = [Draft(unit) for unit in units]
+    for draft in drafts:
+        unit, line = draft.unit, draft.unit.line
+        if line.only_languages is not None and language not in line.only_languages:
+            draft.origin = "copied"
+            continue
+        if unit.has_words and (matched := terms.matches(line.text, line.speaker)):
+            draft.terms, draft.terms_fingerprint = matched, _approved_fingerprint(matched)
+        if (corrected := corrections.get(unit.key)) and _correct(draft, corrected):
+            continue
+        if line.existing and language in line.existing:
+            draft.text, draft.origin = line.existing[language], "existing"
+        elif not unit.has_words:
+            draft.text, draft.origin = line.text, "copied"
+        elif line.kind is LineKind.NAME and (name := _known_name(draft)):
+            draft.text, draft.origin = name, "copied"
+    return drafts
+
+
+def _approved_fingerprint(terms: Sequence[Term]) -> int:
+    approved = sorted(
+        "\2".join([term.term, term.translation, term.note or "", *term.alternatives, "\3", *term.forbidden])
+        for term in terms
+        if not term.proposed
+    )
+    return fingerprint(*approved) if approved else 0
+
+
+def _correct(draft: Draft, corrected: Corrected) -> bool:
+    """A correction wins unless it would break the game; then it stays in its file, and a model stands in."""
+    if faults := draft.unit.markup.faults(draft.unit.line.text, corrected.text):
+        message = f"A correction for this line is not used. {' '.join(faults)}"
+        draft.notices = (
+            Finding(check=CORRECTION_UNUSABLE, category=Category.FORMATTING, severity=Severity.MAJOR, message=message),
+        )
+        return False
+    draft.text, draft.origin = corrected.text, "correction"
+    draft.notices = (CORRECTION_OUTDATED,) if corrected.source_changed else ()
+    return True
+
+
+def _known_name(draft: Draft) -> str | None:
+    """A name box shows the rendering that the dialogue was told to use."""
+    markup, source = draft.unit.markup, draft.unit.line.text
+    for term in draft.terms:
+        if term.term == source and term.translation:
+            try:
+                return markup.restore(term.translation, markup.mask(source))
+            except BrokenMarkup:
+                return None
+    return None

@@ -1,0 +1,122 @@
+"""A line while agents work on it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rentl_core.fingerprints import fingerprint
+from rentl_core.markup.base import Markup
+from rentl_core.outcomes import Origin
+from rentl_core.store.rows import Outcome
+from rentl_schemas.findings import Finding
+from rentl_schemas.knowledge import Term
+from rentl_schemas.lines import Line, LineKind
+from rentl_schemas.plan import Reason
+
+_SPOKEN = (LineKind.DIALOGUE, LineKind.CHOICE)
+
+
+class Unit:
+    """A line as all languages share it. Equal interface strings are one unit."""
+
+    __slots__ = (
+        "fingerprint",
+        "has_words",
+        "index",
+        "key",
+        "line",
+        "markup",
+        "memory",
+        "needed",
+        "notes",
+        "selected",
+        "summary",
+        "touchy",
+    )
+
+    def __init__(self, index: int, key: int, line: Line, markup: Markup) -> None:
+        self.index, self.key, self.line, self.markup = index, key, line, markup
+        self.fingerprint = fingerprint(line.text, line.speaker, line.note, line.max_length)
+        self.has_words = markup.has_words(line.text)
+        self.selected = True  # Within the part of the script that this run was asked for.
+        self.needed = True  # Some language of this run has yet to translate it.
+        self.touchy = False  # A model has refused it, so it is kept out of other lines' requests.
+        self.forget_context()
+
+    def forget_context(self) -> None:
+        self.summary: str | None = None
+        self.notes: tuple[str, ...] = ()
+        self.memory: Mapping[str, str] | None = None
+
+    @property
+    def is_spoken(self) -> bool:
+        """Whether its scene and its neighbours bear on its meaning."""
+        return self.line.kind in _SPOKEN
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    """A unit in one language, as the agents so far have left it."""
+
+    unit: Unit
+    terms: Sequence[Term] = ()
+    terms_fingerprint: int = 0
+    text: str | None = None
+    origin: Origin = "to_do"
+    reason: str | None = None
+    run_id: str | None = None
+    awaited: bool = False
+    """An earlier agent has yet to answer, so later ones must not pay for this text."""
+    forecast: Reason | None = None
+    """In a plan, why an earlier agent is about to work on the line."""
+    checked: str | None = None
+    """The text that `check_findings` are about."""
+    check_findings: tuple[Finding, ...] = ()
+    other_findings: tuple[Finding, ...] = ()
+    notices: tuple[Finding, ...] = ()
+    """Findings for people alone, which no editor can mend."""
+    twins: Sequence[str] = ()
+    unreviewed: bool = False
+    was_flagged: bool = False
+    edit_rejected: bool = False
+    settled_by: str | None = None
+    """The editor that could improve it no further."""
+    translated_by_model: bool = False
+
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return self.check_findings + self.other_findings
+
+    @property
+    def is_machine_made(self) -> bool:
+        """Only such text goes to critics and editors."""
+        return not self.awaited and self.origin in ("model", "edited")
+
+    def rewrite(self, text: str | None, origin: Origin, run_id: str) -> None:
+        self.text, self.origin, self.run_id, self.reason = text, origin, run_id, None
+
+
+@dataclass(slots=True, eq=False)
+class Item:
+    """A draft that an agent has to work on."""
+
+    draft: Draft
+    stamp: int
+    """The fingerprint of what the agent is given."""
+    reason: Reason
+    done: bool = False
+    fault: str | None = None
+    """What was wrong with the last answer."""
+    tries: int = 0
+
+    @property
+    def unit(self) -> Unit:
+        return self.draft.unit
+
+
+class Made(NamedTuple):
+    """What an agent made of an item, ready to be stored."""
+
+    text: str | None = None
+    data: str | None = None
+    outcome: Outcome = Outcome.DONE

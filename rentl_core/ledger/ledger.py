@@ -1,0 +1,86 @@
+"""A script, its teams and its stored results, in memory."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from typing import ParamSpec, TypeVar
+
+from rentl_core.agents.teams import Teams
+from rentl_core.knowledge.matching import CastIndex, TermIndex
+from rentl_core.ledger.board import Board
+from rentl_core.ledger.dealing import deal
+from rentl_core.ledger.drafts import Draft, Unit
+from rentl_core.ledger.setup import Setup
+from rentl_core.ledger.shelf import Shelf
+from rentl_core.markup.base import Markup, markup_for
+from rentl_core.store.store import Store
+from rentl_schemas.knowledge import Knowledge
+from rentl_schemas.lines import Line
+from rentl_schemas.options import Redo, RunOptions
+from rentl_schemas.phases import Phase
+
+_Arguments = ParamSpec("_Arguments")
+_Value = TypeVar("_Value")
+
+
+class Ledger:
+    """Its methods block, so async code goes through `in_turn`."""
+
+    def __init__(
+        self,
+        setup: Setup,
+        script: Sequence[tuple[int, Line]],
+        store: Store | None,
+        options: RunOptions,
+        run_id: str = "",
+    ) -> None:
+        self.setup, self.store, self.options, self.run_id = setup, store, options, run_id
+        self.teams = Teams(setup)
+        self.languages = list(dict.fromkeys(options.languages or setup.config.target_languages))
+        self._turn = asyncio.Lock()
+        self._patterns = tuple(setup.config.project.formats.markup_patterns)
+        self.units = [Unit(index, key, line, self.markup_of(line)) for index, (key, line) in enumerate(script)]
+        self._shelves: dict[tuple[str, str], Shelf] = {}
+        self._boards: dict[str, Board] = {}
+        self.learn(setup.knowledge)
+
+    async def in_turn(
+        self, job: Callable[_Arguments, _Value], *args: _Arguments.args, **kwargs: _Arguments.kwargs
+    ) -> _Value:
+        """Runs a job that walks boards in a thread, once no other is."""
+        async with self._turn:
+            return await asyncio.to_thread(job, *args, **kwargs)
+
+    def markup_of(self, line: Line) -> Markup:
+        return markup_for(line.markup, self._patterns)
+
+    def learn(self, knowledge: Knowledge) -> None:
+        """Takes in new proposals. Only before translation starts, since it puts every language back to its start."""
+        self.setup = self.setup.model_copy(update={"knowledge": knowledge})
+        self.cast = CastIndex(knowledge)
+        self._terms: dict[str, TermIndex] = {}
+        self._boards = {language: board for language, board in self._boards.items() if not language}
+
+    def terms(self, language: str) -> TermIndex:
+        if language not in self._terms:
+            self._terms[language] = TermIndex(self.setup.knowledge, language)
+        return self._terms[language]
+
+    def board(self, language: str) -> Board:
+        if language not in self._boards:
+            self._boards[language] = Board(self, language, self.teams.lineup(language), lambda: self._deal(language))
+        return self._boards[language]
+
+    def shelf(self, name: str, language: str) -> Shelf:
+        if (name, language) not in self._shelves:
+            self._shelves[name, language] = Shelf(self.store.results.on_shelf(name, language) if self.store else ())
+        return self._shelves[name, language]
+
+    def redo_for(self, phase: Phase) -> Redo:
+        return self.options.redo if phase in (self.options.redo_phases or Phase) else "nothing"
+
+    def _deal(self, language: str) -> list[Draft]:
+        if language:
+            return deal(self.units, language, self.terms(language), self.setup.corrections.get(language, {}))
+        for unit in self.units:
+            unit.forget_context()
+        return [Draft(unit) for unit in self.units]

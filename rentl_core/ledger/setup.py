@@ -1,0 +1,40 @@
+"""All that a run reads from the project's folder, apart from the script. A shard on another host gets it from the store."""
+
+from rentl_core.agents.profiles import Layers, Profile, load_profiles
+from rentl_core.checks.suite import CheckSetup, prepare_checks
+from rentl_core.knowledge.loading import load_knowledge
+from rentl_core.project import Project
+from rentl_schemas.base import Record
+from rentl_schemas.config import Config
+from rentl_schemas.knowledge import Knowledge
+
+
+class Corrected(Record):
+    text: str
+    source_changed: bool = False
+
+
+class Setup(Record):
+    config: Config
+    layers: Layers
+    profiles: dict[str, Profile]
+    """The project's own agents, by name."""
+    checks: CheckSetup
+    knowledge: Knowledge
+    corrections: dict[str, dict[int, Corrected]] = {}
+    """By language and line key."""
+
+    @staticmethod
+    def read(project: Project) -> "Setup":
+        """Blocks."""
+        layers, profiles = load_profiles(project)
+        return Setup(
+            config=project.config,
+            layers=layers,
+            profiles=profiles,
+            checks=prepare_checks(project),
+            knowledge=load_knowledge(project),
+        )
+
+    def to_json(self) -> str:
+        return self.model_dump_json(exclude_unset=True)

@@ -1,0 +1,31 @@
+"""The stored results of one agent in one language, in memory."""
+
+from collections.abc import Iterable
+
+from rentl_core.store.rows import Outcome, Result
+
+
+class Shelf:
+    def __init__(self, results: Iterable[Result] = ()) -> None:
+        self.by_key: dict[int, tuple[Result, ...]] = {}
+        """Newest first."""
+        self.add(results)
+
+    def add(self, results: Iterable[Result]) -> None:
+        by_key = self.by_key
+        for result in results:
+            by_key[result.key] = (result, *by_key.get(result.key, ()))
+
+    def latest(self, key: int, stamp: int, terms: int) -> Result | None:
+        for result in self.by_key.get(key, ()):
+            if result.input_fingerprint == stamp and result.terms_fingerprint == terms:
+                return result
+        return None
+
+    def latest_done(self, key: int, stamp: int, terms: int | None = None) -> Result | None:
+        """Without `terms`, whatever the glossary said at the time."""
+        for result in self.by_key.get(key, ()):
+            fits = result.input_fingerprint == stamp and terms in (None, result.terms_fingerprint)
+            if fits and result.outcome == Outcome.DONE:
+                return result
+        return None

@@ -1,0 +1,72 @@
+"""Where the lines of a language stand once every agent's stored work is applied."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rentl_core.ledger.drafts import Draft, Unit
+from rentl_core.ledger.ledger import Ledger
+from rentl_core.outcomes import LineOutcome
+from rentl_core.store.rows import Outcome
+from rentl_schemas.findings import Severity
+from rentl_schemas.lines import Line
+from rentl_schemas.phases import Phase
+from rentl_schemas.reports import LanguageReport
+
+
+def outcomes(ledger: Ledger, occurrences: Sequence[tuple[Line, Unit]], language: str) -> list[LineOutcome]:
+    """One for each line of the script that the language needs."""
+    drafts = ledger.board(language).finish()
+    shelves = {seat.agent.shelf for phase in (Phase.TRANSLATE, Phase.EDIT) for seat in ledger.teams.seats(phase)}
+    return [
+        _outcome(ledger, language, line, drafts[unit.index], shelves)
+        for line, unit in occurrences
+        if line.only_languages is None or language in line.only_languages
+    ]
+
+
+def _outcome(ledger: Ledger, language: str, line: Line, draft: Draft, shelves: set[str]) -> LineOutcome:
+    findings = draft.findings + draft.notices
+    if draft.run_id is None or draft.text is None:
+        return LineOutcome(line, draft.text, draft.origin, findings, draft.reason)
+    # It was whole when it was stored, but the user may have declared further markup since.
+    if faults := draft.unit.markup.faults(line.text, draft.text):
+        return LineOutcome(line, None, "set_aside", findings, f"Its stored translation is unsafe. {' '.join(faults)}")
+    earlier = _earlier_text(ledger, language, draft, shelves) if draft.run_id == ledger.run_id else None
+    return LineOutcome(line, draft.text, draft.origin, findings, None, draft.run_id, earlier)
+
+
+def _earlier_text(ledger: Ledger, language: str, draft: Draft, shelves: set[str]) -> str | None:
+    candidates = [
+        (result.run_id, name != Phase.TRANSLATE, -age, result.text)
+        for name in shelves
+        for age, result in enumerate(ledger.shelf(name, language).by_key.get(draft.unit.key, ()))
+        if result.run_id != ledger.run_id and result.outcome == Outcome.DONE and result.text
+    ]
+    return max(candidates)[-1] if candidates else None
+
+
+def tally(ledger: Ledger, language: str, lines: Sequence[LineOutcome]) -> LanguageReport:
+    origins = Counter(outcome.origin for outcome in lines)
+    findings = [finding for outcome in lines for finding in outcome.findings]
+    flagged = [draft for draft in ledger.board(language).finish() if draft.was_flagged]
+    threshold = ledger.setup.config.quality.edit_from
+    left = sum(has_finding_from(draft, threshold) for draft in flagged)
+    return LanguageReport(
+        target_language=language,
+        lines=len(lines),
+        translated=len(lines) - origins["set_aside"] - origins["to_do"],
+        human=origins["correction"] + origins["existing"],
+        set_aside=origins["set_aside"],
+        to_do=origins["to_do"],
+        changed_this_run=sum(outcome.run_id == ledger.run_id for outcome in lines),
+        findings_by_severity=dict(Counter(finding.severity for finding in findings)),
+        findings_by_category=dict(Counter(finding.category for finding in findings)),
+        findings_by_check=dict(Counter(finding.check for finding in findings).most_common()),
+        edits_fixed=len(flagged) - left,
+        edits_left=left,
+        edits_rejected=sum(draft.edit_rejected for draft in flagged),
+    )
+
+
+def has_finding_from(draft: Draft, severity: Severity) -> bool:
+    return any(finding.severity.rank >= severity.rank for finding in draft.findings)

@@ -1,0 +1,67 @@
+"""Which lines travel together in one request."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, TypeVar
+
+from rentl_core.ledger.drafts import Item
+from rentl_core.llm.pricing import estimate_tokens
+
+if TYPE_CHECKING:
+    from rentl_core.agents.model_agent import ModelAgent
+
+_Member = TypeVar("_Member")
+
+# Small local models have a context of 4,096 tokens, and quality drops long before large ones are full.
+_SOURCE_TOKENS = 2_000
+_SUMMARY_SOURCE_TOKENS = 6_000
+_ROW_TOKENS = 8
+
+
+def evenly(members: Sequence[_Member], most: int) -> Iterator[Sequence[_Member]]:
+    """As few pieces as `most` allows, all about the same size, so that no scene ends in a stub."""
+    pieces = -(-len(members) // most)
+    for piece in range(pieces):
+        yield members[piece * len(members) // pieces : (piece + 1) * len(members) // pieces]
+
+
+def scenes_of(items: Sequence[Item]) -> Iterator[list[Item]]:
+    for _, scene in groupby(items, lambda item: item.unit.line.scene_id):
+        yield list(scene)
+
+
+def source_tokens(items: Sequence[Item]) -> int:
+    return sum(estimate_tokens(item.unit.line.text) + _ROW_TOKENS for item in items)
+
+
+def pack(items: Sequence[Item], agent: "ModelAgent") -> list[list[Item]]:
+    """In story order. A line that some model has refused goes alone, so that it holds up no other."""
+    budget = _token_budget(agent)
+    requests: list[list[Item]] = []
+    room = 0
+    for scene in scenes_of([item for item in items if not item.unit.touchy]):
+        for piece in _pieces(scene, agent.most_lines, budget):
+            tokens = source_tokens(piece)
+            if agent.mixes_scenes and tokens <= room and len(requests[-1]) + len(piece) <= agent.most_lines:
+                requests[-1] += piece
+                room -= tokens
+            else:
+                requests.append(list(piece))
+                room = budget - tokens
+    return requests + [[item] for item in items if item.unit.touchy]
+
+
+def _pieces(scene: Sequence[Item], most_lines: int, budget: int) -> Iterator[Sequence[Item]]:
+    for piece in evenly(scene, most_lines):
+        if len(piece) > 1 and source_tokens(piece) > budget:
+            yield from _pieces(piece, -(-len(piece) // 2), budget)
+        else:
+            yield piece
+
+
+def _token_budget(agent: "ModelAgent") -> int:
+    # A third of the reply's limit is kept free, for reasoning and for languages that take more tokens.
+    reply_allows = int(agent.model.max_output_tokens * 2 / 3 / min(agent.reply_share, 2))
+    if agent.setup.config.phase(agent.phase).execution.lines_per_request:
+        return reply_allows
+    return min(reply_allows, _SOURCE_TOKENS if agent.mixes_scenes else _SUMMARY_SOURCE_TOKENS)

@@ -1,0 +1,161 @@
+"""The end of a run, however it came: the verdict, the reports, and pruning."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Sequence
+
+from rentl_core.errors import RentlError, RunError, some_of
+from rentl_core.files.atomic import write_atomically
+from rentl_core.ledger.dealing import CORRECTION_OUTDATED, CORRECTION_UNUSABLE
+from rentl_core.ledger.standing import tally
+from rentl_core.report.page import render_report
+from rentl_core.running.accounts import with_accounts
+from rentl_core.running.paths import RunPaths
+from rentl_core.running.run import Run
+from rentl_schemas.errors import ErrorInfo
+from rentl_schemas.phases import Phase
+from rentl_schemas.primitives import now
+from rentl_schemas.reports import LanguageReport, LeftLine, RunReport
+
+_LINES_LISTED = 1_000
+
+
+async def end_run(run: Run) -> RunReport:
+    languages, set_aside = await _standing(run)
+    report = run.journal.report
+    error = _failure(report) or _quality_failure(run, languages)
+    concerns = _concerns(run, languages, set_aside)
+    run.journal.amend(
+        status="failed" if error else "completed",
+        error=error,
+        needs_attention=bool(concerns),
+        message=" ".join([error.message] if error else concerns or [_all_well(report, languages)]),
+        languages=languages,
+        set_aside=set_aside[:_LINES_LISTED],
+    )
+    report = await _write_reports(run)
+    await asyncio.to_thread(_prune, run)
+    return report
+
+
+async def end_interrupted_run(run: Run) -> RunReport:
+    """Quick, since whoever interrupted is waiting."""
+    error = RunError("The run was interrupted.", "Run again; only the requests in flight were lost.", code="cancelled")
+    for step in run.steps:
+        if run.journal.step(step).status == "running":
+            run.journal.amend_step(step, status="stopped", message="Interrupted.", completed_at=now())
+    run.outcomes.clear()
+    run.journal.amend(status="cancelled", error=error.info, message=error.info.message)
+    return await _write_reports(run)
+
+
+async def _standing(run: Run) -> tuple[list[LanguageReport], list[LeftLine]]:
+    languages: list[LanguageReport] = []
+    set_aside: list[LeftLine] = []
+    for language in [step.language for step in run.steps if step.phase is Phase.TRANSLATE] if run.script else ():
+        ledger = run.survey.ledger
+        try:
+            if language not in run.outcomes:
+                run.outcomes[language] = await ledger.in_turn(run.survey.outcomes, language)
+            counted = await ledger.in_turn(tally, ledger, language, run.outcomes[language])
+        except RentlError as error:
+            run.journal.warn(f"The lines of {language} cannot be counted. {error.info.message}")
+            continue
+        languages.append(counted.model_copy(update={"output_path": run.output_paths.get(language)}))
+        set_aside += (
+            LeftLine(
+                line_id=each.line.line_id,
+                target_language=language,
+                scene_id=each.line.scene_id,
+                text=each.line.text,
+                reason=each.reason or "",
+            )
+            for each in run.outcomes[language]
+            if each.origin == "set_aside"
+        )
+    return languages, set_aside
+
+
+def _failure(report: RunReport) -> ErrorInfo | None:
+    failed = [step for step in report.steps if step.error]
+    if not failed or failed[0].error is None:
+        return None
+    names = ", ".join(str(step.step) for step in failed)
+    return failed[0].error.model_copy(update={"message": f"{names} failed. {failed[0].error.message}"})
+
+
+def _quality_failure(run: Run, languages: Sequence[LanguageReport]) -> ErrorInfo | None:
+    least = run.project.config.quality.fail_on
+    if least is None:
+        return None
+    counts = {
+        language.target_language: sum(
+            n for level, n in language.findings_by_severity.items() if level.rank >= least.rank
+        )
+        for language in languages
+    }
+    if found := ", ".join(f"{count:,} in {language}" for language, count in counts.items() if count):
+        message = f"Findings of severity {least} or worse are left: {found}."
+        return RunError(message, "Go through them with `rentl review export --findings`.", code="quality_gate").info
+    return None
+
+
+def _concerns(run: Run, languages: Sequence[LanguageReport], set_aside: Sequence[LeftLine]) -> list[str]:
+    concerns = [*run.attention]
+    if stopped := [step for step in run.journal.report.steps if step.status == "stopped"]:
+        why = run.bench.budget.reached.info.message if run.bench.budget.reached else "Some requests kept failing."
+        left = ", ".join(f"{step.lines_total - step.lines_done:,} in {step.step}" for step in stopped)
+        concerns.append(f"{why} Lines still to do: {left}. Run again to go on.")
+    if set_aside:
+        names = some_of(list(dict.fromkeys(line.line_id for line in set_aside)))
+        concerns.append(f"Set aside and left untranslated: {names}. Correct them, or run with --redo failed.")
+    findings = sum((Counter(language.findings_by_check) for language in languages), Counter[str]())
+    if stale := findings[CORRECTION_OUTDATED.check] + findings[CORRECTION_UNUSABLE]:
+        concerns.append(f"Corrections to review, since their source changed or their markup is broken: {stale:,}.")
+    return concerns
+
+
+def _all_well(report: RunReport, languages: Sequence[LanguageReport]) -> str:
+    if all(step.status == "up_to_date" for step in report.steps):
+        return "Everything is up to date."
+    done = ", ".join(f"{each.target_language} {each.translated:,} of {each.lines:,}" for each in languages)
+    return f"Translated: {done}." if done else "Done."
+
+
+async def _write_reports(run: Run) -> RunReport:
+    journal = run.journal
+    ended = now()
+    journal.amend(completed_at=ended, total_runtime_s=(ended - journal.report.started_at).total_seconds())
+    try:
+        spending = await asyncio.to_thread(run.store.requests.spending, run.run_id)
+        journal.amend(**with_accounts(journal.report, spending))
+        if run.outcomes:
+            source_language = run.project.config.source_language
+            page = await asyncio.to_thread(render_report, journal.report, run.outcomes, source_language)
+            await write_atomically(run.paths.page, page)
+            journal.amend(html_report=str(run.paths.page))
+    except (OSError, RentlError) as error:
+        journal.warn(f"The run's report is incomplete: {error}")
+    try:
+        await write_atomically(run.paths.report, journal.report.model_dump_json(indent=2).encode())
+    except OSError as error:
+        journal.warn(f"The run's report cannot be written: {error}")
+    report = journal.report
+    if report.error:
+        details = {
+            "error_code": report.error.code,
+            "why": report.error.message,
+            "next_action": report.error.next_action,
+        }
+        journal.log("error", "run_failed", str(report.error), None, **details)
+    else:
+        journal.log("warn" if report.needs_attention else "info", "run_completed", report.message, status=report.status)
+    journal.announce("run_failed" if report.error else "run_completed", message=report.message)
+    return report
+
+
+def _prune(run: Run) -> None:
+    """Only runs that this store knows, so never what rentl 0.1 exported. A streak of failures prunes nothing."""
+    if run.journal.report.status == "completed":
+        for run_id in run.store.run_ids()[run.project.config.retention.keep_runs :]:
+            RunPaths.of(run.project, run_id).delete()

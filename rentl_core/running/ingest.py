@@ -1,0 +1,106 @@
+"""The ingest phase: all that can be refused is refused here, before anything is paid."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Sequence
+
+from rentl_core.agents.teams import Teams
+from rentl_core.errors import RunError
+from rentl_core.files.atomic import write_atomically
+from rentl_core.files.sheets import csv_bytes
+from rentl_core.ledger.selection import select
+from rentl_core.ledger.setup import Setup
+from rentl_core.llm.keys import api_key
+from rentl_core.planning.sharding import require_routes
+from rentl_core.planning.steps import steps_of
+from rentl_core.project import Project
+from rentl_core.running.budget import limits_of, require_price
+from rentl_core.running.paths import LATEST
+from rentl_core.running.phase import Ending
+from rentl_core.running.run import Run
+from rentl_core.script import Ingested, format_of, read_script
+from rentl_core.survey import Survey, survey_of
+from rentl_schemas.lines import Skipped
+from rentl_schemas.options import RunOptions
+from rentl_schemas.phases import Phase, Step
+
+_STEP = Step(Phase.INGEST)
+_FEWEST_LINES_GUARDED = 10
+
+
+def check_ready(project: Project, options: RunOptions) -> Setup:
+    """Blocks. Whatever can be known without the script: agents, models, keys and prices."""
+    config, setup = project.config, Setup.read(project)
+    teams = Teams(setup)
+    for phase in {step.phase for step in steps_of(config, options)}:
+        for model in teams.models(phase):
+            if not config.prefect.shard_pool:  # Workers bring their own keys.
+                api_key(config.endpoint_for(model), project.environment)
+            if limits_of(config, options).max_cost_usd:
+                require_price(config, model)
+    return setup
+
+
+async def ingest(run: Run) -> Ending:
+    project = run.project
+    setup = await asyncio.to_thread(check_ready, project, run.options)
+    await asyncio.to_thread(lambda: format_of(project).refresh(project.input_path, project.workspace))
+    ingested = await read_script(project)
+    survey = await asyncio.to_thread(_take_in, run, setup, ingested)
+    run.script = ingested, survey
+    run.journal.amend(script=survey.changes)
+    await _report_skipped(run, ingested.script.skipped)
+    if survey.orphans:
+        first = survey.orphans[0].source
+        message = f"{len(survey.orphans):,} corrections match no line, such as the one for {first!r}. They are kept."
+        run.journal.warn(message, _STEP)
+    lines = ingested.script.lines
+    metrics: dict[str, float] = {
+        "line_count": len(lines),
+        "scene_count": len({line.scene_id for line in lines} - {None}),
+        "route_count": len({line.route_id for line in lines} - {None}),
+    }
+    return Ending("completed" if survey.changes.any else "up_to_date", f"{survey.changes}.", metrics)
+
+
+def _take_in(run: Run, setup: Setup, ingested: Ingested) -> Survey:
+    lines = ingested.script.lines
+    require_routes(setup.config, lines)
+    survey = survey_of(run.project, setup, lines, run.store, run.options, run.run_id)
+    _require_store(run)
+    _require_most_lines(run, survey)
+    select(survey.ledger, survey.occurrences)
+    run.store.lines.save([(unit.key, unit.line) for unit in survey.ledger.units], run.run_id)
+    return survey
+
+
+def _require_store(run: Run) -> None:
+    if run.options.start_over or run.store.lines.has_script():
+        return
+    if run.origin.had_store or (run.project.output_dir / LATEST).exists():
+        raise RunError(
+            f"This project has run before, but its store ({run.store.database.place}) is missing or empty, "
+            "so the whole game would be paid for again.",
+            "Restore the store, or take an export in with `rentl import`. "
+            "To pay again, run with --start-over (start_over in Prefect's form).",
+        )
+
+
+def _require_most_lines(run: Run, survey: Survey) -> None:
+    before, after = survey.lines_before, len(survey.ledger.units)
+    if before >= _FEWEST_LINES_GUARDED and after < before / 2 and not run.options.accept_shrink:
+        raise RunError(
+            f"The script has {after:,} lines, where the last run had {before:,}. It may be cut short or half copied.",
+            "Check the input. If it is right, run with --accept-shrink (accept_shrink in Prefect's form); "
+            "the other lines' translations stay in the store.",
+        )
+
+
+async def _report_skipped(run: Run, skipped: Sequence[Skipped]) -> None:
+    if not skipped:
+        return
+    rows = [["file", "where", "text", "reason"], *([each.file, each.where, each.text, each.reason] for each in skipped)]
+    await write_atomically(run.paths.skipped, await asyncio.to_thread(csv_bytes, rows, for_spreadsheet=True))
+    reason, times = Counter(each.reason for each in skipped).most_common(1)[0]
+    message = f"{len(skipped):,} texts were left as they are; all are listed in {run.paths.skipped}."
+    run.journal.warn(f"{message} The commonest reason ({times:,}): {reason}", _STEP)

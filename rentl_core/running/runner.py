@@ -1,0 +1,218 @@
+"""Runs one shard for any model agent: pack, ask, validate, store."""
+
+import asyncio
+from collections.abc import Coroutine, Sequence
+from dataclasses import dataclass, replace
+
+from rentl_core.agents.model_agent import Wrong
+from rentl_core.agents.replies import storable
+from rentl_core.errors import RentlError, some_of
+from rentl_core.ledger.drafts import Item, Made
+from rentl_core.llm.base import Model
+from rentl_core.llm.errors import Refused, TooLong, Unavailable, Unreadable
+from rentl_core.planning.packing import pack, source_tokens
+from rentl_core.running.budget import BudgetReached
+from rentl_core.running.workbench import RequestMeter, Shard, Workbench
+from rentl_core.store.rows import Outcome
+
+# Requests waiting for a slot. Enough to find one whose scene is free; few enough to choose among quickly.
+_WINDOW = 192
+
+
+@dataclass(eq=False)
+class _Request:
+    items: Sequence[Item]
+    place: int
+    after: "_Request | None" = None
+    """The request before it in the same scene, whose translations it would like to see."""
+    finished: bool = False
+    is_follow_up: bool = False
+    bare: bool = False
+    holds_refused_line: bool = False
+    to_fallback: bool = False
+
+    @property
+    def must_wait(self) -> bool:
+        return self.after is not None and not self.after.finished
+
+    def follow_up(self, items: Sequence[Item], **changes: bool) -> "_Request":
+        return replace(self, items=items, after=None, is_follow_up=True, **changes)
+
+    def halves(self, **changes: bool) -> list["_Request"]:
+        middle = len(self.items) // 2
+        return [self.follow_up(half, **changes) for half in (self.items[:middle], self.items[middle:])]
+
+
+async def run_shard(bench: Workbench, shard: Shard) -> None:
+    """Safe to repeat: only lines without a result are sent. Raises if an endpoint's failure leaves some undone."""
+    phase = shard.step.phase
+    retry, fallback = bench.config.retry_for(phase), bench.config.fallback_for(phase)
+    if fallback and bench.config.endpoint_for(fallback).kind == "embedded" and not shard.agent.takes_plain_models:
+        fallback = None
+    model = await bench.pool.model(shard.agent.model, retry)
+    await _Runner(bench, shard, model, fallback and await bench.pool.model(fallback, retry)).run()
+
+
+class _Runner:
+    def __init__(self, bench: Workbench, shard: Shard, model: Model, fallback: Model | None) -> None:
+        self._bench, self._shard, self._model, self._fallback = bench, shard, model, fallback
+        self._agent, self._board = shard.agent, shard.work.board
+        self._breaker = bench.breaker(shard.step)
+        self._most_tries = bench.config.retry_for(shard.step.phase).max_output_retries + 1
+        self._outage: Unavailable | None = None
+
+    @property
+    def _is_stopped(self) -> bool:
+        return bool(self._breaker.tripped or self._bench.budget.reached)
+
+    async def run(self) -> None:
+        waiting = iter(await asyncio.to_thread(self._requests))
+
+        async def take_turns() -> None:
+            for request in waiting:
+                await self._see_through(request)
+
+        await _together([take_turns() for _ in range(min(_WINDOW, len(self._shard.items)))])
+        if undone := [item.unit.line.line_id for item in self._shard.undone]:
+            if self._breaker.tripped:
+                raise RentlError.of(self._breaker.tripped.info)
+            if self._outage:
+                message = f"{self._outage.info.message} Still to do: {some_of(undone, 5)}."
+                raise Unavailable(message, self._outage.info.next_action)
+
+    def _requests(self) -> list[_Request]:
+        """Every scene's first request comes before any scene's second, so that scenes can go in order side by side."""
+        requests: list[_Request] = []
+        depths: list[int] = []
+        for place, items in enumerate(pack(self._shard.undone, self._agent)):
+            last = requests[-1] if requests else None
+            follows = last and self._agent.writes_text and _same_scene(last.items[-1], items[0])
+            requests.append(_Request(items, place, last if follows else None))
+            depths.append(depths[-1] + 1 if follows else 0)
+        return sorted(requests, key=lambda request: (request.place // _WINDOW, depths[request.place]))
+
+    async def _see_through(self, request: _Request) -> None:
+        follow_ups: list[_Request] = []
+        try:
+            follow_ups = [] if self._is_stopped else await self._try(request)
+        except BudgetReached:
+            pass
+        except RentlError as error:  # A rejected key or a full disk. Requests in flight are left to finish.
+            self._breaker.trip(error)
+        await _together([self._see_through(follow_up) for follow_up in follow_ups])
+        request.finished = True
+
+    async def _try(self, request: _Request) -> list[_Request]:
+        model = self._fallback if request.to_fallback and self._fallback else self._model
+
+        def priority() -> tuple[int, ...]:
+            return (request.must_wait, not request.is_follow_up, self._shard.number, request.place)
+
+        # The slot is held until the result is stored, so a crash loses no more requests than there are slots.
+        async with self._bench.cap(self._shard.step.phase), model.slot(priority):
+            if self._is_stopped:
+                return []
+            if self._breaker.most_lines and len(request.items) > self._breaker.most_lines:
+                return request.halves()
+            successes = self._breaker.successes
+            try:
+                follow_ups = await self._ask(request, model)
+            except Refused as error:
+                return await self._after_refusal(request, error)
+            except (TooLong, Unreadable) as error:
+                return await self._after_useless_reply(request, error)
+            except Unavailable as error:
+                return self._after_outage(request, error, others_succeeded=self._breaker.successes > successes)
+            request.finished = True
+            return follow_ups
+
+    async def _ask(self, request: _Request, model: Model) -> list[_Request]:
+        items = request.items
+        question = self._agent.question(items, self._board, bare=request.bare)
+        expected = round(self._agent.reply_share * source_tokens(items))
+        question = question.model_copy(update={"expected_output_tokens": expected})
+        answer = await model.ask(question, RequestMeter(self._bench, self._shard, len(items)))
+        verdicts = list(zip(items, self._agent.read(answer.data, items, self._board), strict=True))
+        if good := [(item, made) for item, made in verdicts if isinstance(made, Made)]:
+            await self._store(good, answer.request_id, was_refused=request.to_fallback)
+            self._breaker.succeeded(len(items))
+        wrong = [(item, fault) for item, fault in verdicts if isinstance(fault, Wrong)]
+        if not good and len(items) > 1:
+            self._breaker.useless(wrong[0][1])
+        return await self._ask_again(request, wrong)
+
+    async def _ask_again(self, request: _Request, wrong: Sequence[tuple[Item, str]]) -> list[_Request]:
+        for item, fault in wrong:
+            item.fault, item.tries = fault, item.tries + 1
+        again = [item for item, _ in wrong if item.tries < self._most_tries]
+        spent = [item for item, _ in wrong if item.tries >= self._most_tries]
+        follow_ups = [request.follow_up(again)] if again else []
+        return follow_ups + (await self._give_up(request, spent, Outcome.SET_ASIDE) if spent else [])
+
+    async def _after_useless_reply(self, request: _Request, error: RentlError) -> list[_Request]:
+        if len(request.items) == 1:
+            if isinstance(error, TooLong) and request.items[0].tries:
+                request.bare = True  # It may be the context that does not fit.
+            return await self._ask_again(request, [(request.items[0], error.info.message)])
+        self._breaker.useless(error.info.message)
+        if isinstance(error, TooLong):
+            self._breaker.cut_off(len(request.items))
+        return request.halves()
+
+    async def _after_refusal(self, request: _Request, error: Refused) -> list[_Request]:
+        """The cause may be a line, or something sent along with it. Asking without the rest tells which."""
+        items = request.items
+        if not request.bare and (len(items) == 1 or not request.holds_refused_line):
+            return [request.follow_up(items, bare=True)]
+        for item in items:
+            item.unit.touchy = True  # Until it is answered, each is a suspect, and serves no other as context.
+        if len(items) > 1:
+            return request.halves(bare=False, holds_refused_line=True)
+        items[0].fault = error.info.message
+        return await self._give_up(request, items, Outcome.REFUSED)
+
+    def _after_outage(self, request: _Request, error: Unavailable, *, others_succeeded: bool) -> list[_Request]:
+        if others_succeeded and len(request.items) > 1:
+            return request.halves()  # The endpoint works, so one of these lines may be what it chokes on.
+        self._outage = error
+        if not request.is_follow_up or not self._breaker.successes:
+            self._breaker.exhausted(error)
+        return []
+
+    async def _give_up(self, request: _Request, items: Sequence[Item], outcome: Outcome) -> list[_Request]:
+        if self._fallback and not request.to_fallback:
+            for item in items:
+                item.fault, item.tries = None, 0
+            return [request.follow_up(items, to_fallback=True, bare=False)]
+        if not self._breaker.tripped:
+            reasons = [(item, Made(storable(item.fault or ""), outcome=outcome)) for item in items]
+            await self._store(reasons, None, was_refused=outcome is Outcome.REFUSED)
+            for item in items:
+                message = f"{self._agent.name} set {item.unit.line.line_id} aside. {item.fault}"
+                self._bench.reporter.log("warn", "line_set_aside", message, self._shard.step)
+        return []
+
+    async def _store(self, made: Sequence[tuple[Item, Made]], request_id: str | None, *, was_refused: bool) -> None:
+        work, agent = self._shard.work, self._agent
+        results = [work.result_of(item, each) for item, each in made]
+        add = self._bench.store.results.add
+        await asyncio.to_thread(add, agent.shelf, self._board.language, agent.name, results, request_id)
+        items = [item for item, _ in made]
+        for item in items:
+            item.unit.touchy &= was_refused
+        work.take(items, results)
+        self._bench.reporter.count(self._shard.step, lines=len(items))
+
+
+def _same_scene(first: Item, second: Item) -> bool:
+    return first.unit.is_spoken and first.unit.line.scene_id == second.unit.line.scene_id
+
+
+async def _together(jobs: Sequence[Coroutine[object, object, None]]) -> None:
+    """Like a task group, but a fault in rentl itself comes out as it is, not wrapped in a group for each level."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            for job in jobs:
+                group.create_task(job)
+    except ExceptionGroup as faults:
+        raise faults.exceptions[0] from None

@@ -1,0 +1,144 @@
+"""From the input path to checked lines."""
+
+import asyncio
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cache
+from pathlib import Path
+
+import aiofiles
+import aiofiles.os
+
+from rentl_core.errors import IngestError
+from rentl_core.files.errors import BadFile
+from rentl_core.files.limits import MAX_FILE_BYTES, length_problem, read_bytes
+from rentl_core.formats.base import FORMATS, Format, SourceFile
+from rentl_core.project import Project
+from rentl_schemas.config.project import RouteConfig
+from rentl_schemas.lines import Line, Problem, Script
+from rentl_schemas.routes import route_fields
+
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+@dataclass(frozen=True)
+class Ingested:
+    format: Format
+    files: list[SourceFile]
+    """Exports are made from these same bytes, whatever happens to the files during a run."""
+    script: Script
+
+
+def format_of(project: Project) -> Format:
+    settings, config = project.config.project.formats, project.config
+    return FORMATS.load(settings.input_format)(settings, config.source_language, config.target_languages)
+
+
+async def read_script(project: Project) -> Ingested:
+    """Raises `IngestError` with every problem at once."""
+    reader = await asyncio.to_thread(format_of, project)
+    try:
+        paths = await asyncio.to_thread(_input_files, project, reader)
+        files = [SourceFile(name, await _read(path)) for name, path in paths]
+        return Ingested(reader, files, await asyncio.to_thread(_parse, project, reader, files))
+    except BadFile as error:
+        raise _refusal(error.info.problems or [error.problem]) from None
+
+
+async def _read(path: Path) -> bytes:
+    with suppress(OSError):
+        if await aiofiles.os.path.isfile(path) and await aiofiles.os.path.getsize(path) <= MAX_FILE_BYTES:
+            async with aiofiles.open(path, "rb") as file:
+                return await file.read()
+    return await asyncio.to_thread(read_bytes, path)  # It says what is wrong with the file.
+
+
+def _input_files(project: Project, reader: Format) -> list[tuple[str, Path]]:
+    root = project.input_path
+    if not root.exists():
+        raise IngestError(f"The script {root} does not exist.", "Check project.paths.input_path.", code="io_error")
+    if not root.is_dir():
+        return [(root.name, root)]
+    found = [(name, path) for name, path in _walk(project, root, set()) if reader.claims(name)]
+    for name, path in found:
+        if not path.resolve().is_relative_to(project.workspace):
+            raise BadFile(name, "It is a link that leads out of the workspace.", "Put the file itself there.")
+    if not found:
+        message = f"{root} holds no {reader.name} files ({', '.join(reader.suffixes)})."
+        raise IngestError(message, "Check project.paths.input_path and input_format.", code="invalid_format")
+    return sorted(((name, path.resolve()) for name, path in found), key=lambda pair: _natural(pair[0]))
+
+
+def _walk(project: Project, folder: Path, seen: set[Path]) -> Iterator[tuple[str, Path]]:
+    real = folder.resolve()
+    if real in seen or real in (project.output_dir, project.logs_dir):
+        return
+    seen.add(real)
+    with os.scandir(folder) as entries:
+        listed = [entry for entry in entries if not entry.name.startswith(".")]
+    for entry in listed:
+        path = Path(entry.path)
+        if not entry.is_dir():
+            yield path.relative_to(project.input_path).as_posix(), path
+        elif path.resolve().is_relative_to(project.workspace):
+            yield from _walk(project, path, seen)
+        else:
+            name = path.relative_to(project.input_path).as_posix()
+            raise BadFile(name, "It is a link that leads out of the workspace.", "Put the folder itself there.")
+
+
+def _natural(name: str) -> list[str]:
+    """`scene2` comes before `scene10`."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"([0-9]+)", name)]
+
+
+def _parse(project: Project, reader: Format, files: Sequence[SourceFile]) -> Script:
+    script = reader.read(files)
+    if problems := [*script.problems, *_problems_of_any_format(script.lines, files[0].name, not script.problems)]:
+        raise _refusal(problems)
+    if not script.lines and not script.skipped:
+        message = f"{project.input_path} holds no text to translate."
+        raise IngestError(message, "Check project.paths.input_path and input_format.", code="invalid_format")
+    if routes := project.config.project.routes:
+        return script.model_copy(update={"lines": _with_routes(script.lines, routes)})
+    return script
+
+
+def _problems_of_any_format(lines: Sequence[Line], default_file: str, check_ids: bool) -> Iterator[Problem]:
+    ids: set[str] = set()
+    for line in lines:
+        file = line.file or default_file
+        if too_long := length_problem(line.text, file):
+            yield too_long.model_copy(update={"message": f"{line.line_id}: {too_long.message}"})
+        if _UNSTORABLE.search(f"{line.text}{line.line_id}{line.scene_id}{line.speaker}{line.note}"):
+            message = f"{line.line_id!a} holds a NUL or half a character. Remove it, or check the file's encoding."
+            yield Problem(file=file, message=message)
+        if check_ids and line.line_id in ids:
+            yield Problem(file=file, message=f"The id {line.line_id!r} is used twice. Give each line its own.")
+        ids.add(line.line_id)
+
+
+def _with_routes(lines: Sequence[Line], routes: Sequence[RouteConfig]) -> list[Line]:
+    @cache
+    def fields(file: str | None, scene: str | None) -> dict[str, str | None] | None:
+        for route in routes:
+            pairs = [(file, pattern) for pattern in route.files] + [(scene, pattern) for pattern in route.scenes]
+            if any(name is not None and fnmatchcase(name, pattern) for name, pattern in pairs):
+                return dict(zip(("route_id", "route_label"), route_fields(route.name), strict=True))
+        return None
+
+    return [
+        line.model_copy(update=route) if not line.route_id and (route := fields(line.file, line.scene_id)) else line
+        for line in lines
+    ]
+
+
+def _refusal(problems: Sequence[Problem]) -> IngestError:
+    count = f"{len(problems):,} problems, the first in" if len(problems) > 1 else "a problem in"
+    advice = "Mend the script and run again. Nothing was sent to a model."
+    listed = problems if len(problems) > 1 else ()
+    return IngestError(f"The script has {count} {problems[0]}", advice, code=problems[0].code, problems=listed)

@@ -1,0 +1,99 @@
+"""The script as it is now, held against the store. Nothing here writes, so it needs no lock."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+from rentl_core.ledger import standing
+from rentl_core.ledger.drafts import Unit
+from rentl_core.ledger.identity import identify
+from rentl_core.ledger.ledger import Ledger
+from rentl_core.ledger.setup import Corrected, Setup
+from rentl_core.outcomes import LineOutcome
+from rentl_core.project import Project
+from rentl_core.review.corrections import match_corrections, read_corrections
+from rentl_core.script import read_script
+from rentl_core.store.rows import KnownLine
+from rentl_core.store.store import Store
+from rentl_schemas.knowledge import Correction
+from rentl_schemas.lines import Line, LineKind
+from rentl_schemas.options import RunOptions
+from rentl_schemas.plan import ScriptChanges
+
+
+@dataclass(frozen=True)
+class Survey:
+    ledger: Ledger
+    occurrences: list[tuple[Line, Unit]]
+    """Every line of the script, with the unit that translates it."""
+    changes: ScriptChanges
+    lines_before: int
+    orphans: list[Correction]
+    """Corrections whose line is not in the script."""
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for line, _ in self.occurrences]
+
+    def outcomes(self, language: str) -> list[LineOutcome]:
+        return standing.outcomes(self.ledger, self.occurrences, language)
+
+
+def survey(project: Project, options: RunOptions | None = None) -> Survey:
+    """Blocks. For commands that only look; the store is read on as long as the survey is used."""
+    lines = asyncio.run(read_script(project)).script.lines
+    store = Store.open(project) if Store.exists(project) else None
+    return survey_of(project, Setup.read(project), lines, store, options or RunOptions())
+
+
+def survey_of(
+    project: Project, setup: Setup, lines: Sequence[Line], store: Store | None, options: RunOptions, run_id: str = ""
+) -> Survey:
+    distinct, places = _distinct(lines)
+    order, known, versions = (
+        (store.lines.order(), store.lines.known(), store.lines.versions()) if store else ([], {}, [])
+    )
+    identified = identify(distinct, order, known, versions)
+    corrections, orphans = _corrections(project, distinct, identified.keys, [*versions, *known.values()])
+    setup = setup.model_copy(update={"corrections": corrections})
+    ledger = Ledger(setup, list(zip(identified.keys, distinct, strict=True)), store, options, run_id)
+    occurrences = [(line, ledger.units[place]) for line, place in zip(lines, places, strict=True)]
+    return Survey(ledger, occurrences, identified.changes.model_copy(update={"total": len(lines)}), len(order), orphans)
+
+
+def _distinct(lines: Sequence[Line]) -> tuple[list[Line], list[int]]:
+    """The lines with equal interface strings and names taken once, and where each line went."""
+    distinct: list[Line] = []
+    places: list[int] = []
+    shared: dict[Hashable, int] = {}
+    for line in lines:
+        place = len(distinct)
+        if line.kind in (LineKind.INTERFACE, LineKind.NAME):
+            content = (line.kind, line.text, line.speaker, line.note, line.max_length, line.markup, line.encoding)
+            place = shared.setdefault((*content, line.only_languages, *sorted((line.existing or {}).items())), place)
+        if place == len(distinct):
+            distinct.append(line)
+        places.append(place)
+    return distinct, places
+
+
+def _corrections(
+    project: Project, lines: Sequence[Line], keys: Sequence[int], past: Sequence[KnownLine]
+) -> tuple[dict[str, dict[int, Corrected]], list[Correction]]:
+    corrections = read_corrections(project)
+    if not corrections:
+        return {}, []
+    texts: defaultdict[int, set[str]] = defaultdict(set)
+    for row in past:
+        texts[row.key].add(row.text)
+    matched: dict[str, dict[int, Corrected]] = {}
+    orphans: list[Correction] = []
+    for language in project.config.target_languages:
+        matches = match_corrections(lines, corrections, language, lambda i: texts[keys[i]] - {lines[i].text})
+        orphans += matches.orphans
+        matched[language] = {
+            keys[index]: Corrected(text=match.correction.text, source_changed=match.source_changed)
+            for index, match in matches.by_index.items()
+        }
+    return matched, orphans
