@@ -1,4 +1,4 @@
-"""What one scenario file must know about the others: the characters, and the macros that print a word."""
+"""What one scenario file must know about the others: the characters, and what the game's macros do."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from rentl_core.formats.ks.flavours import Flavour
 from rentl_core.formats.ks.pieces import Attribute, Kind, Piece
 
 _PRINTING = frozenset({"emb", "ch", "hch", "graph"})
+_PAGE_ENDS = frozenset({"p", "cm", "er", "ct", "s", "np", "pg", "pcm", "plc"})
 _TEXT_ATTRIBUTES = frozenset({"title.name", "chara_new.jname", "dialog.label_ok", "dialog.label_cancel"})
 
 
@@ -22,6 +23,7 @@ class Game:
     """From each `jname` to its character's id."""
     reported_ids: set[str] = field(default_factory=set[str])
     printing_tags: set[str] = field(default_factory=lambda: set(_PRINTING))
+    page_ends: set[str] = field(default_factory=lambda: set(_PAGE_ENDS))
 
     def learn(self, pieces: Sequence[Piece]) -> None:
         macro, body = None, set[str]()
@@ -29,8 +31,7 @@ class Game:
             if piece.tag == "macro":
                 macro, body = self.value(piece, "name"), set[str]()
             elif piece.tag == "endmacro":
-                if macro and body & {"emb", ""} and body <= {"emb", "", "font", "resetfont", "if", "else", "endif"}:
-                    self.printing_tags.add(macro.lower())
+                self._learn_macro(macro, body)
                 macro = None
             elif macro and (piece.tag or piece.kind is Kind.TEXT):
                 body.add(piece.tag)
@@ -39,6 +40,13 @@ class Game:
                 self.shown_names[name] = shown or self.shown_names.get(name)
                 if shown:
                     self.ids[shown] = name
+
+    def _learn_macro(self, name: str | None, body: set[str]) -> None:
+        """`body` holds the names of its tags, and "" if it has text."""
+        if name and body & self.page_ends:
+            self.page_ends.add(name.lower())
+        elif name and body & {"emb", ""} and body <= {"emb", "", "font", "resetfont", "if", "else", "endif"}:
+            self.printing_tags.add(name.lower())
 
     def value(self, tag: Piece, name: str) -> str | None:
         spelling = next((attribute.spelling for attribute in tag.attributes if attribute.name == name), None)

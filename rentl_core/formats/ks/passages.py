@@ -11,10 +11,9 @@ from rentl_core.formats.prose import ends_sentence, joiner
 _STYLE = {"font": "resetfont", "nowait": "endnowait", "indent": "endindent"}
 _INLINE = frozenset({*_STYLE, *_STYLE.values(), "delay", "resetdelay", "wait", "wc"})
 _BRANCH = frozenset({"if", "elsif", "else", "endif", "ignore", "endignore"})
-_PAGE_END = frozenset({"p", "cm", "er", "ct", "s", "np", "pg", "pcm", "plc"})
 _JUMP = frozenset({"jump", "call", "return", "link", "endlink", "macro", "endmacro", "current", "locate", "iscript"})
 _STAGE = ("play", "stop", "chara_mod", "chara_move", "quake", "eval")
-_SEPARATING = _BRANCH | _PAGE_END | _JUMP | {"html", "chara_ptext"}
+_SEPARATING = _BRANCH | _JUMP | {"html", "chara_ptext"}
 _OPENING_QUOTES = ("「", "『", "（", "【", "・", "●")
 
 
@@ -103,7 +102,8 @@ def _continues(game: Game, stretch: Sequence[Piece]) -> bool:
 
 def _separates(game: Game, piece: Piece) -> bool:
     if piece.kind is Kind.TAG:
-        return piece.tag in _SEPARATING or piece.speaker is not None or any(game.shown_attributes(piece))
+        is_boundary = piece.tag in _SEPARATING or piece.tag in game.page_ends
+        return is_boundary or piece.speaker is not None or any(game.shown_attributes(piece))
     return piece.kind not in (Kind.SPACE, Kind.ROW_END)
 
 

@@ -117,6 +117,10 @@ def test_sentences_that_touch_on_the_screen_get_a_space(flavour, expected):
     assert " " not in translated(source, {"やあ。": "嗨。", "それで？": "然后？"}, flavour, "zh")
 
 
+def test_a_macro_that_turns_the_page_ends_a_line():
+    assert scenario("[macro name=next][p][stopse][endmacro]\n一つ[next]二つ").texts == ["一つ", "二つ"]
+
+
 def test_branches_of_a_condition_never_share_a_line():
     assert scenario("私は[if exp=f.a]猫[else]犬[endif]だ").texts == ["私は", "猫", "犬", "だ"]
 
