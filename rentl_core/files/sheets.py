@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any, cast
 
 from rentl_core.errors import ExportError
 from rentl_core.files.limits import MAX_CELL_CHARACTERS
@@ -54,7 +53,7 @@ def xlsx_bytes(
     for style, bold in (("header", True), ("text", False)):
         font = Font(name="Calibri", size=11, bold=bold)
         workbook.add_named_style(NamedStyle(style, font=font, alignment=wrapped, number_format="@"))
-    worksheet = cast("Any", workbook.create_sheet(sheet))
+    worksheet = workbook.create_sheet(sheet)
     worksheet.freeze_panes = "A2"
     for column, width in enumerate(widths):
         worksheet.column_dimensions[get_column_letter(column + 1)].width = width

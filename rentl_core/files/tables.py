@@ -24,6 +24,8 @@ class Row:
     number: int
     cells: list[str]
     """Exact, and at least as many as the header has."""
+    written: int
+    """How many of them the file has."""
     _fields: Mapping[str, int]
     _others: Mapping[str, int]
 
@@ -186,5 +188,5 @@ def _table(grid: Grid, name: str, header_number: int, header: list[str], fields:
         if fault:
             problems.append(Problem(file=name, row=number, message=fault, code="parse_error"))
         else:
-            rows.append(Row(number, cells + [""] * (width - len(cells)), fields, others))
+            rows.append(Row(number, cells + [""] * (width - len(cells)), len(cells), fields, others))
     return Table(header, rows, fields, header_number, grid, problems)

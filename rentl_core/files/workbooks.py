@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, time
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, cast
 from xml.parsers import expat
 
@@ -173,13 +173,13 @@ def _vet(data: bytes, name: str) -> None:
 def _has_doctype(part: Any) -> bool:
     seen: list[str] = []
 
-    def stop_at(kind: str) -> None:
+    def stop_at(kind: str, *_: object) -> None:
         seen.append(kind)
         raise expat.ExpatError
 
     parser = expat.ParserCreate()
-    parser.StartDoctypeDeclHandler = lambda *_: stop_at("doctype")
-    parser.StartElementHandler = lambda *_: stop_at("element")
+    parser.StartDoctypeDeclHandler = partial(stop_at, "doctype")
+    parser.StartElementHandler = partial(stop_at, "element")
     with suppress(expat.ExpatError):
         parser.ParseFile(part)
     return seen == ["doctype"]

@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from pydantic import ValidationError
+
 from rentl_core.files.decoding import Decoded, can_encode, decode
 from rentl_core.files.json_lines import JsonObject, json_objects
 from rentl_core.files.splicing import splice
@@ -20,9 +22,10 @@ from rentl_core.formats.script_rows import (
     write_each,
 )
 from rentl_core.formats.table import TableFormat
-from rentl_schemas.lines import Script, TranslatedLine
+from rentl_schemas.lines import Line, Script, TranslatedLine
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
+_OWN_KEYS = frozenset(OWN_FIELDS)
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
@@ -76,7 +79,12 @@ class JsonlFormat(TableFormat):
     def _read(self, file: SourceFile, found: FileLines) -> Decoded:
         decoded = decode(file.data, file.name, encoding=self.settings.encoding, language=self.source_language)
         has_ids = False
+        may_be_plain = not found.id_prefix and not self.settings.columns
         for position, (row, record) in enumerate(json_objects(decoded.text, file.name, found.problems), 1):
+            if may_be_plain and (line := _plain_line(record, file.name)):
+                has_ids = True
+                found.add(row, line)
+                continue
             fields = self._fields(tuple(record))
             has_ids = has_ids or "line_id" in fields.values()
             self._add(found, row, record, fields, f"row_{position}" if has_ids else f"line_{position}")
@@ -108,3 +116,17 @@ class JsonlFormat(TableFormat):
             found.report(row, message + 'say which to translate: project.formats.columns = { text = "source_text" }.')
         else:
             add_row(found, row, values, self._columns, made_id=made_id, metadata=metadata, extra=extra)
+
+
+def _plain_line(record: JsonObject, name: str) -> Line | None:
+    """The fast way, for an object that is in rentl's own shape and has nothing to tidy."""
+    if not record.keys() <= _OWN_KEYS:
+        return None
+    try:
+        line = Line.model_validate({**record, "file": name})
+    except ValidationError:
+        return None
+    for label in (line.line_id, line.scene_id, line.speaker):
+        if label is not None and (not label or label != label.strip()):
+            return None
+    return line

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from rentl_core.errors import ConfigError, did_you_mean
@@ -182,7 +183,12 @@ def add_row(
 
 
 def _max_length(cell: str, found: FileLines, row: int) -> int | None:
-    number = re.fullmatch(r"([0-9]{1,9})(?:[.,]00?)?", unicodedata.normalize("NFKC", cell).strip())
-    if not number and fold(cell) not in _NO_LIMIT:
-        found.report(row, f"The length limit {cell[:40]!r} is not a whole number. Write digits only, or nothing.")
-    return (int(number[1]) or None) if number else None
+    """A limit is whole, so a mark before three digits can only separate thousands."""
+    spelt = re.sub(r"[.,' ](?=[0-9]{3}$)", "", unicodedata.normalize("NFKC", cell).strip()).replace(",", ".")
+    if fold(spelt) in _NO_LIMIT:
+        return None
+    with suppress(ValueError):
+        if (number := float(spelt)).is_integer() and 0 <= number < 2**31:
+            return int(number) or None
+    found.report(row, f"The length limit {cell[:40]!r} is not a whole number. Write digits only, or nothing.")
+    return None

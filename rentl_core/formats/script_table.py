@@ -11,6 +11,7 @@ from rentl_core.formats.cell_format import CellFormat
 from rentl_core.formats.script_rows import OWN_FIELDS, FileLines, ScriptColumns, add_row
 from rentl_core.formats.table import TableFormat
 from rentl_core.formats.table_layout import STANDARD_COLUMNS
+from rentl_schemas.lines import Skipped
 
 
 class ScriptTable(CellFormat, TableFormat):
@@ -21,12 +22,9 @@ class ScriptTable(CellFormat, TableFormat):
     def table(self, grids: Sequence[Grid], name: str) -> Table:
         table = find_table(grids, name, self._columns.match, self._columns.required)
         title = table.header[table.fields["text"]]
-        if (
-            fold(title) == "line"
-            and table.rows
-            and not any((row.get("text") or "").strip("0123456789. ") for row in table.rows)
-        ):
-            message = f"The column {title!r} holds numbers, and no other is named like one for text."
+        filler = "0123456789. " if fold(title) == "line" else " "  # That column may just number the rows.
+        if table.rows and not any((row.get("text") or "").strip(filler) for row in table.rows):
+            message = f"The column {title!r} was taken for the script, but holds no text."
             mend = 'Name the right one in project.formats.columns, as in { text = "Words" }.'
             raise BadFile(name, message, mend, table.header_number, code="missing_field")
         return table
@@ -38,6 +36,10 @@ class ScriptTable(CellFormat, TableFormat):
         encoding = table.grid.narrow_encoding(self.output_encoding)
         for position, row in enumerate(table.rows, 1):
             values = {field: row.cells[column] for field, column in table.fields.items()}
+            if row.written <= table.fields["text"] and table.grid.title is None:
+                reason = "The row ends before its text column. If it has text, check its delimiters."
+                shown = " ".join(row.cells).strip()
+                found.skipped.append(Skipped(file=found.name, where=f"line {row.number}", text=shown, reason=reason))
             cell = values.get("metadata", "").strip()
             try:
                 metadata = parse_object(cell, found.name, row.number, "The metadata") if cell else None
@@ -61,7 +63,7 @@ def _column_names(table: Table) -> dict[int, str]:
     """As exports name them: rentl's own fields by its names, the others by their headers, and no two alike."""
     own = {column: field for field, column in table.fields.items() if field in OWN_FIELDS}
     names: dict[int, str] = {}
-    taken = set(STANDARD_COLUMNS)
+    taken = set[str](STANDARD_COLUMNS)
     for column, title in enumerate(table.header):
         if column in own:
             names[column] = own[column]

@@ -84,5 +84,6 @@ def _table_records(data: bytes, name: str, problems: list[Problem]) -> list[tupl
             continue
         if extra := {column: text for column, text in row.extra.items() if text}:
             metadata["extra"] = {**kept, **extra} if isinstance(kept := metadata.get("extra"), dict) else {**extra}
-        records.append((row.number, record | {"text": row.get("text"), "metadata": metadata or None}))
+        record.update(text=row.get("text"), metadata=metadata or None)
+        records.append((row.number, record))
     return records

@@ -59,4 +59,4 @@ def _own_metadata(row: TranslatedLine) -> dict[str, JsonValue]:
     if not row.metadata or not isinstance(row.metadata.get("extra"), dict):
         return row.metadata or {}
     own = {key: value for key, value in row.metadata.items() if key != "extra"}
-    return own | {"extra": clashing} if (clashing := clashing_keys(row)) else own
+    return {**own, "extra": clashing} if (clashing := clashing_keys(row)) else own

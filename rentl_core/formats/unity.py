@@ -10,7 +10,7 @@ from rentl_core.formats.locale_table import LocaleTable
 from rentl_core.formats.script_rows import FileLines
 
 # The last bracket, as in `Chinese (Simplified)(zh-CN)`.
-_LOCALE = re.compile(r"\(([A-Za-z]{2,3}(?:[-_]\w+)*)\)\s*$")
+_LOCALE = re.compile(r"[(（]([A-Za-z]{2,3}(?:[-_][A-Za-z0-9]+)*)[)）]\s*$")
 
 
 class UnityFormat(LocaleTable):

@@ -39,6 +39,20 @@ def test_rows_without_ids_are_numbered_and_empty_text_keeps_its_place():
     assert table.values("line_id", "text") == [("line_1", "あ"), ("line_2", ""), ("line_3", "い")]
 
 
+def test_a_row_with_the_wrong_delimiter_is_not_passed_over_in_silence():
+    [skipped] = OneFile("csv", "id,text\n1,あ\n2;い\n3,\n").script.skipped
+    assert (skipped.where, skipped.text) == ("line 3", "2;い")
+
+
+def test_a_text_column_with_nothing_in_it_is_reported():
+    assert "holds no text" in OneFile("csv", "text,Words\n,あ\n").script.problems[0].message
+
+
+@pytest.mark.parametrize("cell", ["1200", "1,200", "1.200", "1\xa0200", "1200,0", "1.2E+03", "１２００"])
+def test_a_length_limit_is_read_as_spreadsheets_write_it(cell):
+    assert OneFile("csv", f"text;max_length\nあ;{cell}\nい;n/a\n").values("max_length") == [1200, None]
+
+
 def test_all_bad_rows_are_reported_and_a_repeated_id_names_both():
     rows = ["a,あ,,", "b,い,{,", "c,う,,many", "a,え,,", "d,お,,,か", f"e,{'あ' * 100_001},,"]
     problems = OneFile("csv", "\n".join(["id,text,metadata,max_length", *rows])).script.problems

@@ -22,6 +22,11 @@ def test_keys_are_read_like_a_header():
     assert script.values("metadata")[0]["extra"]["x"] == [1]
 
 
+def test_labels_are_tidied_but_text_is_not():
+    script = OneFile("jsonl", '{"line_id": " a", "speaker": "", "text": " あ "}\n{"line_id": "b", "text": " い "}')
+    assert script.values("line_id", "speaker", "text") == [("a", None, " あ "), ("b", None, " い ")]
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
