@@ -68,8 +68,6 @@ async def _check_connectivity(project: Project) -> Result:
 async def _check_input(project: Project) -> Result:
     ingested = await read_script(project)
     lines, skipped = ingested.script.lines, ingested.script.skipped
-    if not lines:
-        return Result.failure(f"There are no lines in {project.input_path}.", "Check input_path and input_format.")
     scenes = {line.scene_id for line in lines} - {None}
     counts = f"Lines: {len(lines):,}, scenes: {len(scenes):,}, files: {len(ingested.files):,}"
     return Result.passed(f"{counts}{f', texts left as they are: {len(skipped):,}' if skipped else ''}.")

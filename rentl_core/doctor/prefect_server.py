@@ -72,7 +72,8 @@ def _filter(client: httpx2.Client, path: str, criteria: object) -> bytes:
     reply = client.post(f"{path}/filter", json=criteria)
     if reply.status_code == 403 and "CSRF" in reply.text:
         name = str(uuid.uuid4())
-        granted = _Token.model_validate_json(client.get("csrf-token", params={"client": name}).content)
+        offer = client.get("csrf-token", params={"client": name}).raise_for_status()
+        granted = _Token.model_validate_json(offer.content)
         client.headers.update({"Prefect-Csrf-Client": name, "Prefect-Csrf-Token": granted.token})
         reply = client.post(f"{path}/filter", json=criteria)
     return reply.raise_for_status().content

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from rentl_core.config.json_schema import SCHEMA_FILE
 from rentl_core.config.plugins import usable
 from rentl_core.errors import InvalidInput, some_of
-from rentl_core.formats.base import FORMATS
+from rentl_core.formats.base import FORMATS, Format
+from rentl_schemas.config.project import FormatsConfig
 
 # A game holds stray tables and catalogues too, so the surest signs are read first and the weakest last.
 _ENGINES = ("renpy", "rpgmaker", "ks")
@@ -18,6 +20,11 @@ class Game(NamedTuple):
     """The file or folder that the user named."""
     input_format: str
     input_path: Path
+
+    def reader(self, source_language: str = "und") -> Format:
+        """For a look at the script before its languages are known. The target is a stand-in."""
+        settings = FormatsConfig(input_format=self.input_format, output_format=self.input_format)
+        return FORMATS.load(self.input_format)(settings, source_language, ["eo"])
 
     def advice(self) -> str | None:
         """What the user must do before the first run, where the format knows of anything."""
@@ -62,9 +69,17 @@ def _rank(name: str) -> tuple[int, int]:
 
 
 def workspace_for(game: Game, folder: Path) -> Path:
-    """The config's folder if the script is in it, else the game's. Exports must never land among the input."""
-    candidates = (folder, game.root, *game.input_path.parents)
-    # Ren'Py loads every script under `game`, so an export there would define each translation twice.
-    loaded = game.input_path.parents if game.input_format == "renpy" else ()
-    engine_folder = next((parent for parent in loaded if parent.name == "game"), game.input_path)
-    return next((each for each in candidates if each in engine_folder.parents), game.root)
+    """The config's folder if the script is in it, else the game's, or the nearest one above that can take our files."""
+    reader, script = game.reader(), game.input_path
+    if folder.is_relative_to(script) and reader.claims(SCHEMA_FILE):
+        raise InvalidInput(
+            f"In {folder}, the project's own files would be read as part of the script.",
+            "Run `rentl init` in the folder above, and name the script's folder.",
+        )
+    if game.input_format == "renpy":
+        # Ren'Py loads every script under `game`, so an export there would define each translation twice.
+        above = next((each for each in script.parents if each.name == "game"), script).parents
+    else:
+        can_share = script.is_dir() and not reader.claims("knowledge/glossary.csv")
+        above = [script, *script.parents] if can_share else script.parents
+    return next((each for each in (folder, game.root, *above) if each in above), game.root)

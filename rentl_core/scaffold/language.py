@@ -5,11 +5,11 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
+from rentl_core.config.validation import TABLE_FORMATS
 from rentl_core.errors import RentlError
 from rentl_core.files.limits import read_bytes
-from rentl_core.formats.base import FORMATS, Format, SourceFile
+from rentl_core.formats.base import Format, SourceFile
 from rentl_core.scaffold.game import Game
-from rentl_schemas.config.project import FormatsConfig
 
 _SAMPLE_FILES = 30
 _SAMPLE_LINES = 2000
@@ -34,9 +34,31 @@ _COMMON_WORDS = {
 
 def guess_language(game: Game) -> str | None:
     try:
-        text = " ".join(_sample(game)).lower()
+        files = _first_files(game.reader(), game.input_path)
     except (RentlError, OSError):
         return None
+    texts = _texts(game.reader(), files)
+    is_engine_table = game.input_format not in TABLE_FORMATS and any(file.name.endswith(".csv") for file in files)
+    # A table with a column for each language yields lines only for those that it has.
+    if is_engine_table or not texts:
+        columns = [language for language in (*_SCRIPTS, *_COMMON_WORDS) if _texts(game.reader(language), files)]
+        if columns or texts:
+            return columns[0] if len(columns) == 1 else None
+    if texts:
+        return _language_of(texts)
+    # A Ren'Py game has no lines to read until its translation files are generated.
+    return _language_of([text for file in files for text in re.findall(r'"(.*?)"', file.data.decode(errors="ignore"))])
+
+
+def _texts(reader: Format, files: list[SourceFile]) -> list[str]:
+    try:
+        return [line.text for line in reader.read(files).lines]
+    except RentlError:
+        return []
+
+
+def _language_of(texts: list[str]) -> str | None:
+    text = " ".join(texts[:: len(texts) // _SAMPLE_LINES + 1]).lower()
     for language, letters in _SCRIPTS.items():
         if len(re.findall(letters, text)) * 50 > len(text):
             return language
@@ -46,17 +68,6 @@ def guess_language(game: Game) -> str | None:
     # A language that is not listed may share a word or two with one that is.
     different = sum(word in words for word in _COMMON_WORDS[best].split())
     return best if scores[best] * 30 > words.total() and different >= 4 else None
-
-
-def _sample(game: Game) -> list[str]:
-    settings = FormatsConfig(input_format=game.input_format, output_format=game.input_format)
-    reader = FORMATS.load(game.input_format)(settings, "und", ["en"])
-    files = _first_files(reader, game.input_path)
-    # A Ren'Py game has no lines to read until its translation files are generated.
-    texts = [line.text for line in reader.read(files).lines] or [
-        quoted for file in files for quoted in re.findall(r'"([^"\n]*)"', file.data.decode(errors="ignore"))
-    ]
-    return texts[:: len(texts) // _SAMPLE_LINES + 1]
 
 
 def _first_files(reader: Format, place: Path) -> list[SourceFile]:

@@ -131,6 +131,7 @@ def test_a_bad_answer_is_explained_and_nothing_is_written(folder, arguments, ans
     [
         ({"game/script.rpy": RENPY_SCRIPT, "credits.csv": "a", "x.po": ""}, ("renpy", "game", "en")),
         ({"www/data/System.json": '{"gameTitle": "夏のおもいで"}'}, ("rpgmaker", "www/data", "ja")),
+        ({"text.csv": "keys,fr\nHELLO,Salut\n"}, ("godot", "text.csv", "fr")),
         ({"readme.txt": "Hello", "lines.csv": "text\n안녕하세요\n"}, ("csv", "lines.csv", "ko")),
     ],
 )
@@ -155,6 +156,14 @@ def test_a_game_elsewhere_becomes_the_workspace_with_exports_outside_its_scripts
     project = init(folder, named, "--yes", "-t", "de")
     assert project.config.project.paths.workspace_dir == "../Rain"
     assert (project.workspace / "knowledge/glossary.de.csv").is_file()
+
+
+def test_the_scripts_own_folder_holds_the_project_unless_the_files_would_mix(folder):
+    put(folder / "one.json", '[{"name": "葵", "message": "おはよう"}]')
+    assert "folder above" in rentl("init", ".", "--yes").stderr
+    (folder / "one.json").unlink()
+    put(folder / "first.ks", "*start\nおはよう。[p]\n")
+    assert init(folder, ".", "--yes").workspace == folder
 
 
 def test_two_projects_never_share_a_store(folder):

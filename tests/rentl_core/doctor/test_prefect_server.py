@@ -14,11 +14,11 @@ POOLS = {"busy": {}, "idle": {}, "resting": {"is_paused": True}}
 
 
 class Api(BaseHTTPRequestHandler):
-    """The few routes of Prefect's API that doctor uses."""
+    """The few routes of Prefect's API that doctor uses, with its CSRF protection on."""
 
     def answer(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"] or 0)) or "{}")
-        status, content = self.route(self.path.split("/")[1:], body)
+        status, content = self.route(self.path.partition("?")[0].split("/")[1:], body)
         self.send_response(status)
         self.end_headers()
         self.wfile.write(json.dumps(content).encode())
@@ -26,9 +26,13 @@ class Api(BaseHTTPRequestHandler):
     do_GET = do_POST = answer  # noqa: N815
 
     def route(self, path, body):
+        if self.command == "POST" and self.path.startswith("/api/") and not self.headers["Prefect-Csrf-Token"]:
+            return 403, {"detail": "Missing CSRF token."}
         if self.headers["Authorization"] != self.server.authorization:
             return 401, {}
         match path:
+            case ["api", "csrf-token"]:
+                return 200, {"token": "granted"}
             case ["api", "deployments", "filter"]:
                 ours = body["deployments"]["tags"]["all_"] == ["project:test"]
                 return 200, [{"work_pool_name": pool} for pool in self.server.deployed if ours]
