@@ -49,17 +49,19 @@ def _measure_in_browser(path: Path) -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(offline=True)
         devtools: Any = page.context.new_cdp_session(page)
+        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def cpu_seconds() -> float:
+            metrics = devtools.send("Performance.getMetrics")["metrics"]
+            return next(each["value"] for each in metrics if each["name"] == "TaskDuration")
 
         def measure(name: str, action: Callable[[], object], count: str) -> None:
             """The page's own CPU time depends less on what else the machine is doing."""
-            devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
-            start = time.perf_counter()
+            cpu_before, start = cpu_seconds(), time.perf_counter()
             action()
             page.locator("#count", has_text=count).wait_for()
             seconds = time.perf_counter() - start
-            metrics = {each["name"]: each["value"] for each in devtools.send("Performance.getMetrics")["metrics"]}
-            devtools.send("Performance.disable")
-            print(f"{name}: {metrics['TaskDuration']:.2f} s of the page's CPU, {seconds:.1f} s on the clock")
+            print(f"{name}: {cpu_seconds() - cpu_before:.2f} s of the page's CPU, {seconds:.1f} s on the clock")
 
         measure("open", lambda: page.goto(path.as_uri()), "1–200")
         measure("next page", lambda: page.keyboard.press("n"), "201–")
