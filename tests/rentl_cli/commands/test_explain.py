@@ -1,5 +1,6 @@
 import pytest
 
+from rentl_core.agents.teams import DEFAULT_AGENT, FREE_AGENT
 from rentl_schemas.phases import Phase, dependencies_of
 from tests.support.invoking import rentl
 
@@ -16,6 +17,7 @@ def test_a_phase_is_told_with_its_real_prerequisites(phase):
     named = {line.split()[0] for line in sections["Prerequisites"].splitlines()} & set(Phase)
     assert named >= {edge.earlier for edge in dependencies_of(phase)}
     assert ("Agents" in sections) == phase.has_agents
+    assert all(agents[phase] in sections["Agents"] for agents in (DEFAULT_AGENT, FREE_AGENT) if phase in agents)
 
 
 def test_an_unknown_phase_gets_the_nearest_one():
