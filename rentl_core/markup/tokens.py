@@ -77,7 +77,7 @@ class Scanner:
 
     def scan(self, text: str) -> list[Token]:
         if not self._users:
-            return list(self._engines(text, 0)) if self._joined.search(text) else []
+            return list(self._engines(text, 0))
         tokens: list[Token] = []
         upcoming = [self._next(finder, text, 0) for finder in range(len(self._users) + 1)]
         while found := [token for token in upcoming if token]:
@@ -96,7 +96,7 @@ class Scanner:
         return next((Token(*match.span(), match[0], _USERS_OWN) for match in matches if match[0]), None)
 
     def _engines(self, text: str, start: int) -> Iterator[Token]:
-        for match in self._joined.finditer(text, start):
+        for match in self._joined.finditer(text, start):  # pyright: ignore[reportUnknownMemberType]
             if match[0]:
                 yield Token(match.start(), match.end(), match[0], self._rules[match.lastgroup or ""])
 

@@ -18,11 +18,13 @@ class Entry(NamedTuple):
 class Catalogue:
     """A target starts from its own folder, if it has one. The fullest folder is the template for the rest."""
 
-    def __init__(self, game: Game, identifiers: Mapping[str, str]) -> None:
+    def __init__(self, game: Game, identifiers: Mapping[str, str], *, refreshed: bool) -> None:
         self.game = game
         self.identifiers = identifiers
         self.own = {code: game.folders[name] for code, name in identifiers.items() if name in game.folders}
-        self.template = max(game.folders.values(), key=self._fullness)
+        # What the engine has just generated is complete; more in another folder is obsolete, and not worth paying for.
+        candidates = self.own if refreshed and self.own else game.folders
+        self.template = max(candidates.values(), key=self._fullness)
         self.folders = list({folder.language: folder for folder in (self.template, *self.own.values())}.values())
         self.entries: dict[str, Entry] = {}
         for folder in self.folders:

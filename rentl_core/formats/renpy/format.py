@@ -93,4 +93,6 @@ class RenpyFormat(Format):
             engine.generate(command, game, language, workspace, options.engine_timeout_s)
 
     def _catalogue(self, game: Game, codes: Sequence[str]) -> Catalogue:
-        return Catalogue(game, identifiers(codes, self.options_as(RenpyOptions).languages, game.folders))
+        options = self.options_as(RenpyOptions)
+        names = identifiers(codes, options.languages, game.folders)
+        return Catalogue(game, names, refreshed=options.engine is not None)

@@ -189,6 +189,12 @@ def test_a_folder_older_than_the_template_gets_the_lines_that_it_lacks():
     assert existing == {"Hallo, [name]!", "Zweitens.", "Los"}
 
 
+def test_a_folder_that_the_engine_refreshes_takes_nothing_obsolete_from_others():
+    fresh = {"tl/german/script.rpy": strings(("script.rpy:10", "Go", "Go"), language="german")}
+    assert "Stay" in [line.text for line in read(GAME | fresh).lines]
+    assert "Stay" not in [line.text for line in read(GAME | fresh, engine="renpy.sh").lines]
+
+
 def test_a_string_translated_outside_tl_is_not_defined_twice():
     game = GAME | {"extra.rpy": strings(("script.rpy:10", "Go", "Los"), language="german")}
     text = written(game, "de", {"Go": "Geh", "Stay": "Bleib"})["tl/german/script.rpy"]
