@@ -104,6 +104,8 @@ def _decoded(file: SourceFile) -> Decoded:
         raise BadFile(
             file.name, "This is not UTF-8, and Ren'Py reads nothing else.", "Save it as UTF-8.", row
         ) from error
+    if b"\r" in file.data and b"\n" not in file.data:
+        raise BadFile(file.name, "Its lines end in CR alone, which Ren'Py ignores.", "Save it with LF or CRLF.")
     return decode(file.data, file.name, encoding="utf-8")
 
 

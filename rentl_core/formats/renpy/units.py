@@ -90,6 +90,9 @@ def read_blocks(text: str, file: str) -> list[Block]:
             continue
         if not statement.indent:
             place = _place(statement) or place
+        if blocks and not statement.is_comment and not blocks[-1].head.code.endswith(":"):
+            message = "An indented line follows this one, which opens no block."
+            raise BadFile(file, message, "Mend it; Ren'Py refuses it too.", blocks[-1].head.row)
         if blocks:
             blocks[-1].body.append(statement)
         if blocks and blocks[-1].header and any(_SWALLOWED.search(string.body) for string in statement.strings):

@@ -246,6 +246,8 @@ def test_an_unusable_identifier_is_refused(languages):
         (block("a_0000000a", 'e "Hi"', 'e "Dis "salut" ici"'), 5, "not escaped"),
         ('translate french strings:\n    old "Hi"\n', 2, "no `new`"),
         (strings(("a.rpy:1", "Hi", ""), ("a.rpy:2", "Hi", "")), 8, "also in a.rpy, line 4"),
+        ('translate french a_0000000a\n    # e "Hi"\n    e ""\n', 1, "opens no block"),
+        (FRENCH.replace("\n", "\r"), None, "CR alone"),
         ('label start:\n    "Hi"\n', None, "no translation files"),
     ],
 )

@@ -51,7 +51,7 @@ screen main_menu():
     vbox:
         align (0.5, 0.4)
         spacing 24
-        text "[config.name!t]" size 64 xalign 0.5
+        text config.name size 64 xalign 0.5
         textbutton _("Start the game") action Start()
         textbutton _("Leave the game") action Quit(confirm=False)
 
@@ -61,3 +61,7 @@ screen main_menu():
         textbutton "English" action Language(None)
         for language in sorted(renpy.known_languages()):
             textbutton language.capitalize() action Language(language)
+
+label main_menu:
+    call screen main_menu
+    return
