@@ -10,10 +10,10 @@ from rentl_core.markup.base import Role
 from rentl_schemas.findings import Category, Finding, Severity
 
 _LATIN = frozenset({"Latn"})
-_ADDRESS = re.compile(r"\S*\w(?:://|[._/@\\])\w\S*")
+_ADDRESS = re.compile(r"(?<!\S)\S*?\w(?:://|[._/@\\])\w\S*")
 _KEY_NAME = re.compile(r"\b(?:Alt|Cmd|Ctrl|Del|Enter|Esc|Shift|Tab)\b")
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
-_PHRASE = re.compile(r"[A-Za-z][A-Za-z'’]*+(?:,? [A-Za-z][A-Za-z'’]*+){2,}")
+_PHRASE = re.compile(r"(?<![A-Za-z'’])[A-Za-z][A-Za-z'’]*+(?:,? [A-Za-z][A-Za-z'’]*+){2,}")
 _FACE = re.compile(r"[(（][^()（）]{1,12}[)）]")
 
 

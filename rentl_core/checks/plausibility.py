@@ -12,7 +12,7 @@ from rentl_schemas.findings import Category, Finding, Severity
 
 _LOOP = re.compile(r"(.{1,120}?)\1{2,}", re.DOTALL)
 _SHORTEST_LOOP = 30
-_PROBE = 5
+_PROBE = 10
 # A loop runs to the end of a reply, so the end of a very long text is enough to look at.
 _TAIL = 2000
 # So many letters of an alphabet say as much as one character.
@@ -67,10 +67,12 @@ class ImplausibleLength(Check):
 
 
 def _may_loop(text: str) -> bool:
-    """Much cheaper than the search: any long loop holds one of these probes three times."""
-    for start in range(0, len(text) - _PROBE, _SHORTEST_LOOP - _PROBE):
-        if text.count(text[start : start + _PROBE]) > 2:
-            return len(text) >= _SHORTEST_LOOP
+    """Much cheaper than the search: a probe falls into any long loop, and comes again one round away."""
+    for start in range(0, len(text) - _PROBE + 1, _SHORTEST_LOOP - _PROBE):
+        probe = text[start : start + _PROBE]
+        after, before = text.find(probe, start + 1), text.rfind(probe, 0, start + _PROBE - 1)
+        if (after >= 0 and text[start:after] * 2 in text) or (before >= 0 and text[before:start] * 2 in text):
+            return True
     return False
 
 

@@ -18,7 +18,7 @@ Element = etree._Element  # pyright: ignore[reportPrivateUsage]
 
 _NOT_A_TERM = "This is a find-and-replace rule, which a glossary cannot hold. Remove it, or write it as a plain term."
 _REPLACEMENT_RULE = re.compile(r"\^\^|1\^|(?:pre|post)_(?:jp|zh|src|dst)\t|(?:mono|diag)\t.*\t")
-_ARROW = re.compile(r"(.*?)->(.*?)(?:\s*#(.*))?")
+_ARROW = re.compile(r"(.*?)->(.*?)(?:#(.*))?")
 _OPTIONS = re.compile(r"(?<=[^\d\s/]) ?/ ?(?=[^\d\s/])")
 _BANNED = re.compile("deprecated|superseded|forbidden|notRecommended|obsolete", re.IGNORECASE)
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"

@@ -17,8 +17,7 @@ def unicode_pattern(pattern: str) -> re.Pattern[str]:
 _MIXED = {"Jpan": ("Hani", "Hira", "Kana"), "Hans": ("Hani",), "Hant": ("Hani",), "Kore": ("Hang",)}
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 _SPACED_LETTER = unicode_pattern(rf"(?![{_UNSPACED}])[\p{{L}}\p{{M}}\p{{N}}]")
-_BREAK_INSIDE_WORD = unicode_pattern(rf"(?<=[{_UNSPACED}])\s*\n\s*(?=[{_UNSPACED}])")
-_BREAK = unicode_pattern(r"\s*\n\s*")
+_BREAK_INSIDE_WORD = unicode_pattern(rf"(?<=[{_UNSPACED}])\n(?=[{_UNSPACED}])")
 
 
 def base_language(language: str) -> str:
@@ -56,7 +55,8 @@ def is_spaced_letter(character: str) -> bool:
 def comparable(text: str) -> str:
     """Evens out what does not change a word: character width, the kind of apostrophe and line breaks."""
     if "\n" in text:
-        text = _BREAK.sub(" ", _BREAK_INSIDE_WORD.sub("", text))
+        rows = "\n".join(filter(None, map(str.strip, text.split("\n"))))
+        text = _BREAK_INSIDE_WORD.sub("", rows).replace("\n", " ")
     return text if text.isascii() else unicodedata.normalize("NFKC", text).replace("’", "'")
 
 

@@ -88,6 +88,11 @@ def test_a_scream_without_end_is_flagged():
     assert "repetition" in raised("うわああああ！", "W" + "a" * 4000)
 
 
+@given(st.text("xyz ", max_size=40), st.text("abc ,", min_size=1, max_size=60).filter(str.strip), st.integers(3, 6))
+def test_a_loop_is_found_wherever_it_starts(start, unit, times):
+    assert "repetition" in raised("そうだね", start + unit * max(times, 40 // len(unit) + 1))
+
+
 def test_an_interface_string_must_agree_with_its_twins():
     assert raised("戻る", "Return", twins=["Back"]) == ["inconsistent_translation"]
     assert raised("戻る", "Back", twins=["Back"]) == []
