@@ -13,11 +13,12 @@ from rentl_core.ledger.setup import Corrected, Setup
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
 from rentl_core.review.corrections import match_corrections, read_corrections
+from rentl_core.review.matching import shared_key
 from rentl_core.script import read_script
 from rentl_core.store.rows import KnownLine
 from rentl_core.store.store import Store
 from rentl_schemas.knowledge import Correction
-from rentl_schemas.lines import Line, LineKind
+from rentl_schemas.lines import Line
 from rentl_schemas.options import RunOptions
 from rentl_schemas.plan import ScriptChanges
 
@@ -69,9 +70,8 @@ def _distinct(lines: Sequence[Line]) -> tuple[list[Line], list[int]]:
     shared: dict[Hashable, int] = {}
     for line in lines:
         place = len(distinct)
-        if line.kind in (LineKind.INTERFACE, LineKind.NAME):
-            content = (line.kind, line.text, line.speaker, line.note, line.max_length, line.markup, line.encoding)
-            place = shared.setdefault((*content, line.only_languages, *sorted((line.existing or {}).items())), place)
+        if (key := shared_key(line)) is not None:
+            place = shared.setdefault(key, place)
         if place == len(distinct):
             distinct.append(line)
         places.append(place)

@@ -39,7 +39,7 @@ class Annotator(ModelAgent):
 
     def row(self, number: int, item: Item, board: "Board") -> JsonValue:
         unit = item.unit
-        row: list[JsonValue] = [number, unit.line.speaker or "", unit.markup.plain(unit.line.text)]
+        row: list[JsonValue] = [number, unit.line.speaker or "", unit.plain]
         return [*row, {"already noted": [*unit.notes]}] if unit.notes else row
 
     def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:

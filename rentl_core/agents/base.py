@@ -1,4 +1,4 @@
-"""What every agent is: something that a line is handed to, whose result is stored under a fingerprint of what it saw."""
+"""What every agent is: it is handed lines, and its results are stored under a fingerprint of what it saw."""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass

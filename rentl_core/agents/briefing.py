@@ -25,7 +25,7 @@ def compact(value: JsonValue) -> str:
 def characters(items: Sequence[Item], board: "Board") -> str:
     """Only those who speak or are named in these lines."""
     cast = board.ledger.cast
-    present = {who.name: who for item in items for who in cast.present(item.unit.line.text, item.unit.line.speaker)}
+    present = {who.name: who for item in items for who in cast.present(item.unit.plain, item.unit.line.speaker)}
     return "\n".join(compact([name, facts]) for name, who in present.items() if (facts := _facts(who, board.language)))
 
 
@@ -46,7 +46,7 @@ def _remarks(term: Term) -> list[JsonValue]:
         "only when said by": list(term.speakers),
         "note": term.note,
     }
-    given = {name: remark for name, remark in remarks.items() if remark}
+    given: JsonValue = {name: remark for name, remark in remarks.items() if remark}
     return [given] if given else []
 
 
@@ -103,5 +103,5 @@ def _leading_up(drafts: Sequence[Draft], index: int, shown_up_to: int, most: int
 
 def _context_row(draft: Draft) -> JsonValue:
     line, plain = draft.unit.line, draft.unit.markup.plain
-    row: list[JsonValue] = [line.speaker or "", plain(line.text)]
+    row: list[JsonValue] = [line.speaker or "", draft.unit.plain]
     return [*row, plain(draft.text)] if draft.text and draft.unit.has_words else row

@@ -65,7 +65,7 @@ def stored_cast(ledger: "Ledger") -> Cast | None:
 
 def find_cast(ledger: "Ledger") -> Cast:
     speakers = Counter(unit.line.speaker for unit in ledger.units if unit.line.speaker)
-    texts = [unit.markup.plain(unit.line.text) for unit in ledger.units if unit.has_words]
+    texts = [unit.plain for unit in ledger.units if unit.has_words]
     most = min(_MOST_TERMS, 20 + len(texts) // _LINES_PER_TERM)
     terms = recurring_terms(texts, ledger.setup.config.source_language, most)
     return Cast(

@@ -18,13 +18,17 @@ from rentl_schemas.lines import Line
 from rentl_schemas.phases import Phase
 
 if TYPE_CHECKING:
-    from rentl_core.ledger.board import Board
+    from rentl_core.ledger.board import Board, Work
 
 
 class FreeAgent(Agent):
     @abstractmethod
     def make(self, items: Sequence[Item], board: "Board") -> list[Made]:
         """One for each item. It runs in a thread."""
+
+    def results(self, work: "Work") -> list[Result]:
+        made = self.make(work.items, work.board) if work.items else []
+        return [work.result_of(item, each) for item, each in zip(work.items, made, strict=True)]
 
 
 @dataclass(frozen=True)

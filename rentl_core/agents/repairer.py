@@ -33,7 +33,7 @@ class Repairer(FreeAgent):
         suite = CheckSuite(self.setup.checks)
         made: list[Made] = []
         for draft in (item.draft for item in items):
-            mended = repair(subject_of(draft, draft.text or "", board))
+            mended = repair(subject_of(draft, draft.text or "", board), suite)
             is_safe = mended != draft.text and not draft.unit.markup.faults(draft.unit.line.text, mended)
             is_better = is_safe and is_no_worse(suite.inspect(subject_of(draft, mended, board)), draft.check_findings)
             made.append(Made(mended if is_better else None))

@@ -21,5 +21,5 @@ def row_of(number: int, draft: Draft, /, *, translated: bool = False, **remarks:
         "tags": {**masked.legend},
         **remarks,
     }
-    given = {name: remark for name, remark in all_remarks.items() if remark}
+    given: JsonValue = {name: remark for name, remark in all_remarks.items() if remark}
     return [*row, given] if given else row

@@ -88,7 +88,7 @@ class Summarizer(ModelAgent):
             yield from evenly(list(scene), self.most_lines)
 
     def row(self, number: int, item: Item, board: "Board") -> JsonValue:
-        return [item.unit.line.speaker or "", item.unit.markup.plain(item.unit.line.text)]
+        return [item.unit.line.speaker or "", item.unit.plain]
 
     def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:
         try:

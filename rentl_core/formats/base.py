@@ -69,6 +69,11 @@ class Format(ABC):
         """For `rentl init`: the file or folder under `game`, or `game` itself, that this format would read."""
         return None
 
+    @classmethod
+    def advice(cls, input_path: Path) -> str | None:
+        """For `rentl init`: what the user must do before the first run, if anything."""
+        return None
+
     def refresh(self, input_path: Path, workspace: Path) -> None:  # noqa: B027 (optional hook)
         """Has the engine bring the files up to date before a run reads them. It may block."""
 

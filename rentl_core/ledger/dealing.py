@@ -1,6 +1,6 @@
 """How each line starts out in a language, before any agent has seen it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from rentl_core.fingerprints import fingerprint
 from rentl_core.knowledge.matching import TermIndex
@@ -20,18 +20,25 @@ CORRECTION_OUTDATED = Finding(
 CORRECTION_UNUSABLE = "correction_unusable"
 
 
-def deal(units: Sequence[Unit], language: str, terms: TermIndex, corrections: Mapping[int, Corrected]) -> list[Draft]:
+def deal(
+    units: Sequence[Unit],
+    language: str,
+    terms: TermIndex,
+    corrections: Mapping[int, Corrected],
+    is_machine_made: Callable[[Unit, str], bool],
+) -> list[Draft]:
+    """An export that was copied back into the game holds translations too, but those are not people's work."""
     drafts = [Draft(unit) for unit in units]
     for draft in drafts:
         unit, line = draft.unit, draft.unit.line
         if line.only_languages is not None and language not in line.only_languages:
             draft.origin = "copied"
             continue
-        if unit.has_words and (matched := terms.matches(line.text, line.speaker)):
+        if unit.has_words and (matched := terms.matches(unit.plain, line.speaker)):
             draft.terms, draft.terms_fingerprint = matched, _approved_fingerprint(matched)
         if (corrected := corrections.get(unit.key)) and _correct(draft, corrected):
             continue
-        if line.existing and language in line.existing:
+        if line.existing and language in line.existing and not is_machine_made(unit, line.existing[language]):
             draft.text, draft.origin = line.existing[language], "existing"
         elif not unit.has_words:
             draft.text, draft.origin = line.text, "copied"

@@ -29,6 +29,7 @@ class Unit:
         "memory",
         "needed",
         "notes",
+        "plain",
         "selected",
         "summary",
         "touchy",
@@ -37,7 +38,8 @@ class Unit:
     def __init__(self, index: int, key: int, line: Line, markup: Markup) -> None:
         self.index, self.key, self.line, self.markup = index, key, line, markup
         self.fingerprint = fingerprint(line.text, line.speaker, line.note, line.max_length)
-        self.has_words = markup.has_words(line.text)
+        self.plain = markup.plain(line.text)
+        self.has_words = any(map(str.isalpha, self.plain))
         self.selected = True  # Within the part of the script that this run was asked for.
         self.needed = True  # Some language of this run has yet to translate it.
         self.touchy = False  # A model has refused it, so it is kept out of other lines' requests.

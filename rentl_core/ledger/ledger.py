@@ -1,7 +1,8 @@
 """A script, its teams and its stored results, in memory."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import ParamSpec, TypeVar
 
 from rentl_core.agents.teams import Teams
@@ -12,6 +13,7 @@ from rentl_core.ledger.drafts import Draft, Unit
 from rentl_core.ledger.setup import Setup
 from rentl_core.ledger.shelf import Shelf
 from rentl_core.markup.base import Markup, markup_for
+from rentl_core.store.rows import Outcome, Result
 from rentl_core.store.store import Store
 from rentl_schemas.knowledge import Knowledge
 from rentl_schemas.lines import Line
@@ -78,9 +80,21 @@ class Ledger:
     def redo_for(self, phase: Phase) -> Redo:
         return self.options.redo if phase in (self.options.redo_phases or Phase) else "nothing"
 
+    def texts_made(self, unit: Unit, language: str) -> Iterator[Result]:
+        """Every translation and edit that the line has had. Each agent's newest comes first."""
+        for name in self.teams.text_shelves:
+            for result in self.shelf(name, language).by_key.get(unit.key, ()):
+                if result.outcome == Outcome.DONE and result.text is not None:
+                    yield result
+
+    def _is_machine_made(self, language: str, unit: Unit, text: str) -> bool:
+        return any(result.text == text for result in self.texts_made(unit, language))
+
     def _deal(self, language: str) -> list[Draft]:
         if language:
-            return deal(self.units, language, self.terms(language), self.setup.corrections.get(language, {}))
+            corrections = self.setup.corrections.get(language, {})
+            is_machine_made = partial(self._is_machine_made, language)
+            return deal(self.units, language, self.terms(language), corrections, is_machine_made)
         for unit in self.units:
             unit.forget_context()
         return [Draft(unit) for unit in self.units]

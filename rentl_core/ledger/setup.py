@@ -1,4 +1,4 @@
-"""All that a run reads from the project's folder, apart from the script. A shard on another host gets it from the store."""
+"""All that a run reads from the project's folder but the script. A shard on another host gets it from the store."""
 
 from rentl_core.agents.profiles import Layers, Profile, load_profiles
 from rentl_core.checks.suite import CheckSetup, prepare_checks

@@ -6,43 +6,35 @@ from collections.abc import Sequence
 from rentl_core.ledger.drafts import Draft, Unit
 from rentl_core.ledger.ledger import Ledger
 from rentl_core.outcomes import LineOutcome
-from rentl_core.store.rows import Outcome
 from rentl_schemas.findings import Severity
 from rentl_schemas.lines import Line
-from rentl_schemas.phases import Phase
 from rentl_schemas.reports import LanguageReport
 
 
 def outcomes(ledger: Ledger, occurrences: Sequence[tuple[Line, Unit]], language: str) -> list[LineOutcome]:
     """One for each line of the script that the language needs."""
     drafts = ledger.board(language).finish()
-    shelves = {seat.agent.shelf for phase in (Phase.TRANSLATE, Phase.EDIT) for seat in ledger.teams.seats(phase)}
     return [
-        _outcome(ledger, language, line, drafts[unit.index], shelves)
+        _outcome(ledger, language, line, drafts[unit.index])
         for line, unit in occurrences
         if line.only_languages is None or language in line.only_languages
     ]
 
 
-def _outcome(ledger: Ledger, language: str, line: Line, draft: Draft, shelves: set[str]) -> LineOutcome:
+def _outcome(ledger: Ledger, language: str, line: Line, draft: Draft) -> LineOutcome:
     findings = draft.findings + draft.notices
     if draft.run_id is None or draft.text is None:
         return LineOutcome(line, draft.text, draft.origin, findings, draft.reason)
     # It was whole when it was stored, but the user may have declared further markup since.
     if faults := draft.unit.markup.faults(line.text, draft.text):
         return LineOutcome(line, None, "set_aside", findings, f"Its stored translation is unsafe. {' '.join(faults)}")
-    earlier = _earlier_text(ledger, language, draft, shelves) if draft.run_id == ledger.run_id else None
+    earlier = _earlier_text(ledger, language, draft) if draft.run_id == ledger.run_id else None
     return LineOutcome(line, draft.text, draft.origin, findings, None, draft.run_id, earlier)
 
 
-def _earlier_text(ledger: Ledger, language: str, draft: Draft, shelves: set[str]) -> str | None:
-    candidates = [
-        (result.run_id, name != Phase.TRANSLATE, -age, result.text)
-        for name in shelves
-        for age, result in enumerate(ledger.shelf(name, language).by_key.get(draft.unit.key, ()))
-        if result.run_id != ledger.run_id and result.outcome == Outcome.DONE and result.text
-    ]
-    return max(candidates)[-1] if candidates else None
+def _earlier_text(ledger: Ledger, language: str, draft: Draft) -> str | None:
+    earlier = [result for result in ledger.texts_made(draft.unit, language) if result.run_id != ledger.run_id]
+    return max(earlier, key=lambda result: result.run_id).text if earlier else None
 
 
 def tally(ledger: Ledger, language: str, lines: Sequence[LineOutcome]) -> LanguageReport:

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from rentl_core.agents.local import FreeAgent
 from rentl_core.agents.model_agent import ModelAgent
 from rentl_core.ledger.board import Work
 from rentl_core.ledger.drafts import Item
@@ -43,6 +44,10 @@ def _plans(ledger: Ledger, step: Step) -> Iterator[AgentPlan]:
     planned: set[str] = set()
     for seat in ledger.teams.seats(step.phase):
         agent = seat.agent
+        if isinstance(agent, FreeAgent) and step.language:
+            # What the checks find decides what the editor is paid for, so a plan runs them too, and stores nothing.
+            work = ledger.board(step.language).open(seat)
+            work.take(work.items, agent.results(work))
         if not isinstance(agent, ModelAgent):
             continue
         for board in agent.boards(ledger, step.language):

@@ -23,7 +23,7 @@ class ShardsFailed(RentlError):
 async def perform(run: Run, step: Step, work: Callable[[], Awaitable[Ending]]) -> StepReport:
     """Raises `RentlError`, whatever went wrong."""
     journal = run.journal
-    fresh = {"lines_total": 0, "lines_done": 0, "shard_count": 0, "error": None, "failed_shards": []}
+    fresh: dict[str, object] = {"lines_total": 0, "lines_done": 0, "shard_count": 0, "error": None, "failed_shards": []}
     journal.amend_step(step, status="running", started_at=now(), completed_at=None, **fresh)
     journal.log("info", f"{step.phase}_started", "started.", step)
     journal.announce("phase_started", step)

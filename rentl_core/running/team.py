@@ -49,8 +49,7 @@ def _open(board: Board, seat: Seat) -> Work:
 
 
 def _work_for_free(run: Run, agent: FreeAgent, work: Work) -> None:
-    made = agent.make(work.items, work.board)
-    results = [work.result_of(item, each) for item, each in zip(work.items, made, strict=True)]
+    results = agent.results(work)
     run.store.results.add(agent.shelf, work.board.language, agent.name, results)
     work.take(work.items, results)
 

@@ -28,8 +28,7 @@ class Game(NamedTuple):
 
     def advice(self) -> str | None:
         """What the user must do before the first run, where the format knows of anything."""
-        advise = getattr(FORMATS.load(self.input_format), "advice", None)
-        return advise(self.input_path) if advise else None
+        return FORMATS.load(self.input_format).advice(self.input_path)
 
 
 def recognise(game: Path, input_format: str | None = None) -> Game:

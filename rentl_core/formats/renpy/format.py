@@ -45,6 +45,7 @@ class RenpyFormat(Format):
     name = "renpy"
     suffixes = (".rpy",)
     Options = RenpyOptions
+    shows_gaps_blank = True
 
     def claims(self, name: str) -> bool:
         """A built game carries the engine's own scripts in `renpy`, beside `game`."""
@@ -77,7 +78,6 @@ class RenpyFormat(Format):
 
     @classmethod
     def advice(cls, input_path: Path) -> str | None:
-        """For `rentl init`: what the user must do before the first run, if anything."""
         is_game = input_path.name == "game"
         ready = not is_game or any(file.parent.name != "None" for file in input_path.glob("tl/*/**/*.rpy"))
         return None if ready else _NO_TRANSLATION_FILES

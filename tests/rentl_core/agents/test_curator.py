@@ -1,0 +1,57 @@
+import pytest
+
+from tests.support.games import script, sentence
+
+PROPOSALS = "knowledge/proposals.csv"
+
+
+@pytest.fixture
+def curated(game, endpoint):
+    def propose(data, request):
+        for entry, row in zip(data.get("terms", ()), request.rows, strict=False):
+            names = {"葵": {"kind": "name", "translation": f"Aoi-{request.language}", "gender": "female"}}
+            entry.update(names.get(row[2], {"translation": "Beacon"} if row[2] == "灯台" else {"kind": "ordinary"}))
+
+    endpoint.rewrite, endpoint.flag_rate = propose, 0
+    team = {"context": {"agents": ["scene_summarizer", "glossary_curator"]}}
+    game.configure(languages=("en", "de"), config={"phases": team, "knowledge": {"glossary": "glossary.csv"}})
+    game.put("glossary.csv", "term,en,de\n")
+    game.write(script(60))
+    return game
+
+
+def prompts(game, language):
+    return [each.user for each in game.endpoint.asked if (each.reply_name, each.language) == ("translations", language)]
+
+
+def test_every_request_gets_the_one_rendering_fixed_before_translation(curated):
+    curated.run()
+    assert len(prompts(curated, "de")) > 1
+    assert all(word in prompt for prompt in prompts(curated, "de") for word in ("Beacon", "Aoi-de", "female"))
+    curated.run()
+    assert curated.endpoint.asked == []
+
+
+def test_a_proposal_yields_to_the_users_entry(curated):
+    curated.run()
+    curated.put("glossary.csv", "term,en,de\n灯台,Pharos,\n")
+    curated.run()
+    assert all("Pharos" in prompt and "Beacon" not in prompt for prompt in prompts(curated, "en"))
+    assert (len(curated.sent(language="en")), curated.sent(language="de")) == (60, [])
+
+
+def test_a_deleted_proposal_stays_deleted_but_a_lost_file_comes_back_unpaid(curated):
+    curated.run()
+    path = curated.folder / PROPOSALS
+    kept = b"".join(row for row in path.read_bytes().splitlines(keepends=True) if b"Beacon" not in row)
+    path.write_bytes(kept)
+    curated.write([*script(60), {"scene_id": "scene_6", "text": sentence(500)}])
+
+    curated.run()
+    assert path.read_bytes() == kept
+    assert curated.sent("terms") == []
+
+    path.unlink()
+    curated.run()
+    assert b"Beacon" in path.read_bytes()
+    assert curated.endpoint.asked == []
