@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from sys import intern
 
-from sqlalchemy import insert, select
+from sqlalchemy import func, insert, select
 
 from rentl_core.store.database import Database
 from rentl_core.store.rows import HistoryEntry, Result
@@ -32,6 +32,17 @@ class ResultStore:
             for rows in found.partitions(_ROWS_AT_ONCE):
                 for key, line_input, terms, recipe, outcome, text, data, run in rows:
                     yield Result(key, line_input, terms, recipe, intern(outcome), text, data, intern(run))
+
+    def last_row(self) -> int:
+        with self._database.reading() as connection:
+            return connection.scalar(select(func.max(results.c.id))) or 0
+
+    def since(self, row: int, shelf: str, language: str, run_id: str) -> list[tuple[int, Result]]:
+        """What a run has put on a shelf after that row, oldest first, each with its own row's number."""
+        query = select(results.c.id, *(results.c[name] for name in Result._fields)).order_by(results.c.id)
+        query = query.where(results.c.shelf == shelf, results.c.language == language, results.c.run_id == run_id)
+        with self._database.reading() as connection:
+            return [(found[0], Result(*found[1:])) for found in connection.execute(query.where(results.c.id > row))]
 
     def history(self, key: int) -> list[HistoryEntry]:
         query = (

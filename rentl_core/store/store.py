@@ -20,13 +20,14 @@ def sqlite_path(project: Project) -> Path:
 
 
 class Store:
-    def __init__(self, url: URL) -> None:
+    def __init__(self, url: URL, *, migrate: bool = True) -> None:
         self.database = Database(url)
         self.lines = LineStore(self.database)
         self.results = ResultStore(self.database)
         self.requests = RequestStore(self.database)
         try:
-            self.database.migrate()
+            if migrate:
+                self.database.migrate()
         except BaseException:
             self.close()
             raise
@@ -77,6 +78,10 @@ class Store:
     def recall(self, key: str) -> str | None:
         with self.database.reading() as connection:
             return connection.scalar(select(notes.c.value).where(notes.c.key == key))
+
+    def knows(self, key: str) -> bool:
+        with self.database.reading() as connection:
+            return connection.scalar(select(notes.c.key).where(notes.c.key == key)) is not None
 
     def remember(self, key: str, value: str) -> None:
         with self.database.writing() as connection:

@@ -1,0 +1,128 @@
+"""Shards as flow runs on a work pool: the run's side. `flows.pool_shard` is the worker's."""
+
+import asyncio
+from contextlib import AbstractAsyncContextManager, suppress
+from typing import Literal
+from uuid import UUID
+
+import httpx
+from prefect import get_client
+from prefect.client.schemas.actions import WorkPoolCreate
+from prefect.client.schemas.filters import WorkerFilter
+from prefect.client.schemas.objects import WorkPool
+from prefect.context import TagsContext
+from prefect.deployments import arun_deployment
+from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound
+from prefect.states import Cancelled, Crashed
+
+from flows.pool_shard import ENTRYPOINT, pooled_shard
+from rentl_core.errors import RunError
+from rentl_core.project import Project
+from rentl_core.running.dispatch import dispatching
+from rentl_core.running.handover import Ticket
+from rentl_core.running.outpost import JobState
+from rentl_core.running.run import Run, ShardRunner
+
+
+def shard_runner(run: Run) -> AbstractAsyncContextManager[ShardRunner]:
+    return dispatching(run, _PrefectPool(run.project))
+
+
+async def deploy_shard_flow(project: Project) -> UUID:
+    """Registers `<project>-shard` on the project's shard pool, which is created if need be."""
+    name = project.config.project.project_name
+    pool = await _ensure_pool(project.config.prefect.shard_pool or "")
+    async with get_client() as client:
+        return await client.create_deployment(
+            flow_id=await client.create_flow(pooled_shard),
+            name=_deployment_name(project),
+            description=f"A part of a run of {name}. Its run starts it; it cannot be started by hand.",
+            entrypoint=ENTRYPOINT,
+            pull_steps=[],
+            work_pool_name=pool.name,
+            # The folder in which the worker was started, so that a `.env` there is found.
+            job_variables={"working_dir": "."} if pool.type == "process" else {},
+            parameter_openapi_schema=pooled_shard.parameters.model_dump_for_openapi(),
+            tags=[f"project:{name}"],
+        )
+
+
+def _deployment_name(project: Project) -> str:
+    return f"{project.config.project.project_name}-shard"
+
+
+async def _ensure_pool(name: str) -> WorkPool:
+    from prefect.workers.process import ProcessWorker
+
+    async with get_client() as client:
+        with suppress(ObjectAlreadyExists):
+            template = ProcessWorker.get_default_base_job_template()
+            await client.create_work_pool(WorkPoolCreate(name=name, type="process", base_job_template=template))
+        return await client.read_work_pool(name)
+
+
+class _PrefectPool:
+    def __init__(self, project: Project) -> None:
+        self.name, self._project = project.config.prefect.shard_pool or "", project
+        self._deployment: UUID | None = None
+        self._deploying = asyncio.Lock()
+
+    async def submit(self, ticket: Ticket, name: str) -> str:
+        try:
+            async with self._deploying:
+                self._deployment = self._deployment or await self._find_or_deploy()
+            tags = TagsContext.get().current_tags
+            job = await arun_deployment(
+                self._deployment,
+                parameters=ticket.model_dump(),
+                flow_run_name=name,
+                tags=tags,
+                idempotency_key=ticket.attempt,
+                timeout=0,
+            )
+        except (httpx.HTTPError, ObjectNotFound) as error:
+            message = f"The Prefect server did not take a shard for the pool {self.name}: {error!r}."
+            raise RunError(message, "Check that the server is up, and run again.") from None
+        return str(job.id)
+
+    async def _find_or_deploy(self) -> UUID:
+        """One that is there is left alone, with whatever job variables its owner gave it."""
+        async with get_client() as client:
+            with suppress(ObjectNotFound):
+                found = await client.read_deployment_by_name(f"{pooled_shard.name}/{_deployment_name(self._project)}")
+                if found.work_pool_name == self.name:
+                    return found.id
+        return await deploy_shard_flow(self._project)
+
+    async def state(self, job: str) -> JobState | None:
+        try:
+            async with get_client() as client:
+                state = (await client.read_flow_run(UUID(job))).state
+        except ObjectNotFound:
+            return JobState("ended", "A shard's flow run was deleted.")
+        except httpx.HTTPError:
+            return None
+        if state is None or state.is_scheduled():
+            return JobState("waiting")
+        if state.is_final():
+            return JobState("ended", f"A shard's flow run ended {state.name}. {state.message or ''}".strip())
+        return JobState("taken")
+
+    async def online_workers(self) -> set[str] | None:
+        online = WorkerFilter.model_validate({"status": {"any_": ["ONLINE"]}})
+        try:
+            async with get_client() as client:
+                if (await client.read_work_pool(self.name)).is_paused:
+                    return set()
+                return {worker.name for worker in await client.read_workers_for_work_pool(self.name, online)}
+        except ObjectNotFound:
+            return set()
+        except httpx.HTTPError:
+            return None
+
+    async def end(self, job: str, how: Literal["cancelled", "crashed"], why: str) -> None:
+        """Straight to a final state: a shard stops by itself once its order is gone, and its worker may be dead."""
+        if (state := await self.state(job)) and state.stage != "ended":
+            async with get_client() as client:
+                ended = Crashed(message=why) if how == "crashed" else Cancelled(message=why)
+                await client.set_flow_run_state(UUID(job), ended, force=True)

@@ -1,0 +1,177 @@
+"""One attempt at a shard on a worker, as the run sees it."""
+
+import asyncio
+import time
+from typing import Literal, NamedTuple, Protocol
+
+from rentl_core.errors import RunError
+from rentl_core.running import handover
+from rentl_core.running.handover import Notes, Order, Pulse, Ticket
+from rentl_core.running.run import Run
+from rentl_core.running.workbench import Shard
+from rentl_schemas.primitives import new_id
+
+_START_SECONDS = 120
+_BEATS_PER_LOOK = 3
+_LONGEST_GAP_IN_BEATS = 5
+_NO_WORKER_WARNING_SECONDS = 10
+_NO_WORKER_MINUTES = 30
+
+
+class JobState(NamedTuple):
+    stage: Literal["waiting", "taken", "ended"]
+    message: str = ""
+
+
+class Pool(Protocol):
+    """A work pool. What only looks gives None if the pool cannot be asked just now."""
+
+    name: str
+
+    async def submit(self, ticket: Ticket, name: str) -> str: ...
+
+    async def state(self, job: str) -> JobState | None: ...
+
+    async def online_workers(self) -> set[str] | None: ...
+
+    async def end(self, job: str, how: Literal["cancelled", "crashed"], why: str) -> None: ...
+
+
+class Lost(RunError):
+    """The attempt ended without a word from its worker."""
+
+
+class _Stopwatch:
+    """Time in which this process could not listen, being suspended or kept waiting by the store, does not count."""
+
+    def __init__(self) -> None:
+        self._seconds, self._last = 0.0, time.monotonic()
+
+    def tick(self, *, reset: bool) -> float:
+        gap, self._last = time.monotonic() - self._last, time.monotonic()
+        self._seconds = 0 if reset else self._seconds + min(gap, _LONGEST_GAP_IN_BEATS * handover.BEAT_SECONDS)
+        return self._seconds
+
+
+class Outpost:
+    def __init__(self, run: Run, pool: Pool, shard: Shard, share: int) -> None:
+        self._run, self._pool, self._shard, self._share = run, pool, shard, share
+        self._attempt = new_id()
+        self._notes = Notes(run.store, run.run_id, self._attempt)
+        self._missing = {item.unit.key: item for item in shard.undone}
+        self._last_row = 0
+        self._pulse: Pulse | None = None
+        self._job: str | None = None
+
+    async def see_through(self) -> Pulse | None:
+        """The worker's last word, or None if the shard was not needed after all. Follow it with `withdraw`."""
+        try:
+            await self._send()
+            last_word = await self._watch()
+        except Lost as lost:
+            await self._give_up("crashed", lost.info.message)
+            await self._take_results()
+            raise
+        except BaseException:
+            await self._give_up("cancelled", "The run was stopped.")
+            raise
+        if last_word is None:
+            await self._give_up("cancelled", "The phase has stopped.")
+        await self._take_results()
+        return last_word
+
+    async def withdraw(self) -> None:
+        await asyncio.to_thread(self._notes.wipe)
+
+    async def _give_up(self, how: Literal["cancelled", "crashed"], why: str) -> None:
+        ending = [self._pool.end(self._job, how, why)] if self._job else []
+        # If the store is out of reach, the worker stops at the run's silence.
+        await asyncio.gather(*ending, self.withdraw(), return_exceptions=True)
+
+    async def _send(self) -> None:
+        run, shard, config = self._run, self._shard, self._run.project.config
+        order = Order(
+            name=shard.name,
+            phase=shard.step.phase,
+            language=shard.step.language,
+            seat=shard.work.seat.position,
+            board_language=shard.work.board.language,
+            keys=list(self._missing),
+            share=self._share,
+        )
+        self._last_row = await asyncio.to_thread(run.store.results.last_row)
+        await asyncio.to_thread(self._notes.write, "order", order.model_dump_json())
+        ticket = Ticket(
+            project=config.project.project_name,
+            store_variable=config.store.url_env or "",
+            run_id=run.run_id,
+            shard=shard.number,
+            attempt=self._attempt,
+        )
+        self._job = await self._pool.submit(ticket, shard.name)
+
+    async def _watch(self) -> Pulse | None:
+        silence, unstaffed = _Stopwatch(), _Stopwatch()
+        state, quiet_beats = JobState("waiting"), 0
+        while True:
+            await asyncio.sleep(handover.BEAT_SECONDS)
+            has_beaten = await self._listen()
+            if self._pulse and self._pulse.has_ended:
+                return self._pulse
+            if state.stage == "ended":
+                raise Lost(state.message)
+            quiet_beats = 0 if has_beaten else quiet_beats + 1
+            is_waiting = state.stage == "waiting" and self._pulse is None
+            if is_waiting and (self._run.bench.breaker(self._shard.step).tripped or self._run.bench.budget.reached):
+                return None
+            self._require_life(silence.tick(reset=has_beaten or is_waiting))
+            if quiet_beats and quiet_beats % _BEATS_PER_LOOK == 0:
+                state = await self._pool.state(self._job or "") or state
+                if state.stage == "waiting":
+                    self._require_workers(unstaffed.tick(reset=await self._pool.online_workers() != set()))
+
+    async def _listen(self) -> bool:
+        said = await asyncio.to_thread(self._notes.read, "pulse")
+        pulse = said and Pulse.model_validate_json(said)
+        if not pulse or pulse == self._pulse:
+            return False
+        before, self._pulse = self._pulse, pulse
+        if before is None:
+            message = f"“{self._shard.name}” is with the worker {pulse.worker}."
+            self._run.journal.log("info", "shard_taken", message, self._shard.step)
+            before = Pulse(worker=pulse.worker)
+        if pulse.usage != before.usage:
+            self._run.journal.count(self._shard.step, usage=pulse.usage - before.usage)
+        if pulse.lines != before.lines:
+            await self._take_results()
+        return True
+
+    async def _take_results(self) -> None:
+        """One process writes a shard's rows, in order, so no row of this shard can turn up before the last one seen."""
+        work, run = self._shard.work, self._run
+        since = run.store.results.since
+        rows = await asyncio.to_thread(since, self._last_row, self._shard.agent.shelf, work.board.language, run.run_id)
+        taken = [
+            (row, self._missing.pop(result.key), result)
+            for row, result in rows
+            if result.key in self._missing and self._missing[result.key].stamp == result.input_fingerprint
+        ]
+        if taken:
+            self._last_row = taken[-1][0]
+            work.take([item for _, item, _ in taken], [result for _, _, result in taken])
+            run.journal.count(self._shard.step, lines=len(taken))
+
+    def _require_life(self, silent_seconds: float) -> None:
+        if self._pulse and silent_seconds > handover.SILENT_SHARD_SECONDS:
+            raise Lost(f"The worker {self._pulse.worker} went silent.")
+        if silent_seconds > _START_SECONDS:
+            raise Lost("A worker took the shard, but never started it.")
+
+    def _require_workers(self, unstaffed_seconds: float) -> None:
+        name = self._pool.name
+        advice = f"Start one with `prefect worker start --pool {name} --limit 1`, or resume the pool if it is paused."
+        if unstaffed_seconds > _NO_WORKER_MINUTES * 60:
+            raise RunError(f"The work pool {name} has had no worker online for {_NO_WORKER_MINUTES} minutes.", advice)
+        if unstaffed_seconds > _NO_WORKER_WARNING_SECONDS:
+            waits = f"so shards wait for up to {_NO_WORKER_MINUTES} minutes"
+            self._run.journal.warn(f"No worker of the pool {name} is online, {waits}. {advice}")

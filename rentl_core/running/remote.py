@@ -1,0 +1,224 @@
+"""A shard on a worker that has the package, the database and a key, but not the project's folder."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+from pydantic import JsonValue
+
+from rentl_core.agents.model_agent import ModelAgent
+from rentl_core.errors import ConfigError, RentlError, RunError, StoreError
+from rentl_core.ledger.ledger import Ledger
+from rentl_core.ledger.setup import Setup
+from rentl_core.llm.keys import own_address
+from rentl_core.redaction import Redactor
+from rentl_core.running import handover
+from rentl_core.running.budget import Budget, limits_of
+from rentl_core.running.handover import Notes, Order, Pulse, Ticket
+from rentl_core.running.sharing import endpoints_of, most_sharers
+from rentl_core.running.workbench import Shard, Workbench
+from rentl_core.store.database import postgres_url
+from rentl_core.store.store import Store
+from rentl_schemas.config import Config
+from rentl_schemas.errors import ErrorInfo
+from rentl_schemas.events import Level
+from rentl_schemas.options import RunOptions
+from rentl_schemas.phases import Step
+from rentl_schemas.usage import Attempt, Usage
+
+_SITTING_OUT_SECONDS = 300
+
+
+class Withdrawn(RunError):
+    code = "cancelled"
+
+    def __init__(self, why: str = "The run has ended, or has given this shard to another worker.") -> None:
+        super().__init__(why, "What was stored is kept. To go on, run or retry the project's run, not this shard.")
+
+
+@dataclass(frozen=True)
+class Host:
+    """The worker that a shard runs on."""
+
+    name: str
+    environment: Mapping[str, str]
+    log: Callable[[Level, str], None]
+    add_keys: Callable[[Config, Mapping[str, str]], Awaitable[Mapping[str, str]]]
+    work: Callable[[Workbench, Shard], Awaitable[ErrorInfo | None]]
+
+
+async def attend(ticket: Ticket, host: Host) -> None:
+    """Raises `Withdrawn` if the run no longer wants the shard, and another `RentlError` if it fails here."""
+    with await asyncio.to_thread(_open_store, ticket, host.environment) as store:
+        await _Visit(ticket, host, store).run()
+
+
+def _open_store(ticket: Ticket, environment: Mapping[str, str]) -> Store:
+    # A worker of a later release must not migrate the store under the run.
+    store = Store(postgres_url(ticket.store_variable, environment), migrate=False)
+    try:
+        if store.database.revision() is None or store.recall("project_name") != ticket.project:
+            raise ConfigError(
+                f"The database {store.database.place} is not that of the project {ticket.project!r}.",
+                f"Set {ticket.store_variable} on this worker to the database that the run uses.",
+            )
+    except BaseException:
+        store.close()
+        raise
+    return store
+
+
+class _Visit:
+    """It is also the shard's `Reporter`."""
+
+    def __init__(self, ticket: Ticket, host: Host, store: Store) -> None:
+        self.ticket, self.store, self._host = ticket, store, host
+        self._run_notes, self._notes = Notes(store, ticket.run_id), Notes(store, ticket.run_id, ticket.attempt)
+        self._pulse = Pulse(worker=host.name)
+        self._run_is_alive = asyncio.Event()
+        self._redact = Redactor()
+
+    def log(self, level: Level, event: str, message: str, step: Step | None = None, **data: JsonValue) -> None:
+        self._host.log(level, self._redact(f"{step}: {message}" if step else message))
+
+    def count(self, step: Step, *, lines: int = 0, usage: Usage | None = None) -> None:
+        self._amend(lines=self._pulse.lines + lines, usage=self._pulse.usage + (usage or Usage()))
+
+    async def require_order(self) -> None:
+        if not await asyncio.to_thread(self._notes.has, "order"):
+            raise Withdrawn
+
+    async def run(self) -> None:
+        await self.require_order()
+        working, beating = asyncio.create_task(self._work()), asyncio.create_task(self._beat_while_wanted())
+        try:
+            await asyncio.wait([working, beating], return_when=asyncio.FIRST_COMPLETED)
+            if not working.done():
+                raise beating.result()
+            working.result()
+            if error := self._pulse.error:
+                self._amend(has_ended=True)
+                # The run leaves the order standing while sound workers are online. Holding on to this worker's
+                # place keeps it from taking the shard, and every other, only to fail again.
+                await asyncio.wait([beating], timeout=_SITTING_OUT_SECONDS)
+                raise RentlError.of(error)
+            self._amend(has_ended=True)
+            await asyncio.wait([beating], timeout=handover.SILENT_RUN_SECONDS)
+        finally:
+            for task in (working, beating):
+                task.cancel()
+            await asyncio.wait([working, beating])
+
+    def _amend(self, **changes: object) -> None:
+        self._pulse = self._pulse.model_copy(update=changes)
+
+    async def _beat_while_wanted(self) -> Withdrawn:
+        heard: str | None = None
+        with suppress(TimeoutError):
+            async with asyncio.timeout(handover.SILENT_RUN_SECONDS) as patience:
+                while True:
+                    self._amend(beat=self._pulse.beat + 1)
+                    with suppress(StoreError):
+                        is_wanted, beat = await asyncio.to_thread(self._exchange, self._pulse)
+                        if not is_wanted:
+                            return Withdrawn()
+                        if heard not in (None, beat):
+                            self._run_is_alive.set()
+                            patience.reschedule(asyncio.get_running_loop().time() + handover.SILENT_RUN_SECONDS)
+                        heard = beat
+                    await asyncio.sleep(handover.BEAT_SECONDS)
+        return Withdrawn("The run has gone silent: it was killed, or its database cannot be reached.")
+
+    def _exchange(self, pulse: Pulse) -> tuple[bool, str | None]:
+        if not self._notes.has("order"):
+            return False, None
+        self._notes.write("pulse", pulse.model_dump_json(exclude_defaults=True))
+        return True, self._run_notes.read("beat")
+
+    async def _work(self) -> None:
+        try:
+            order, ledger, shard = await asyncio.to_thread(self._rebuild)
+            config = ledger.setup.config
+            environment = await self._host.add_keys(config, self._host.environment)
+            self._redact = Redactor.for_project(config, environment)
+            _require_room(config, order, environment)
+            await self._run_is_alive.wait()  # A killed run's shards may start hours later.
+            bench = _Bench(self, ledger, environment, order.share)
+            try:
+                error = await self._host.work(bench, shard)
+            finally:
+                await bench.pool.aclose()
+            reached, tripped = bench.budget.reached, bench.breaker(shard.step).tripped
+            # An error that neither tripped the breaker nor followed a request is in this worker's set-up.
+            is_fatal = bool(tripped) or not bench.has_asked
+            self._amend(budget_reached=reached and reached.info.message)
+        except RentlError as raised:
+            error, is_fatal = raised.info, True
+        if error and error.code == Withdrawn.code:
+            raise Withdrawn
+        if error:
+            self._amend(error=error.model_copy(update={"message": self._redact(error.message)}), is_fatal=is_fatal)
+
+    def _rebuild(self) -> tuple[Order, Ledger, Shard]:
+        theirs, ours = _wanted(self._run_notes, "version"), handover.own_version()
+        if theirs != ours:
+            raise ConfigError(
+                f"The run uses rentl {theirs}, but this worker has {ours}.",
+                f"Install rentl-flows=={theirs} on the worker, and start it again.",
+            )
+        order = Order.model_validate_json(_wanted(self._notes, "order"))
+        setup = Setup.model_validate_json(_wanted(self._run_notes, "setup"))
+        options = RunOptions.model_validate_json(_wanted(self._run_notes, "options"))
+        ledger = Ledger(setup, self.store.lines.current(), self.store, options, self.ticket.run_id)
+        seat = ledger.teams.seats(order.phase)[order.seat]
+        agent = seat.agent
+        assert isinstance(agent, ModelAgent)
+        board = next(each for each in agent.boards(ledger, order.language) if each.language == order.board_language)
+        if board.language and agent.works_on_script:
+            ledger.board("").finish()  # Summaries and notes.
+        work = board.open(seat, set(order.keys))
+        step = Step(order.phase, order.language)
+        return order, ledger, Shard(self.ticket.shard, order.name, step, agent, work, work.items)
+
+
+def _wanted(notes: Notes, name: str) -> str:
+    if (value := notes.read(name)) is None:
+        raise Withdrawn
+    return value
+
+
+def _require_room(config: Config, order: Order, environment: Mapping[str, str]) -> None:
+    """The run counts on workers' own servers where the config offers them, and may then send out more shards."""
+    for endpoint in endpoints_of(config, [order.phase]):
+        most = most_sharers(config, endpoint)
+        if endpoint.base_url_env and not own_address(endpoint, environment) and order.share > most:
+            raise ConfigError(
+                f"{endpoint.base_url_env} is not set, and the limit of the shared endpoint {endpoint.provider_name!r} "
+                f"cannot be divided among {order.share} shards.",
+                f"Set {endpoint.base_url_env} on the worker, or lower prefect.shards_in_flight to {most}.",
+            )
+
+
+class _Bench(Workbench):
+    """Looks for its order before a request is sent and before its answer is kept.
+
+    Beats alone would not do: a laptop that wakes up has both under way before its next one.
+    """
+
+    def __init__(self, visit: _Visit, ledger: Ledger, environment: Mapping[str, str], share: int) -> None:
+        config, options = ledger.setup.config, ledger.options
+        super().__init__(visit.ticket.run_id, config, options, environment, visit.store, visit, share)
+        self._visit, self.has_asked = visit, False
+
+        class WhileWanted(Budget):
+            async def reserve(self, worst_case: Usage) -> None:
+                await visit.require_order()
+                await super().reserve(worst_case)
+
+        self.budget = WhileWanted(limits_of(config, options), self._spent, share)
+
+    async def record(self, shard: Shard, line_count: int, attempt: Attempt) -> None:
+        self.has_asked = True
+        await super().record(shard, line_count, attempt)
+        await self._visit.require_order()
