@@ -68,7 +68,7 @@ def _take_in(run: Run, setup: Setup, ingested: Ingested) -> Survey:
     require_routes(setup.config, lines)
     survey = survey_of(run.project, setup, lines, run.store, run.options, run.run_id)
     _require_store(run)
-    _require_most_lines(run, survey)
+    require_most_lines(survey)
     select(survey.ledger, survey.occurrences)
     run.store.lines.save([(unit.key, unit.line) for unit in survey.ledger.units], run.run_id)
     return survey
@@ -86,9 +86,9 @@ def _require_store(run: Run) -> None:
         )
 
 
-def _require_most_lines(run: Run, survey: Survey) -> None:
+def require_most_lines(survey: Survey) -> None:
     before, after = survey.lines_before, len(survey.ledger.units)
-    if before >= _FEWEST_LINES_GUARDED and after < before / 2 and not run.options.accept_shrink:
+    if before >= _FEWEST_LINES_GUARDED and after < before / 2 and not survey.ledger.options.accept_shrink:
         raise RunError(
             f"The script has {after:,} lines, where the last run had {before:,}. It may be cut short or half copied.",
             "Check the input. If it is right, run with --accept-shrink (accept_shrink in Prefect's form); "
