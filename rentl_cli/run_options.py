@@ -59,7 +59,7 @@ AcceptShrink = Annotated[
 ]
 StartOver = Annotated[
     bool,
-    typer.Option("--start-over", help="Go on although the store of earlier runs is missing.", rich_help_panel=_PAYING),
+    typer.Option("--start-over", help="Pay again for earlier exports that the store lacks.", rich_help_panel=_PAYING),
 ]
 RunId = Annotated[str | None, typer.Option(help="A UUID of version 7 that names the run's files.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Exit with 20 if the run needs attention.")]

@@ -41,14 +41,15 @@ def export(
     config: ConfigOption = DEFAULT_CONFIG,
 ) -> None:
     """Write an exported table in another format. Prints one line of JSON."""
-    from rentl_cli.output import print_envelope, reporting_errors
+    from rentl_cli.output import print_envelope, print_log_line, reporting_errors
+    from rentl_core.command_log import CommandLog
     from rentl_core.config.loading import load_project
     from rentl_core.formats.conversion import convert
     from rentl_schemas.conversion import ConversionRequest
 
     flags = {"scene_id": include_scene_id, "speaker": include_speaker, "source_text": include_source_text}
     with reporting_errors(envelope=True):
-        load_project(config)
+        log = CommandLog(load_project(config), "export", console=print_log_line)
         request = ConversionRequest(
             output_path=str(output),
             format=table.value,
@@ -57,7 +58,9 @@ def export(
             expected_line_count=expected_line_count,
             untranslated_policy=untranslated_policy.value,
         )
-        print_envelope(convert(source, request))
+        with log.running({"input_path": str(source), **request.model_dump(mode="json")}):
+            converted = convert(source, request)
+        print_envelope(converted)
 
 
 def register(app: typer.Typer) -> None:

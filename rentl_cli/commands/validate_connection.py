@@ -7,14 +7,19 @@ def validate_connection(config: ConfigOption = DEFAULT_CONFIG) -> None:
     """Ask each configured model one tiny question, and print the results as JSON. Exits 30 if one fails."""
     import asyncio
 
-    from rentl_cli.output import console, is_piped, print_envelope, reporting_errors
+    from rentl_cli.output import console, is_piped, print_envelope, print_log_line, reporting_errors
+    from rentl_core.command_log import CommandLog
     from rentl_core.config.loading import load_project
     from rentl_core.llm.probe import failure_in, probe_models
 
     with reporting_errors(envelope=True):
-        report = asyncio.run(probe_models(load_project(config)))
-    failure = failure_in(report)
-    print_envelope(report, failure.info if failure else None)
+        project = load_project(config)
+        log = CommandLog(project, "validate-connection", console=print_log_line)
+        with log.running({"config_path": str(config)}):
+            report = asyncio.run(probe_models(project))
+            failure = failure_in(report)
+            log.failure = failure.info if failure else None
+    print_envelope(report, log.failure)
     if not is_piped():
         for result in report.results:
             detail = result.error_message or f"answered in {result.duration_ms:,} ms"

@@ -1,13 +1,12 @@
 """A run while it goes: a live table for people, JSON lines for programs."""
 
-import sys
 from typing import Self
 
 from rich.console import RenderableType
 from rich.live import Live
 from rich.spinner import Spinner
 
-from rentl_cli.output import console
+from rentl_cli.output import console, print_log_line
 from rentl_cli.views.steps import steps_table
 from rentl_core.running.journal import Watcher
 from rentl_schemas.events import LogLine, ProgressEvent
@@ -19,7 +18,7 @@ class LiveProgress(Watcher):
 
     def __init__(self) -> None:
         self._report: RunReport | None = None
-        self._starting = Spinner("dots", "Starting Prefect")
+        self._starting = Spinner("line", "Starting Prefect")
         self._live = Live(console=console(stderr=True), get_renderable=self._view, transient=True, refresh_per_second=4)
 
     def __enter__(self) -> Self:
@@ -43,5 +42,4 @@ class LiveProgress(Watcher):
 class EventStream(Watcher):
     def progressed(self, event: ProgressEvent, report: RunReport) -> None:
         if event.event.startswith(("run_", "phase_")) and event.event != "phase_progress":
-            sys.stderr.buffer.write(f"{event.model_dump_json(exclude_none=True)}\n".encode())
-            sys.stderr.buffer.flush()
+            print_log_line(event.model_dump_json(exclude_none=True))

@@ -1,5 +1,6 @@
 """A run's phases as a table, while it runs and after."""
 
+from rich.console import Console
 from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
@@ -7,7 +8,7 @@ from rich.text import Text
 from rentl_core.running.envelopes import usage_so_far
 from rentl_core.running.progress import run_progress, seconds_left, share_done
 from rentl_schemas.primitives import now
-from rentl_schemas.reports import RunReport, StepReport, StepStatus
+from rentl_schemas.reports import RunReport, RunStatus, StepReport, StepStatus
 
 _LOOKS: dict[StepStatus, tuple[str, str]] = {
     "pending": ("waiting", "dim"),
@@ -27,10 +28,23 @@ def duration(seconds: float) -> str:
     return f"{minutes} min {rest:02} s" if minutes else f"{rest} s"
 
 
-def verdict(report: RunReport) -> Text:
-    if report.status == "completed":
-        return Text("needs attention", "yellow") if report.needs_attention else Text("completed", "green")
-    return Text(report.status, {"failed": "bold red", "cancelled": "yellow"}.get(report.status, "cyan"))
+def short_id(run_id: str) -> str:
+    """The end of an id is random, while its start is the time."""
+    return run_id[-8:]
+
+
+def verdict(status: RunStatus, needs_attention: bool) -> Text:
+    if status == "completed":
+        return Text("needs attention", "yellow") if needs_attention else Text("completed", "green")
+    return Text(status, {"failed": "bold red", "cancelled": "yellow"}.get(status, "cyan"))
+
+
+def print_steps(out: Console, report: RunReport) -> None:
+    ending = verdict(report.status, report.needs_attention)
+    out.print(Text.assemble((report.project_name, "bold"), f"  run {report.run_id}  ", ending), soft_wrap=True)
+    out.print()
+    out.print(steps_table(report))
+    out.print()
 
 
 def steps_table(report: RunReport) -> Table:

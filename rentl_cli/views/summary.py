@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from rich.console import Console
-from rich.text import Text
 
-from rentl_cli.views.steps import steps_table, verdict
+from rentl_cli.output import say
+from rentl_cli.views.steps import print_steps, short_id
 from rentl_core.project import Project
 from rentl_core.running.paths import RunPaths
 from rentl_schemas.reports import LanguageReport, RunReport
@@ -20,27 +20,30 @@ def short_path(path: str | Path) -> str:
 
 
 def print_summary(out: Console, project: Project, report: RunReport) -> None:
-    def say(label: str, text: str, style: str = "bold") -> None:
-        out.print(Text.assemble((f"{label}: ", style), text), soft_wrap=True)
-
-    out.print(Text.assemble((report.project_name, "bold"), f"  run {report.run_id}  ", verdict(report)), soft_wrap=True)
-    out.print()
-    out.print(steps_table(report))
-    out.print()
+    print_steps(out, report)
     if report.script:
-        say("Script", str(report.script))
+        say(out, "Script", str(report.script))
     for language in report.languages:
-        say(language.target_language, _standing(language))
+        say(out, language.target_language, _standing(language))
         if language.output_path:
             out.print(f"  {short_path(language.output_path)}", soft_wrap=True)
-    for line in report.set_aside[:_LINES_SHOWN]:
-        say("Set aside", f"{line.line_id} ({line.target_language}): {line.reason}", "yellow")
+    print_set_aside(out, report, _LINES_SHOWN)
     for warning in report.warnings:
-        say("Warning", warning, "yellow")
-    if report.status != "running":
-        say("Report", short_path(report.html_report or RunPaths.of(project, report.run_id).report))
+        say(out, "Warning", warning, "yellow")
+    # Pruned and killed runs have none.
+    if (page := Path(report.html_report or RunPaths.of(project, report.run_id).report)).exists():
+        say(out, "Report", short_path(page))
+    if report.status == "failed" or report.needs_attention:
+        say(out, "Details", f"rentl inspect {short_id(report.run_id)}")
     if report.needs_attention and not report.error:
-        say("Needs attention", report.message, "bold yellow")
+        say(out, "Needs attention", report.message, "bold yellow")
+
+
+def print_set_aside(out: Console, report: RunReport, most: int) -> None:
+    for line in report.set_aside[:most]:
+        say(out, "Set aside", f"{line.line_id} ({line.target_language}): {line.reason}", "yellow")
+    if (unlisted := sum(language.set_aside for language in report.languages) - most) > 0:
+        out.print(f"  and {unlisted:,} more, which the report lists")
 
 
 def _standing(language: LanguageReport) -> str:

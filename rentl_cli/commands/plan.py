@@ -1,0 +1,42 @@
+import typer
+
+from rentl_cli import run_options as shared
+from rentl_cli.options import DEFAULT_CONFIG, ConfigOption, JsonOption, Panel
+
+
+def plan(
+    config: ConfigOption = DEFAULT_CONFIG,
+    languages: shared.Languages = None,
+    routes: shared.Routes = None,
+    scenes: shared.Scenes = None,
+    lines: shared.Lines = None,
+    limit: shared.Limit = None,
+    redo: shared.Redo = None,
+    redo_phases: shared.RedoPhases = None,
+    max_cost: shared.MaxCost = None,
+    max_tokens: shared.MaxTokens = None,
+    json: JsonOption = False,
+) -> None:
+    """Show what a run would do, why, and about what it would cost. Nothing is sent."""
+    from rentl_cli.output import print_envelope, reporting_errors
+    from rentl_cli.views.plan import show_plan
+    from rentl_core.config.loading import load_project
+    from rentl_core.inspection.outlook import outlook
+
+    with reporting_errors(envelope=json):
+        options = shared.options_from(
+            languages=languages,
+            routes=routes,
+            scenes=scenes,
+            lines=lines,
+            limit=limit,
+            redo=redo,
+            redo_phases=redo_phases,
+            max_cost_usd=max_cost,
+            max_tokens=max_tokens,
+        )
+        (print_envelope if json else show_plan)(outlook(load_project(config), options))
+
+
+def register(app: typer.Typer) -> None:
+    app.command("plan", rich_help_panel=Panel.RUN)(plan)

@@ -1,0 +1,144 @@
+"""Takes an export's translations into the store, so that nobody pays for them again."""
+
+import asyncio
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from rentl_core.agents.replies import storable
+from rentl_core.errors import InvalidInput, RunError
+from rentl_core.files.decoding import decode
+from rentl_core.files.limits import length_problem, read_bytes
+from rentl_core.formats.table import read_translated, row_for
+from rentl_core.importing.matching import match_rows, with_edges
+from rentl_core.ledger.drafts import Draft, Made, Unit
+from rentl_core.ledger.ledger import Ledger
+from rentl_core.ledger.setup import Setup
+from rentl_core.project import Project
+from rentl_core.review.languages import chosen_language
+from rentl_core.running.ingest import require_most_lines
+from rentl_core.script import format_of, read_script
+from rentl_core.store.lock import holding
+from rentl_core.store.store import Store
+from rentl_core.survey import Survey, survey_of
+from rentl_schemas.importing import ExportImport, LeftRow
+from rentl_schemas.lines import Line, TranslatedLine
+from rentl_schemas.options import RunOptions
+from rentl_schemas.phases import Phase
+from rentl_schemas.primitives import new_id
+
+_AGENT = "imported"
+_RECIPE = 0
+"""No translator has it, so the lines are outdated: kept, until `--redo outdated` pays for new ones."""
+
+
+def import_export(project: Project, path: Path, language: str | None) -> ExportImport:
+    """Blocks. A line that has a translation keeps it."""
+    language = _language_of(project, path, language)
+    if Phase.TRANSLATE not in project.config.pipeline.enabled:
+        raise RunError("The translate phase is off.", "Enable it under [[pipeline.phases]].", code="phase_disabled")
+    data, setup = read_bytes(path), Setup.read(project)
+    with Store.open(project) as store, holding(store):
+        format_of(project).refresh(project.input_path, project.workspace)
+        lines = asyncio.run(read_script(project)).script.lines
+        is_text = path.suffix.lower() == ".txt"
+        rows = _by_position(data, str(path), language, lines) if is_text else read_translated(data, str(path))
+        survey = survey_of(project, setup, lines, store, RunOptions(), new_id())
+        require_most_lines(survey)
+        texts, result = _sort(rows, survey, language, path)
+        if texts:
+            store.lines.save([(unit.key, unit.line) for unit in survey.ledger.units], survey.ledger.run_id)
+            _shelve(store, survey.ledger, language, texts)
+        return result
+
+
+def _language_of(project: Project, path: Path, given: str | None) -> str:
+    named = path.stem if path.stem in project.config.target_languages else None
+    language = chosen_language(project, given or named)
+    if named not in (None, language):
+        raise InvalidInput(f"{path} is named for {named}, not {language}.", f"Use -t {named}, or rename the file.")
+    return language
+
+
+def _by_position(data: bytes, name: str, language: str, lines: Sequence[Line]) -> list[TranslatedLine]:
+    texts = re.split(r"\r\n?|\n", decode(data, name, language=language).text)
+    texts = texts if texts[-1] else texts[:-1]
+    needed = [line for line in lines if line.only_languages is None or language in line.only_languages]
+    if len(texts) != len(needed):
+        raise InvalidInput(
+            f"{name} has {len(texts):,} lines and the script {len(needed):,}, and a text file has only their order.",
+            "Import it against the script that it was made from, or use an export in JSONL or CSV.",
+        )
+    pairs = zip(needed, texts, strict=True)
+    return [row_for(line, text).model_copy(update={"source_text": None}) for line, text in pairs]
+
+
+def _sort(
+    rows: Sequence[TranslatedLine], survey: Survey, language: str, path: Path
+) -> tuple[dict[Unit, str], ExportImport]:
+    matched = match_rows(rows, survey.occurrences)
+    if not matched:
+        raise InvalidInput(f"No row of {path} fits a line of the script.", "Check that it is an export of this game.")
+    drafts = survey.ledger.board(language).finish()
+    ids, sources = {line.line_id for line in survey.lines}, {line.text.strip() for line in survey.lines}
+    texts: dict[Unit, str] = {}
+    left_out: list[LeftRow] = []
+    kept = untranslated = unverified = 0
+    for index, row in enumerate(rows):
+        unit = matched.get(index)
+        source = unit.line.text if unit else row.source_text or ""
+        if row.text.strip() in ("", source.strip()) and (unit is None or unit.has_words):
+            untranslated += 1
+        elif unit is None:
+            left_out.append(_unmatched(row, has_id=row.line_id in ids, has_source=source.strip() in sources))
+        elif unit in texts or not _lacks_text(drafts[unit.index]):
+            kept += 1
+        elif isinstance(text := _checked(row, unit), LeftRow):
+            left_out.append(text)
+        else:
+            texts[unit] = text
+            unverified += row.source_text is None
+    return texts, ExportImport(
+        target_language=language,
+        imported=len(texts),
+        unverified=unverified,
+        already_translated=kept,
+        untranslated=untranslated,
+        left_out=left_out,
+        to_do=sum(_lacks_text(draft) and draft.unit not in texts for draft in drafts),
+    )
+
+
+def _lacks_text(draft: Draft) -> bool:
+    return draft.text is None and draft.origin != "copied"
+
+
+def _unmatched(row: TranslatedLine, *, has_id: bool, has_source: bool) -> LeftRow:
+    if has_source and row.source_text is not None:
+        return LeftRow(line_id=row.line_id, code="ambiguous", reason="Its source fits several lines or rows.")
+    if has_id:
+        return LeftRow(line_id=row.line_id, code="source_changed", reason="The line's source has changed since.")
+    return LeftRow(line_id=row.line_id, code="not_in_script", reason="The script no longer has the line.")
+
+
+def _checked(row: TranslatedLine, unit: Unit) -> str | LeftRow:
+    source = unit.line.text
+    text = with_edges(row, source)
+    if length_problem(text, row.line_id) or storable(text) != text:
+        reason = "It is far too long, or holds a NUL or half a character."
+        return LeftRow(line_id=row.line_id, code="bad_text", reason=reason)
+    text = unit.markup.repair(source, text)
+    faults = unit.markup.faults(source, text)
+    return LeftRow(line_id=row.line_id, code="broken_markup", reason=" ".join(faults)) if faults else text
+
+
+def _shelve(store: Store, ledger: Ledger, language: str, texts: Mapping[Unit, str]) -> None:
+    """Once for each translator of the team, or the later ones would be paid to revise it."""
+    board, keys = ledger.board(language), {unit.key for unit in texts}
+    for seat in ledger.teams.seats(Phase.TRANSLATE):
+        if seat.agent.costs:
+            work = replace(board.open(seat, keys), recipe=_RECIPE)
+            results = [work.result_of(item, Made(texts[item.unit])) for item in work.items]
+            store.results.add(seat.agent.shelf, language, _AGENT, results)
+            work.take(work.items, results)
