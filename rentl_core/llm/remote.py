@@ -82,7 +82,6 @@ class _Request:
     meter: Meter
     forms_tried: list[Form]
     prompt_tokens: int
-    id: str = field(default_factory=new_id)
     failures: int = 0
     times_limited: int = 0
     wait_seconds: float = 0
@@ -133,7 +132,7 @@ class RemoteModel(Model):
         except BaseException:
             self._limiter.leave()
             raise
-        started, is_retry = time.monotonic(), request.failures > 0
+        request_id, started, is_retry = new_id(), time.monotonic(), request.failures > 0
         usage, said = Usage(), "not sent"
         try:
             self._halt.check()
@@ -143,7 +142,7 @@ class RemoteModel(Model):
             usage = self._tariff.usage_in(response)
             data, said = answer_in(response, request.question), None
             self._limiter.answered()
-            return Answer.model_construct(data=data, model=self.name, request_id=request.id)
+            return Answer.model_construct(data=data, model=self.name, request_id=request_id)
         except Fault as fault:
             usage, said = usage if fault.reached else UNBILLED, quoted(fault.said, self._connection.redact)
             # Before the next await, so that no other request slips out with a rejected key.
@@ -152,7 +151,7 @@ class RemoteModel(Model):
             ticket.tokens = ticket.tokens if usage.unknown_usage_requests else usage.total_tokens
             self._limiter.leave()
             attempt = Attempt(
-                request_id=request.id,
+                request_id=request_id,
                 endpoint=self._connection.endpoint.provider_name,
                 model=self.name,
                 status="failed" if said else "ok",

@@ -57,7 +57,7 @@ def test_no_link_leads_an_export_out_of_the_workspace(folder_game, tmp_path):
     (tmp_path / "elsewhere").mkdir()
     (folder_game.folder / "out").mkdir()
     (folder_game.folder / "out/latest").symlink_to(tmp_path / "elsewhere")
-    assert "outside the workspace" in folder_game.run().error.message
+    assert "outside the workspace" in folder_game.run(start_over=True).error.message
     assert list((tmp_path / "elsewhere").iterdir()) == []
 
 

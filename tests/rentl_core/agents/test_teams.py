@@ -136,7 +136,7 @@ def test_a_profile_of_rentl_0_1_has_every_variable_filled_and_its_tools_facts(ga
         ({"phases": {"edit": {"skip_agents": ["repairs"]}}}, "safe_repairs"),
         ({"pipeline": {"default_model": None}}, "has no model"),
         ({"endpoint": {"kind": "embedded"}}, "can only translate"),
-        ({"agents": {"prompts_dir": "..", "agents_dir": ".."}}, "outside the workspace"),
+        ({"agents": {"prompts_dir": "..", "agents_dir": ".."}}, "agents.prompts_dir"),
     ],
 )
 def test_a_team_that_cannot_work_is_refused(game, config, message):

@@ -56,7 +56,7 @@ def test_usage_that_is_not_reported_is_unknown_and_counts_as_the_worst_case(game
 def test_failed_attempts_are_in_the_accounts(game, endpoint):
     game.configure(config=PRICED, disabled=DRAFT_ONLY)
     game.write(script(4))
-    endpoint.script(completion('{"translations":[', None, "length"))
+    endpoint.rewrite = lambda data, request: completion("{", request, "length") if len(request.rows) == 4 else None
 
     report = game.run()
 
@@ -192,9 +192,9 @@ def test_findings_can_fail_a_run_that_still_exports(game, endpoint):
 
 def test_an_export_that_cannot_be_written_loses_nothing(game):
     game.write(script(3))
-    game.put("out/latest", "a file where the folder belongs")
+    game.put("out", "a file where the folder belongs")
     assert game.run().error.exit_code == 22
-    (game.folder / "out/latest").unlink()
+    (game.folder / "out").unlink()
     assert game.run().status == "completed"
     assert game.endpoint.asked == []
 

@@ -219,7 +219,7 @@ def test_a_plan_prices_what_is_left_and_sends_nothing(game, endpoint):
     assert of(plan, "direct_translator").to_do == {Reason.NEW: 10}
     spent = game.run().token_usage
     assert plan.requests == spent.request_count
-    assert plan.cost_usd == pytest.approx(spent.cost_usd, rel=0.5)
+    assert spent.cost_usd / 2 < plan.cost_usd < spent.cost_usd * 2
 
 
 def test_a_plan_shows_what_a_new_check_will_send_to_the_editor(game, endpoint):

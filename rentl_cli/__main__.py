@@ -1,0 +1,3 @@
+from rentl_cli.main import main
+
+main()
