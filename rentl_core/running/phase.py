@@ -30,7 +30,7 @@ async def perform(run: Run, step: Step, work: Callable[[], Awaitable[Ending]]) -
     try:
         ending = await work()
     except Exception as raised:
-        error = _typed(raised)
+        error = typed(raised)
         error.info = info = error.info.model_copy(update={"message": journal.redact(error.info.message)})
         journal.amend_step(step, status="failed", message=info.message, error=info, completed_at=now())
         details = {"error_code": info.code, "why": info.message, "next_action": info.next_action}
@@ -57,7 +57,7 @@ def may_pass(error: RentlError) -> bool:
     return not isinstance(error, ShardsFailed) and error.info.code == "io_error"
 
 
-def _typed(raised: Exception) -> RentlError:
+def typed(raised: Exception) -> RentlError:
     if isinstance(raised, RentlError):
         return raised
     if isinstance(raised, OSError):
