@@ -31,6 +31,9 @@ def postgres_url(variable: str, environment: Mapping[str, str]) -> URL:
         url = None
     if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
         raise ConfigError(f"{variable} does not hold a PostgreSQL address.", mend)
+    # The rest of such a password would be taken for the host, and shown in errors.
+    if url.password is not None and environment[variable].split(":", 2)[2].count("@") > 1:
+        raise ConfigError(f"The password in {variable} holds an @.", "Write it as %40.")
     return url.set(drivername="postgresql+psycopg")
 
 
@@ -66,12 +69,15 @@ class Database:
         try:
             yield
         except DBAPIError as error:
-            cause = " ".join(str(error.orig).split())
+            # Later lines may quote rows.
+            cause = " ".join(str(error.orig).partition("\n")[0].split()).rstrip(".")
             raise StoreError(f"The store at {self.place} failed: {cause}.", self._advice(cause)) from None
 
     def _advice(self, cause: str) -> str:
         if "malformed" in cause or "not a database" in cause:
             return "The file is damaged. Restore it from a backup, or move it away and use `rentl import` on an export."
+        if "authentication" in cause or "does not exist" in cause or "pg_hba" in cause:
+            return "Check the user, password and database in the store's address, and that this machine may connect."
         where = "the disk has space and is writable" if self.is_sqlite else "the server is up and has space"
         return f"Check that {where}, then run again. What was stored is kept."
 
@@ -92,10 +98,18 @@ class Database:
 
         with _migrating, self.writing() as connection:
             if not self.is_sqlite:
+                self._require_unicode(connection)
                 connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
             settings = config.Config(attributes={"connection": connection})
             settings.set_main_option("script_location", "rentl_core.store:migrations")
             command.upgrade(settings, "head")
+
+    def _require_unicode(self, connection: Connection) -> None:
+        """Otherwise the first translation that does not fit would fail after it was paid for."""
+        encoding = connection.scalar(text("SHOW server_encoding"))
+        if encoding not in ("UTF8", "SQL_ASCII"):  # The latter keeps any bytes.
+            message = f"The database {self.place} is in {encoding}, which cannot hold every character."
+            raise StoreError(message, "Create one with ENCODING 'UTF8' TEMPLATE template0.", code="unsupported_format")
 
 
 def _sqlite_engine(url: URL) -> Engine:
@@ -109,4 +123,6 @@ def _sqlite_engine(url: URL) -> Engine:
 
 
 def _postgres_engine(url: URL) -> Engine:
-    return create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 15}, hide_parameters=True)
+    # Without the last two, a connection that a home router has dropped hangs for a quarter of an hour or more.
+    settings = {"client_encoding": "utf8", "connect_timeout": 15, "keepalives_idle": 30, "tcp_user_timeout": 60_000}
+    return create_engine(url, pool_pre_ping=True, connect_args=settings, hide_parameters=True)

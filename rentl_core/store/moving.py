@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, Table, delete, func, insert, select, text
 
-from rentl_core.errors import StoreError
+from rentl_core.errors import ConfigError, StoreError
 from rentl_core.project import Project
 from rentl_core.store.database import postgres_url, sqlite_url
 from rentl_core.store.lock import holding
@@ -12,8 +12,15 @@ from rentl_core.store.tables import metadata, notes
 _ROWS_AT_ONCE = 5_000
 
 
-def copy_to_postgres(project: Project, variable: str) -> dict[str, int]:
+def copy_to_postgres(project: Project) -> dict[str, int]:
     """All or nothing; the SQLite file stays as it is. Returns the rows copied, by table."""
+    # The config is changed first, so that no run can add to the file once it has been copied.
+    if not (variable := project.config.store.url_env):
+        raise ConfigError(
+            "The config names no database to move to.",
+            f'Put url_env = "RENTL_STORE_URL" under [store] in {project.config_path.name}, and set that variable '
+            "in .env to an address such as postgresql://user:password@host/database.",
+        )
     if not sqlite_path(project).exists():
         raise StoreError(f"There is no store at {sqlite_path(project)}.", "Nothing needs moving.", code="not_found")
     url = postgres_url(variable, project.environment)
@@ -22,7 +29,11 @@ def copy_to_postgres(project: Project, variable: str) -> dict[str, int]:
         target.claim_for(name)
         if target.lines.has_script():
             message = f"The database {target.database.place} already holds a script."
-            raise StoreError(message, "Move into an empty database.", code="conflict")
+            raise StoreError(
+                message,
+                "If the store has been moved before, you are done. Otherwise name an empty database.",
+                code="conflict",
+            )
         with source.database.reading() as reader, target.database.writing() as writer:
             counts = {table.name: _copy(table, reader, writer) for table in metadata.sorted_tables}
             target.database.put(writer, notes, key="project_name", value=name)

@@ -23,12 +23,12 @@ class ResultStore:
                 rows = [result._asdict() | shared for result in made[start : start + _ROWS_AT_ONCE]]
                 connection.execute(insert(results), rows)
 
-    def on_shelf(self, shelf: str, language: str, *, run_id: str | None = None) -> Iterator[Result]:
+    def on_shelf(self, shelf: str, language: str) -> Iterator[Result]:
         """Oldest first."""
         query = select(*(results.c[name] for name in Result._fields))
         query = query.where(results.c.shelf == shelf, results.c.language == language).order_by(results.c.id)
         with self._database.reading() as connection:
-            found = connection.execute(query.where(results.c.run_id == run_id) if run_id else query)
+            found = connection.execute(query)
             for rows in found.partitions(_ROWS_AT_ONCE):
                 for key, line_input, terms, recipe, outcome, text, data, run in rows:
                     yield Result(key, line_input, terms, recipe, intern(outcome), text, data, intern(run))

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Self
 
-from sqlalchemy import URL, delete, select
+from sqlalchemy import URL, delete, func, select
 
 from rentl_core.errors import StoreError
 from rentl_core.project import Project
@@ -89,7 +89,7 @@ class Store:
 
     def forget(self, prefix: str) -> None:
         with self.database.writing() as connection:
-            connection.execute(delete(notes).where(notes.c.key.startswith(prefix, autoescape=True)))
+            connection.execute(delete(notes).where(func.substr(notes.c.key, 1, len(prefix)) == prefix))
 
     def save_run(self, report: RunReport) -> None:
         with self.database.writing() as connection:

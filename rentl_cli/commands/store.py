@@ -1,0 +1,26 @@
+import typer
+
+from rentl_cli.options import DEFAULT_CONFIG, ConfigOption, Panel
+
+
+def move(config: ConfigOption = DEFAULT_CONFIG) -> None:
+    """Copy the project's SQLite store into the empty PostgreSQL database that `store.url_env` names."""
+    from rentl_cli.output import reporting_errors
+    from rentl_core.config.loading import load_project
+    from rentl_core.store.moving import copy_to_postgres
+    from rentl_core.store.store import sqlite_path
+
+    with reporting_errors():
+        project = load_project(config)
+        rows = copy_to_postgres(project)
+    typer.echo(
+        f"Copied to the database in {project.config.store.url_env}. "
+        f"Lines: {rows['lines']:,}. Results: {rows['results']:,}. Runs: {rows['runs']:,}.\n"
+        f"{sqlite_path(project)} is no longer used; keep it as a backup."
+    )
+
+
+def register(app: typer.Typer) -> None:
+    store = typer.Typer(help="Look after the store, which holds all that was paid for.", no_args_is_help=True)
+    store.command("move")(move)
+    app.add_typer(store, name="store", rich_help_panel=Panel.OPERATE)
