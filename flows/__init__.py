@@ -2,12 +2,13 @@
 
 import os
 
-# Prefect reads these when it is imported, which is why they are set here.
-for _name, _value in {
+TELEMETRY_OFF = {
     "DO_NOT_TRACK": "1",
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
     "PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS": "false",
-    "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false",
-}.items():
+}
+
+# Prefect reads these when it is imported, which is why they are set here.
+for _name, _value in {**TELEMETRY_OFF, "PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT": "false"}.items():
     os.environ.setdefault(_name, _value)

@@ -1,16 +1,19 @@
 """Running the flow from the command line."""
 
 import asyncio
-import os
+import contextvars
+import threading
 import time
+from concurrent.futures import Future, wait
 
 import httpx
 from prefect import get_client
 from prefect.client.schemas.filters import FlowRunFilter
 from prefect.events.worker import EventsWorker
+from prefect.exceptions import PrefectException
 from prefect.logging.handlers import APILogWorker
-from prefect.settings import PREFECT_API_URL, temporary_settings
 
+from flows.connection import connected_to, server_failed
 from flows.launch import LAUNCH, Launch
 from flows.local_server import Server
 from flows.pipeline import localize
@@ -21,24 +24,34 @@ _DRAIN_SECONDS = 20
 
 def run_flow(launch: Launch, server: Server) -> None:
     """Blocks. How the run ended is left in `launch`."""
-    server.wait_until_up()
-    os.environ["PREFECT_API_URL"] = server.url
-    with temporary_settings({PREFECT_API_URL: server.url}):
-        _require_server(server.url)
+    with connected_to(server):
+        ended: Future[None] = Future()
+        # Off the main thread, Prefect leaves signals alone. Its handler would raise in the middle of any request.
+        context = contextvars.copy_context()
+        threading.Thread(target=context.run, args=(_run_to_its_end, launch, ended), daemon=True).start()
         try:
-            asyncio.run(_localize(launch))
-        finally:
-            if server.process:
-                _drain(launch)
+            _wait_for(ended)
+        except KeyboardInterrupt:
+            launch.stop.set()
+            _wait_for(ended)
+        if server.process:
+            _drain(launch)
+        ended.result()
 
 
-def _require_server(url: str) -> None:
-    with get_client(sync_client=True) as client:
-        if error := client.api_healthcheck():
-            raise RunError(
-                f"The Prefect server at {httpx.URL(url).copy_with(userinfo=b'')} does not answer: {error}.",
-                "Start it, or unset PREFECT_API_URL to let rentl use a local one.",
-            )
+def _run_to_its_end(launch: Launch, ended: Future[None]) -> None:
+    try:
+        ended.set_result(asyncio.run(_localize(launch)))
+    except (httpx.HTTPError, PrefectException) as error:
+        launch.error = server_failed(error).info
+        ended.set_result(None)
+    except BaseException as error:
+        ended.set_exception(error)
+
+
+def _wait_for(ended: Future[None]) -> None:
+    while not ended.done():
+        wait([ended], timeout=0.2)  # On Windows, Ctrl-C does not interrupt an endless wait.
 
 
 async def _localize(launch: Launch) -> None:
@@ -60,7 +73,7 @@ async def _localize(launch: Launch) -> None:
         start_over=options.start_over,
         return_state=True,
     )
-    if launch.report is None and launch.error is None:
+    if launch.report is None and launch.error is None and not launch.stop.is_set():
         launch.error = RunError(f"The run ended {state.name}: {state.message}", "See its log in `rentl ui`.").info
 
 

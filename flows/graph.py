@@ -1,7 +1,7 @@
 """The phases as a graph of Prefect tasks."""
 
 import asyncio
-from typing import Any
+from typing import Any, cast
 
 from prefect import State, Task, allow_failure, tags
 
@@ -13,6 +13,7 @@ from tasks.context import context
 from tasks.edit import edit
 from tasks.export import export
 from tasks.ingest import ingest
+from tasks.logs import log, logging_to
 from tasks.pretranslation import pretranslation
 from tasks.qa import qa
 from tasks.states import is_worth_retrying
@@ -44,12 +45,25 @@ async def run_graph(run: Run) -> None:
                 blocked_by[step] = blocked_by.get(earlier, earlier)
         state = await _call(run, step, wait_for)
         if step in blocked_by:
-            block(run, step, blocked_by[step])
+            cause = blocked_by[step]
+            with logging_to(state.state_details.task_run_id):
+                block(run, step, cause)
+                log("warn", f"{cause}: {run.journal.step(cause).error}")
         return state
 
-    async with asyncio.TaskGroup() as group:
-        for step in run.steps:
-            nodes[step] = group.create_task(node(step))
+    try:
+        async with asyncio.TaskGroup() as group:
+            for step in run.steps:
+                nodes[step] = group.create_task(node(step))
+    except BaseExceptionGroup as group:
+        # Prefect's cancel is a signal that raises in whichever task is running. Prefect knows it only unwrapped.
+        raise _first_of(group) from None
+
+
+def _first_of(error: BaseException) -> BaseException:
+    while isinstance(error, BaseExceptionGroup):
+        error = cast("BaseExceptionGroup[BaseException]", error).exceptions[0]
+    return error
 
 
 async def _call(run: Run, step: Step, wait_for: list[Any]) -> State[Any]:

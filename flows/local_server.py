@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Generator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.request import ProxyHandler, build_opener
@@ -20,7 +20,7 @@ _START_SECONDS = 300
 
 
 def prefect_home() -> Path:
-    return Path(os.environ.get("PREFECT_HOME") or "~/.prefect").expanduser()
+    return Path(os.environ.get("PREFECT_HOME") or "~/.prefect").expanduser().absolute()
 
 
 def api_url(port: int) -> str:
@@ -97,19 +97,36 @@ class Server:
 @contextmanager
 def server_for_a_run() -> Generator[Server]:
     """An own server is only started here, so that the caller can import Prefect while it comes up."""
+    url = configured_url() or lasting_url()
+    with nullcontext(Server(url)) if url else _started(free_port()) as server:
+        yield server
+
+
+@contextmanager
+def lasting_server(port: int) -> Generator[Server]:
+    """Like `server_for_a_run`, but an own server has the UI and the scheduler, and other commands find it."""
     if url := configured_url() or lasting_url():
         yield Server(url)
         return
+    require_free(port)
+    with announcing(port), _started(port, "ui") as server:
+        yield server
+
+
+@contextmanager
+def _started(port: int, *arguments: str) -> Generator[Server]:
     home = prefect_home()
     home.mkdir(parents=True, exist_ok=True)
     starting = FileLock(home / "rentl-server-start.lock")  # Two servers must not migrate one database at once.
     starting.acquire()
-    port = free_port()
     try:
         with (home / "rentl-server.log").open("wb") as log:
             # -P keeps a folder named `flows` in the user's project from standing in for ours.
-            command = [sys.executable, "-P", "-m", "flows.server", str(port)]
-            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log, cwd=home)
+            command = [sys.executable, "-P", "-m", "flows.server", str(port), *arguments]
+            environment = {**os.environ, "PREFECT_HOME": str(home)}
+            process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=log, stderr=log, cwd=home, env=environment
+            )
         with process:
             yield Server(api_url(port), process, starting)
     finally:

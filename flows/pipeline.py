@@ -5,26 +5,33 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
+import httpx
 from prefect import State, flow, get_client, tags
 from prefect.runtime import flow_run
-from prefect.states import Completed, Failed
+from prefect.states import Cancelled, Completed, Failed
 from pydantic import Field
 
-from flows.graph import run_graph
+from flows.artifacts import leave_plan
+from flows.connection import server_failed
+from flows.crashes import BAD_CONFIG, close_children
 from flows.launch import LAUNCH, Launch
-from flows.shard import run_here
+from flows.notifications import notify
+from flows.running import run_project
 from rentl_core.config.loading import load_project
 from rentl_core.errors import RentlError
-from rentl_core.running.ending import end_interrupted_run, end_run
-from rentl_core.running.run import Origin, open_run
+from rentl_core.planning.forecast import make_plan
+from rentl_core.project import Project
+from rentl_core.redaction import Redactor
+from rentl_core.running.phase import typed
+from rentl_core.store.lock import ProjectBusy
+from rentl_core.survey import survey
 from rentl_schemas.options import Redo, RunOptions
 from rentl_schemas.phases import Phase
-from rentl_schemas.reports import RunReport
-from tasks.current import CURRENT, Current
-from tasks.logs import PrefectLog, log
+from tasks.logs import log, log_error
+from tasks.names import project_tag
 
 
-@flow(name="rentl", persist_result=False)
+@flow(name="rentl", persist_result=False, on_crashed=[close_children])
 async def localize(
     config_path: str = "rentl.toml",
     languages: list[str] = [],  # noqa: B006 (never changed; an optional list makes a clumsy form field)
@@ -73,37 +80,51 @@ async def localize(
         accept_shrink=accept_shrink,
         start_over=start_over,
     )
-    launch = LAUNCH.get()
     try:
-        launch = launch or Launch(await asyncio.to_thread(load_project, Path(config_path)), options)
-        await _name_run(launch)
-        with tags(f"project:{launch.project.config.project.project_name}"):
-            report = await _run(launch)
+        launch = LAUNCH.get() or Launch(await asyncio.to_thread(load_project, Path(config_path)), options)
     except RentlError as error:
-        if launch:
-            launch.error = error.info
         log("error", str(error.info))
-        return Failed(message=str(error.info))
+        log_error(error, Redactor())
+        return Failed(name=BAD_CONFIG, message=str(error.info))
+    with tags(project_tag(launch.project.config)):
+        state = await _state_of(launch, dry_run=dry_run)
+    if not dry_run:
+        await notify(launch.project, state)
+    return state
+
+
+async def _state_of(launch: Launch, *, dry_run: bool) -> State[Any]:
+    try:
+        await _name_run(launch.project, dry_run=dry_run)
+        if dry_run:
+            plan = await asyncio.to_thread(lambda: make_plan(survey(launch.project, launch.options)))
+            return Completed(name="Planned", message=await leave_plan(launch.project.config, plan))
+        report = await run_project(launch)
+    except Exception as raised:
+        return _could_not_run(launch, raised)
+    if report.status == "cancelled":
+        return Cancelled(message=str(report.error))
     if report.error:
         return Failed(message=str(report.error))
     return Completed(name="NeedsAttention" if report.needs_attention else "Completed", message=report.message)
 
 
-async def _name_run(launch: Launch) -> None:
-    name = launch.project.config.project.project_name
+def _could_not_run(launch: Launch, raised: Exception) -> State[Any]:
+    if isinstance(raised, ProjectBusy) and "auto-scheduled" in flow_run.tags:
+        # The project's lock keeps nights apart. Unlike a slot of a concurrency limit, it dies with its process.
+        log("warn", raised.info.message)
+        return Cancelled(name="Skipped", message=raised.info.message)
+    redact = Redactor.for_project(launch.project.config, launch.project.environment)
+    error = server_failed(raised) if isinstance(raised, httpx.HTTPError) else typed(raised)
+    launch.error = error.info.model_copy(update={"message": redact(error.info.message)})
+    log("error", str(launch.error))
+    log_error(error, redact, raised)
+    return Failed(message=str(launch.error))
+
+
+async def _name_run(project: Project, *, dry_run: bool) -> None:
+    if flow_run.run_count > 1:  # A retried run keeps its name.
+        return
+    name = f"{project.config.project.project_name} {datetime.now():%Y-%m-%d %H:%M}{' dry run' * dry_run}"
     async with get_client() as client:
-        run_tags = sorted({*flow_run.tags, f"project:{name}"})
-        await client.update_flow_run(flow_run.id, name=f"{name} {datetime.now():%Y-%m-%d %H:%M}", tags=run_tags)
-
-
-async def _run(launch: Launch) -> RunReport:
-    origin = Origin(flow_run_id=flow_run.id, flow_run_url=flow_run.ui_url)
-    async with open_run(launch.project, launch.options, origin, [PrefectLog(), *launch.watchers]) as run:
-        CURRENT.set(Current(run, run_here))
-        try:
-            await run_graph(run)
-        except BaseException:
-            launch.report = await end_interrupted_run(run)
-            raise
-        launch.report = await end_run(run)
-        return launch.report
+        await client.update_flow_run(flow_run.id, name=name, tags=sorted({*flow_run.tags, project_tag(project.config)}))

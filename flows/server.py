@@ -1,4 +1,4 @@
-"""The local Prefect server. As `python -m flows.server PORT` it is a run's own, and lives as long as its stdin."""
+"""The local Prefect server. As `python -m flows.server PORT [ui]` it lives as long as its stdin."""
 
 import os
 import signal
@@ -17,7 +17,7 @@ _SETTINGS = {
 }
 
 
-def serve(port: int, *, lasting: bool) -> None:
+def serve(port: int, *, lasting: bool, heeds_signals: bool = True) -> None:
     """Blocks. Call it before anything imports Prefect, which reads its settings once."""
     for name, value in _SETTINGS.items():
         os.environ.setdefault(name, value)
@@ -29,7 +29,7 @@ def serve(port: int, *, lasting: bool) -> None:
     wait_for_sqlite_locks()
     app = create_app(final=True, ephemeral=not lasting)
     settings = uvicorn.Config(app, host=HOST, port=port, log_level="warning", timeout_graceful_shutdown=2)
-    if lasting:
+    if heeds_signals:
         uvicorn.Server(settings).run()
         return
 
@@ -67,4 +67,4 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     threading.Thread(target=_exit_with_the_run, daemon=True).start()
-    serve(int(sys.argv[1]), lasting=False)
+    serve(int(sys.argv[1]), lasting="ui" in sys.argv, heeds_signals=False)

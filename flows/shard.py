@@ -4,9 +4,11 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
+import httpx
 from prefect import State, flow
 from prefect.states import Completed, Failed
 
+from flows.connection import server_failed
 from rentl_core.errors import RentlError, RunError
 from rentl_core.running.runner import run_shard
 from rentl_core.running.workbench import Shard, Workbench
@@ -54,7 +56,10 @@ async def run_here(shard: Shard) -> ErrorInfo | None:
     )
     handover = _Handover(shard)
     _HANDOVER.set(handover)
-    state = await subflow(shard.agent.name, len(shard.items), return_state=True)
+    try:
+        state = await subflow(shard.agent.name, len(shard.items), return_state=True)
+    except httpx.HTTPError as error:
+        return server_failed(error).info if shard.undone else None
     if state.is_completed():
         return None
     if handover.error is None and isinstance(fault := await state.aresult(raise_on_failure=False), Exception):

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
-from prefect import Task, get_run_logger
+from prefect import Task, runtime
 from prefect.client.schemas.objects import State, TaskRun
 from prefect.states import Completed, Failed
 
@@ -13,6 +13,8 @@ from rentl_core.running.phase import Ending, may_pass, perform
 from rentl_core.running.team import work_as_team
 from rentl_schemas.phases import Step
 from tasks.current import CURRENT
+from tasks.failure import explain_failure
+from tasks.logs import log, log_error
 from tasks.progress import showing_progress
 
 _STATE_NAMES = {"up_to_date": "UpToDate", "stopped": "Stopped"}
@@ -25,8 +27,11 @@ async def as_state(step: Step, work: Callable[[], Awaitable[Ending]]) -> State[A
         async with showing_progress(run, step):
             report = await perform(run, step, work)
     except RentlError as error:
-        if error.info.code == "phase_execution_failed" and error.__cause__:
-            get_run_logger().error("The traceback:", exc_info=error.__cause__)
+        log_error(error, run.journal.redact, error.__cause__)
+        if may_pass(error) and runtime.task_run.run_count <= run.project.config.retry_for(step.phase).phase_retries:
+            log("warn", f"{step}: this may pass, so the phase is tried again.")
+        else:
+            await explain_failure(run, step, error.info)
         return Failed(message=f"{step}: {error.info}", data=error)
     return Completed(name=_STATE_NAMES.get(report.status, "Completed"), message=f"{step}: {report.message}")
 
@@ -38,6 +43,4 @@ async def team_state(step: Step) -> State[Any]:
 
 async def is_worth_retrying(task: Task[..., Any], task_run: TaskRun, state: State[Any]) -> bool:
     failure: object = state.data
-    while isinstance(failure, State):
-        failure = failure.data  # pyright: ignore[reportUnknownMemberType, reportUnknownVariableType]
     return isinstance(failure, RentlError) and may_pass(failure)

@@ -12,7 +12,13 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.support.endpoint", "tests.support.games", "tests.support.postgres", "tests.support.prefect"]
+pytest_plugins = [
+    "tests.support.endpoint",
+    "tests.support.games",
+    "tests.support.postgres",
+    "tests.support.prefect",
+    "tests.support.operating",
+]
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,127 @@
+"""What a run leaves on its page in Prefect."""
+
+import asyncio
+import heapq
+from collections.abc import Mapping, Sequence
+
+from rentl_core.agents.cast import Cast, stored_cast
+from rentl_core.outcomes import LineOutcome
+from rentl_core.running.run import Run
+from rentl_schemas.config import Config
+from rentl_schemas.phases import Step
+from rentl_schemas.plan import Plan, Reason
+from rentl_schemas.reports import RunReport
+from rentl_schemas.usage import Usage
+from tasks.logs import log
+from tasks.markdown import leave, table, text
+
+_ROWS = 200
+
+
+async def leave_artifacts(run: Run, report: RunReport) -> None:
+    config = run.project.config
+    await leave(config, "summary", report.message, *_summary(report))
+    if findings := await asyncio.to_thread(_findings, run.outcomes):
+        advice = "To go through them in a spreadsheet, run `rentl review export --findings`."
+        await leave(config, "findings", "Findings that still stand, worst first", "# Findings", advice, findings)
+    if report.set_aside:
+        await leave(config, "set-aside", "Lines that are exported untranslated", *_set_aside(report))
+    if run.script and (cast := await asyncio.to_thread(stored_cast, run.survey.ledger)):
+        await leave(config, "cast", "The speakers and the recurring terms", *_cast(cast))
+
+
+def _summary(report: RunReport) -> list[str]:
+    usage = report.token_usage or Usage()
+    paths = [(each.target_language, each.output_path) for each in report.languages if each.output_path]
+    return [
+        f"# {text(report.project_name)}",
+        text(report.error or report.message),
+        f"**Script:** {text(report.script)}." if report.script else "",
+        f"**Cost:** {text(usage.cost_text)}, for {usage.tokens_text} tokens in {usage.request_count:,} requests.",
+        table(
+            ["Language", "Translated", "Changed in this run", "To do", "Set aside", "Findings", "Cost"],
+            (
+                [
+                    each.target_language,
+                    f"{each.translated:,} of {each.lines:,}",
+                    each.changed_this_run,
+                    each.to_do,
+                    each.set_aside,
+                    sum(each.findings_by_severity.values()),
+                    each.usage.cost_text,
+                ]
+                for each in report.languages
+            ),
+        ),
+        table(["Output", "Path"], [*paths, *([("report", report.html_report)] if report.html_report else [])]),
+        table(
+            ["Phase", "Ended", "Tokens", "What happened"],
+            ([each.step, each.status.replace("_", " "), each.usage.tokens_text, each.message] for each in report.steps),
+        ),
+        table(["Warning"], ([warning] for warning in report.warnings[:_ROWS]), len(report.warnings)),
+        f"In a terminal: `rentl inspect {report.run_id}`",
+    ]
+
+
+def _findings(outcomes: Mapping[str, Sequence[LineOutcome]]) -> str:
+    found = [
+        (language, outcome, finding)
+        for language, of_language in outcomes.items()
+        for outcome in of_language
+        for finding in outcome.findings
+    ]
+    rows = (
+        [language, outcome.line.line_id, finding.severity, finding.message, outcome.line.text, outcome.text]
+        for language, outcome, finding in heapq.nlargest(_ROWS, found, key=lambda each: each[2].severity.rank)
+    )
+    return table(["Language", "Line", "Severity", "Finding", "Source", "Translation"], rows, len(found))
+
+
+def _set_aside(report: RunReport) -> list[str]:
+    rows = ([each.target_language, each.line_id, each.text, each.reason] for each in report.set_aside[:_ROWS])
+    return [
+        "# Lines set aside",
+        "They are exported as their source text. Correct them, or start a run with **redo** set to *failed*.",
+        table(["Language", "Line", "Text", "Why"], rows, sum(each.set_aside for each in report.languages)),
+    ]
+
+
+def _cast(cast: Cast) -> list[str]:
+    return [
+        "# Cast and recurring terms",
+        table(["Speaker", "Lines"], cast.speakers) or "The script names no speakers.",
+        table(["Term", "Times"], cast.terms) or "No term recurs.",
+    ]
+
+
+async def leave_plan(config: Config, plan: Plan) -> str:
+    """Returns the plan in a sentence."""
+    rows = [
+        (
+            Step(each.phase, each.target_language or ""),
+            each.agent,
+            ("about " * each.is_forecast + _counts(each.to_do)) or "nothing",
+            _counts(each.held_back),
+            each.requests,
+            _cost(each.cost_usd) if each.requests else "",
+        )
+        for each in plan.agents
+    ]
+    for step, agent, to_do, *_ in rows:
+        log("info", f"{step}: {agent} would work on {to_do}.")
+    message = (
+        f"{plan.script}. A run would send about {plan.requests:,} requests of {plan.total_tokens:,} tokens in all; "
+        f"the cost is {_cost(plan.cost_usd)}. Nothing was sent."
+    )
+    log("info", message)
+    header = ["Phase", "Agent", "Lines to do", "Only with redo", "Requests", "Cost"]
+    await leave(config, "plan", message, "# Plan", text(message), table(header, rows))
+    return message
+
+
+def _counts(by_reason: Mapping[Reason, int]) -> str:
+    return ", ".join(f"{count:,} {reason}" for reason, count in by_reason.items())
+
+
+def _cost(usd: float | None) -> str:
+    return "unknown" if usd is None else Usage(cost_usd=usd).cost_text

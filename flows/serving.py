@@ -1,0 +1,63 @@
+"""`rentl serve`: a project's deployments, and a worker for them in this process."""
+
+import asyncio
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from datetime import UTC, datetime
+from uuid import UUID
+
+from prefect import get_client
+from prefect.client.schemas.filters import FlowRunFilter
+from prefect.workers.process import ProcessWorker
+
+from flows.crashes import close_killed_runs
+from flows.deployments import Deployed, deploy
+from flows.local_server import Server
+from rentl_core.errors import RunError
+from rentl_core.project import Project
+from rentl_core.running.records import note_killed_runs
+from rentl_core.store.lock import ProjectBusy, holding
+from rentl_core.store.store import Store
+from tasks.names import name_of
+
+
+async def serve_project(project: Project, server: Server, ready: Callable[[Deployed, int], None]) -> None:
+    """Runs until it is cancelled. `ready` also hears how many scheduled runs were missed."""
+    pool = name_of(project.config, "serve")
+    deployed = await deploy(project, pool)
+    missed = await _drop_missed_runs(deployed.ids.values())
+    await asyncio.to_thread(_close_killed_runs, project)
+    ready(deployed, missed)
+    working = asyncio.create_task(ProcessWorker(pool).start(printer=lambda *_: None))  # pyright: ignore[reportUnknownLambdaType, reportUnknownArgumentType]
+    try:
+        while not working.done() and not (server.process and server.process.poll() is not None):
+            await asyncio.wait([working], timeout=1)
+    finally:
+        working.cancel()
+        await asyncio.gather(working, return_exceptions=True)
+    raise RunError("The Prefect server or the worker has stopped.", "Start `rentl serve` again.")
+
+
+async def _drop_missed_runs(deployments: Collection[UUID]) -> int:
+    """The next night does their work, and nobody expects a bill for switching a machine on."""
+    overdue = FlowRunFilter.model_validate(
+        {
+            "deployment_id": {"any_": list(deployments)},
+            "tags": {"all_": ["auto-scheduled"]},
+            "state": {"name": {"any_": ["Scheduled", "Late"]}},
+            "expected_start_time": {"before_": datetime.now(UTC)},
+        }
+    )
+    async with get_client() as client:
+        missed = await client.read_flow_runs(flow_run_filter=overdue)
+        for flow_run in missed:
+            await client.delete_flow_run(flow_run.id)
+    return len(missed)
+
+
+def _close_killed_runs(project: Project) -> None:
+    if not Store.exists(project):
+        return
+    with suppress(ProjectBusy), Store.open(project) as store, holding(store):
+        note_killed_runs(store)
+        asyncio.run(close_killed_runs(store))

@@ -1,0 +1,131 @@
+import os
+import shutil
+import signal
+import sys
+import uuid
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from tests.support.games import script
+from tests.support.prefect import PREFECT, wait_for, worker
+
+pytestmark = pytest.mark.slow
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
+ROOT = Path(__file__).parents[2]
+
+
+def test_prefect_deploy_gives_a_night_that_fires_pulls_and_exports(operated):
+    server = operated.server
+    copy = {
+        "id": "copy",
+        "script": f"\"{sys.executable}\" -c \"import shutil; print(shutil.copy('new', 'script.jsonl'))\"",
+    }
+    note = {"script": f"\"{sys.executable}\" -c \"open('{{{{ copy.stdout }}}}.pulled', 'w')\""}
+    pull = [{"prefect.deployments.steps.run_shell_script": step} for step in (copy, note)]
+    operated.configure(
+        config={"schedule": {"cron": "* * * * * */15", "timezone": "Asia/Tokyo"}, "prefect": {"pull": pull}}
+    )
+    (operated.folder / "script.jsonl").rename(operated.folder / "new")
+    operated.put("flows/__init__.py", "raise SystemExit('the game has flows of its own')")
+    operated.put("tasks.py", "raise SystemExit('and tasks')")
+    template = {"job_configuration": {"env": "{{ env }}"}, "variables": {"properties": {"env": {"type": "object"}}}}
+    server.api("work_pools/", name="rentl", type="process", base_job_template=template)
+
+    deployed = server.command(PREFECT, "deploy", "--all", cwd=ROOT, RENTL_CONFIG=operated.config_path)
+
+    assert deployed.returncode == 0, deployed.stdout + deployed.stderr
+    nightly = operated.deployment("nightly")
+    assert nightly["schedules"][0]["schedule"]["timezone"] == "Asia/Tokyo"
+    assert operated.deployment("manual")["schedules"] == []
+    with worker(server, "rentl", "--limit", "1", cwd=operated.folder.parent):
+        run = server.ended(wait_for(operated.flow_runs, "the schedule to fire")[0]["id"])
+        server.api(f"deployments/{nightly['id']}", "DELETE")
+    assert run["state_name"] == "Completed", run["state"]["message"]
+    assert run["auto_scheduled"]
+    assert len(operated.exported(folder="latest")) == 4
+    assert (operated.folder / "script.jsonl.pulled").exists()
+
+
+def night(game, **state):
+    """A run such as the scheduler makes."""
+    path = f"deployments/{game.deployment('nightly')['id']}/create_flow_run"
+    return game.server.api(path, tags=["auto-scheduled"], state={"type": "SCHEDULED", "state_details": state})["id"]
+
+
+def stalled_run(game):
+    game.stalled.clear()
+    run_id = game.start()
+    wait_for(game.stalled.is_set, "a request")
+    return run_id
+
+
+@posix_only
+def test_serve_keeps_nights_apart_and_outlives_kills_cancels_and_restarts(operated, webhook):
+    server = operated.server
+    operated.configure(config={"prefect": {"notify_block": webhook.block}, "schedule": {"cron": "0 0 29 2 *"}})
+    release = operated.stall_after(0)
+    with operated.starting("serve") as serving:
+        wait_for(lambda: "UI is at" in serving.output, "serve")
+        first = stalled_run(operated)
+        overlapping = server.ended(night(operated))
+        assert overlapping["state_name"] == "Skipped"
+        assert "is still working on this project" in overlapping["state"]["message"]
+
+        os.killpg(int(server.flow_run(first)["infrastructure_pid"].rpartition(":")[2]), signal.SIGKILL)
+        assert server.ended(first)["state_type"] == "CRASHED"
+        assert operated.phase_states(first, 2)["translate en"] == "Crashed"
+        assert [each["state_type"] for each in server.subflows(first)] == ["CRASHED"]
+        [notice] = wait_for(lambda: webhook.notices, "the notice")
+        assert "ended Crashed" in notice
+        assert first in notice
+
+        second = stalled_run(operated)
+        server.api(f"flow_runs/{second}/set_state", state={"type": "CANCELLING"})
+        assert server.ended(second)["state_type"] == "CANCELLED"
+        assert operated.last_report()["status"] == "cancelled"
+        assert not any("Traceback" in each["message"] for each in server.logs(second))
+
+        third = stalled_run(operated)
+        serving.terminate()
+        assert serving.wait(60) == 0
+        assert "Traceback" not in serving.output
+        assert operated.last_report()["flow_run_id"] == third
+        assert server.ended(third)["state_type"] in ("CRASHED", "CANCELLED")
+    release.set()
+
+    for days in (1, 2):
+        night(operated, scheduled_time=(datetime.now(UTC) - timedelta(days=days)).isoformat())
+    with operated.starting("serve") as serving:
+        wait_for(lambda: "UI is at" in serving.output, "serve")
+        assert "Missed runs skipped: 2." in serving.output
+    nightly = operated.deployment("nightly")
+    assert not nightly["paused"]
+    assert [each["active"] for each in nightly["schedules"]] == [True]
+
+
+def test_deployed_runs_plan_notice_a_lost_store_and_tell_of_a_bad_config(operated, webhook):
+    server = operated.server
+    operated.configure(config={"prefect": {"notify_block": webhook.block}})
+    assert operated.rentl("deploy", "--pool", operated.name).returncode == 0
+    assert operated.deployment("nightly")["schedules"][0]["schedule"]["cron"] == "0 2 * * *"
+    server.api(f"deployments/{operated.deployment('nightly')['id']}", "DELETE")
+    with worker(server, operated.name):
+        planned = server.ended(operated.start(dry_run=True))
+        assert planned["state_name"] == "Planned"
+        assert "4 new" in operated.artifacts(planned["id"])["plan"]
+        assert operated.endpoint.requests == []
+
+        assert server.ended(operated.start())["state_name"] == "Completed"
+        for folder in (".rentl", "out"):
+            shutil.rmtree(operated.folder / folder)
+        operated.endpoint.take()
+        assert "missing or empty" in server.ended(operated.start())["state"]["message"]
+        assert operated.endpoint.requests == []
+
+        operated.put("rentl.toml", "[project")
+        assert server.ended(operated.start())["state_name"] == "BadConfig"
+        wait_for(lambda: len(webhook.notices) == 2, "both notices")
+    assert "missing or empty" in webhook.notices[0]
+    assert "rentl.toml" in webhook.notices[1]

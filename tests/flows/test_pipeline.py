@@ -1,0 +1,92 @@
+import json
+
+import pytest
+
+from benchmarks.simulation.replies import error
+from tests.support.games import script
+from tests.support.operating import save_block
+from tests.support.projects import KEY
+
+pytestmark = pytest.mark.slow
+
+
+def messages(game, run_id, task=None):
+    task_id = task and game.server.task_runs(run_id)[task]["id"]
+    return "\n".join(each["message"] for each in game.server.logs(run_id) if task_id in (None, each["task_run_id"]))
+
+
+def test_languages_fail_apart_and_the_failed_phase_explains_itself(operated, webhook):
+    settings = {"prefect": {"notify_block": webhook.block}}
+    operated.configure(languages=("de", "fr", "es"), disabled=("context", "pretranslation"), config=settings)
+    broken = {("translations", "de"), ("reviews", "fr")}
+    rejection = error(401, f"No access with {KEY}", "invalid_api_key")
+    operated.endpoint.rewrite = lambda _, asked: rejection if (asked.reply_name, asked.language) in broken else None
+
+    assert operated.rentl("run-pipeline").returncode == 99
+
+    [run] = operated.flow_runs()
+    states = operated.phase_states(run["id"], 13)
+    assert run["state_type"] == "FAILED"
+    assert [states[f"{phase} de"] for phase in ("translate", "qa", "edit", "export")] == ["Failed", *["NotReady"] * 3]
+    assert (states["qa fr"], states["export fr"], states["export es"]) == ("Failed", "Completed", "Completed")
+    assert "Not run, because translate de failed." in messages(operated, run["id"], "export de")
+    assert "No access" in messages(operated, run["id"], "translate de")
+    explanation = operated.artifacts(run["id"])["failed-translate-de"]
+    assert all(part in explanation for part in ("No access", "What to do", r"line\_4", script(4)[3]["text"]))
+    [notice] = webhook.notices
+    assert f"{operated.name} failed" in notice
+    assert run["id"] in notice
+    everything = json.dumps([run, operated.server.logs(run["id"]), operated.server.artifacts(run["id"]), notice])
+    assert KEY not in everything
+    assert "Traceback" not in everything
+    assert operated.server.task_runs(run["id"])["translate de"]["run_count"] == 1
+
+
+def test_a_shard_and_a_phase_are_retried_and_a_quiet_night_is_up_to_date(operated):
+    operated.configure(config={"retry": {"max_retries": 0}})
+    operated.endpoint.script(error(503, "Busy"))
+    operated.put("out", "A file where the output folder should be.")
+    assert operated.rentl("run-pipeline").returncode == 22
+    [run] = operated.flow_runs()
+    assert operated.phase_states(run["id"], 3)["export en"] == "Failed"
+    assert operated.server.task_runs(run["id"])["export en"]["run_count"] == 2
+    assert [(each["run_count"], each["state_name"]) for each in operated.server.subflows(run["id"])] == [
+        (2, "Completed")
+    ]
+
+    (operated.folder / "out").unlink()
+    operated.endpoint.take()
+    assert operated.rentl("run-pipeline").returncode == 0
+    run = operated.flow_runs()[-1]
+    assert operated.phase_states(run["id"], 3)["translate en"] == "UpToDate"
+    assert operated.endpoint.requests == []
+    assert operated.server.subflows(run["id"]) == []
+
+
+def test_a_key_comes_from_a_secret_block_and_a_broken_notice_fails_nothing(operated, webhook):
+    secret = operated.endpoint.key = "hunter2-not-shaped-like-a-key"
+    block = save_block(operated.server, "secret", value=secret)
+    endpoint = {"api_key_env": None, "api_key_block": block}
+    operated.configure(config={"endpoint": endpoint, "prefect": {"notify_block": webhook.block}})
+    operated.endpoint.refuse_text, webhook.status = "1002", 500
+
+    assert operated.rentl("run-pipeline").returncode == 0
+
+    [run] = operated.flow_runs()
+    assert run["state_name"] == "NeedsAttention"
+    assert "needs attention" in webhook.notices[0]
+    assert r"line\_3" in operated.artifacts(run["id"])["set-aside"]
+    said = messages(operated, run["id"])
+    assert "was not sent" in said
+    assert "secret-path" not in said
+    assert secret not in said + json.dumps([run, operated.server.artifacts(run["id"])])
+    assert not any(secret.encode() in path.read_bytes() for path in operated.folder.rglob("*") if path.is_file())
+
+
+def test_a_run_that_cannot_start_says_why_and_notifies(operated, webhook):
+    endpoint = {"api_key_env": None, "api_key_block": "absent"}
+    operated.configure(config={"endpoint": endpoint, "prefect": {"notify_block": webhook.block}})
+    result = operated.rentl("run-pipeline")
+    assert result.returncode == 10
+    assert "Secret block 'absent'" in json.loads(result.stdout)["error"]["message"]
+    assert "Secret block 'absent'" in webhook.notices[0]
