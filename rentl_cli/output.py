@@ -62,8 +62,9 @@ def print_envelope(data: BaseModel | None = None, error: ErrorInfo | None = None
 
 
 def say(out: Console, label: str, text: str, style: str = "bold") -> None:
-    """The terminal wraps the line, so that a path or a command in it can be copied whole."""
-    out.print(Text.assemble((f"{label}: ", style), text), soft_wrap=True)
+    """A line that holds a path or an address is not broken, so that it can be copied whole."""
+    is_unbroken = not out.is_terminal or "/" in text or os.sep in text
+    out.print(Text.assemble((f"{label}: ", style), text), soft_wrap=is_unbroken)
 
 
 def print_error(error: ErrorInfo, out: Console | None = None) -> None:

@@ -1,10 +1,12 @@
 """A run while it goes: a live table for people, JSON lines for programs."""
 
+from textwrap import shorten
 from typing import Self
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from rich.live import Live
 from rich.spinner import Spinner
+from rich.text import Text
 
 from rentl_cli.output import console, print_log_line
 from rentl_cli.views.steps import steps_table
@@ -12,12 +14,15 @@ from rentl_core.running.journal import Watcher
 from rentl_schemas.events import LogLine, ProgressEvent
 from rentl_schemas.reports import RunReport
 
+_LONGEST_FAILURE = 200
+
 
 class LiveProgress(Watcher):
     """Drawn by Rich's own thread, so that a slow terminal never holds up the run."""
 
     def __init__(self) -> None:
         self._report: RunReport | None = None
+        self._failures, self._last_failure = 0, ""
         self._starting = Spinner("line", "Starting Prefect")
         self._live = Live(console=console(stderr=True), get_renderable=self._view, transient=True, refresh_per_second=4)
 
@@ -33,10 +38,14 @@ class LiveProgress(Watcher):
 
     def logged(self, line: LogLine) -> None:
         if line.event == "agent_progress":  # A failed request. Other warnings are in the summary.
-            self._live.console.print(line.message, style="dim", overflow="ellipsis", no_wrap=True)
+            self._failures += 1
+            self._last_failure = shorten(line.message, _LONGEST_FAILURE)
 
     def _view(self) -> RenderableType:
-        return steps_table(self._report) if self._report else self._starting
+        if self._report is None:
+            return self._starting
+        failures = [Text(f"\nFailed requests: {self._failures:,}. The last, in {self._last_failure}", "dim")]
+        return Group(steps_table(self._report), *(failures if self._failures else ()))
 
 
 class EventStream(Watcher):

@@ -51,7 +51,7 @@ def steps_table(report: RunReport) -> Table:
     total, is_running = usage_so_far(report), report.status == "running"
     left = run_progress(report).summary.eta_seconds
     ended = report.completed_at or now()
-    time = f"about {duration(left)} left" if left else duration((ended - report.started_at).total_seconds())
+    time = f"about {duration(max(left, 1))} left" if left else duration((ended - report.started_at).total_seconds())
     table = Table(box=None, pad_edge=False, show_footer=True, header_style="bold", footer_style="bold")
     table.add_column("Phase", "Total", no_wrap=True)
     table.add_column("State", width=12 if is_running else None, no_wrap=True)

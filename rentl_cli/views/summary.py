@@ -24,9 +24,7 @@ def print_summary(out: Console, project: Project, report: RunReport) -> None:
     if report.script:
         say(out, "Script", str(report.script))
     for language in report.languages:
-        say(out, language.target_language, _standing(language))
-        if language.output_path:
-            out.print(f"  {short_path(language.output_path)}", soft_wrap=True)
+        _print_standing(out, language)
     print_set_aside(out, report, _LINES_SHOWN)
     for warning in report.warnings:
         say(out, "Warning", warning, "yellow")
@@ -46,7 +44,7 @@ def print_set_aside(out: Console, report: RunReport, most: int) -> None:
         out.print(f"  and {unlisted:,} more, which the report lists")
 
 
-def _standing(language: LanguageReport) -> str:
+def _print_standing(out: Console, language: LanguageReport) -> None:
     counts = {
         "by people": language.human,
         "in this run": language.changed_this_run,
@@ -54,12 +52,12 @@ def _standing(language: LanguageReport) -> str:
         "to do": language.to_do,
     }
     details = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-    parts = [f"{language.translated:,} of {language.lines:,} lines translated" + (f" ({details})" if details else "")]
+    translated = f"{language.translated:,} of {language.lines:,} lines translated"
+    say(out, language.target_language, f"{translated} ({details})" if details else translated)
     if language.edits_fixed or language.edits_left:
-        parts.append(
-            f"edits: {language.edits_fixed:,} fixed, {language.edits_left:,} left, {language.edits_rejected:,} rejected"
-        )
-    ranked = sorted(language.findings_by_severity.items(), key=lambda pair: -pair[0].rank)
-    if ranked:
-        parts.append("findings: " + ", ".join(f"{count:,} {severity}" for severity, count in ranked))
-    return "; ".join(parts)
+        edits = f"{language.edits_fixed:,} fixed, {language.edits_left:,} left, {language.edits_rejected:,} rejected"
+        say(out, "  Edits", edits, "dim")
+    if ranked := sorted(language.findings_by_severity.items(), key=lambda pair: -pair[0].rank):
+        say(out, "  Findings", ", ".join(f"{count:,} {severity}" for severity, count in ranked), "dim")
+    if language.output_path:
+        say(out, "  Export", short_path(language.output_path), "dim")

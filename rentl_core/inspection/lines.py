@@ -6,6 +6,7 @@ from itertools import islice
 
 from pydantic import ValidationError
 
+from rentl_core.agents.briefing import summary_for
 from rentl_core.agents.local import Contribution
 from rentl_core.errors import InvalidInput, did_you_mean
 from rentl_core.ledger.drafts import Unit
@@ -83,7 +84,7 @@ def line_story(project: Project, line_id: str) -> LineStory:
 
 def _current(surveyed: Survey, line: Line, unit: Unit) -> LineStory:
     ledger = surveyed.ledger
-    ledger.board("").finish()  # Summaries and notes.
+    source = ledger.board("").finish()  # Summaries and notes.
     languages = [
         Standing(
             target_language=language,
@@ -101,7 +102,7 @@ def _current(surveyed: Survey, line: Line, unit: Unit) -> LineStory:
     return LineStory(
         line=line,
         earlier_sources=_earlier_sources(ledger.store, unit.key, line.text),
-        scene_summary=unit.summary,
+        scene_summary=summary_for(source, unit.index),
         notes=unit.notes,
         languages=languages,
         answers=_answers(ledger.store, unit.key),
