@@ -128,9 +128,8 @@ def nightly(bench: Bench) -> None:
         lines[number]["text"] = sentence(500_000 + number)
     patch = bench.rentl(bench.project("nightly", lines, ALL), "run-pipeline")
     print(f"no change: {quiet.requests} requests, {quiet.seconds:.0f} s")
-    print(
-        f"1% patch: {patch.requests} requests, {patch.prompt_bytes / first.prompt_bytes:.1%} of the first run's bytes"
-    )
+    share = patch.prompt_bytes / first.prompt_bytes
+    print(f"1% patch: {patch.requests} requests, {share:.1%} of the first run's prompt bytes")
 
 
 def scale(bench: Bench) -> None:

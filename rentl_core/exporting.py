@@ -16,7 +16,7 @@ from rentl_core.formats.base import FORMATS, SourceFile
 from rentl_core.formats.table import TableFormat, row_for
 from rentl_core.outcomes import LineOutcome
 from rentl_core.script import Ingested
-from rentl_schemas.lines import Problem
+from rentl_schemas.lines import Problem, TranslatedLine
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,15 @@ def build_export(ingested: Ingested, language: str, outcomes: Sequence[LineOutco
             if name == reader.name and writer.keeps_layout and len(ingested.files) == 1:
                 written = reader.write(ingested.files, language, _translations(ingested, outcomes))
                 return Export(f"{language}.{name}", written.files[0].data, written.problems)
-            rows = [row_for(each.line, each.line.text if each.text is None else each.text) for each in outcomes]
-            return Export(f"{language}.{name}", writer.render(rows))
+            return Export(f"{language}.{name}", writer.render(_row(each) for each in outcomes))
         written = reader.write(ingested.files, language, _translations(ingested, outcomes))
     except BadFile as error:
         raise ExportError(error.info.message, error.info.next_action, code="validation_error") from None
     return Export(language, written.files, written.problems)
+
+
+def _row(outcome: LineOutcome) -> TranslatedLine:
+    return row_for(outcome.line, outcome.line.text if outcome.text is None else outcome.text)
 
 
 def _translations(ingested: Ingested, outcomes: Sequence[LineOutcome]) -> dict[str, str]:

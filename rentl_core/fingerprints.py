@@ -5,5 +5,5 @@ from hashlib import blake2b
 
 def fingerprint(*parts: str | int | None) -> int:
     """Fits a signed 64-bit column."""
-    joined = "\0".join(["\1" if part is None else str(part) for part in parts])
-    return int.from_bytes(blake2b(joined.encode(errors="surrogatepass"), digest_size=8).digest(), signed=True)
+    joined = "\0".join(["\1" if part is None else f"{part}" for part in parts])
+    return int.from_bytes(blake2b(joined.encode("utf-8", "surrogatepass"), digest_size=8).digest(), signed=True)

@@ -25,7 +25,8 @@ from rentl_schemas.routes import route_fields
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
-@dataclass(frozen=True)
+# No repr, which asyncio.run would make of its result: that takes seconds for a large script.
+@dataclass(frozen=True, repr=False)
 class Ingested:
     format: Format
     files: list[SourceFile]

@@ -10,6 +10,7 @@ from rentl_core.ledger.drafts import Unit
 from rentl_core.ledger.identity import identify
 from rentl_core.ledger.ledger import Ledger
 from rentl_core.ledger.setup import Corrected, Setup
+from rentl_core.memory import collect_garbage_less_often
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
 from rentl_core.review.corrections import match_corrections, read_corrections
@@ -43,6 +44,7 @@ class Survey:
 
 def survey(project: Project, options: RunOptions | None = None) -> Survey:
     """Blocks. For commands that only look; the store is read on as long as the survey is used."""
+    collect_garbage_less_often()
     lines = asyncio.run(read_script(project)).script.lines
     store = Store.open(project) if Store.exists(project) else None
     return survey_of(project, Setup.read(project), lines, store, options or RunOptions())

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from rentl_core.agents.base import FINDINGS
@@ -13,6 +13,7 @@ from rentl_core.fingerprints import fingerprint
 from rentl_core.ledger.drafts import Draft, Item, Made
 from rentl_core.store.rows import Result
 from rentl_schemas.findings import Finding
+from rentl_schemas.knowledge import Term
 from rentl_schemas.lines import LineKind
 from rentl_schemas.phases import Phase
 
@@ -23,6 +24,11 @@ if TYPE_CHECKING:
 def subject_of(draft: Draft, text: str, board: "Board") -> Subject:
     source_language = board.ledger.setup.config.source_language
     return Subject(draft.unit.line, text, source_language, board.language, draft.unit.markup, draft.terms, draft.twins)
+
+
+@lru_cache(maxsize=50_000)
+def _described(term: Term) -> str:
+    return term.model_dump_json(exclude_defaults=True)
 
 
 def is_no_worse(after: Sequence[Finding], before: Sequence[Finding]) -> bool:
@@ -48,7 +54,7 @@ class Checker(FreeAgent):
 
     def prepare(self, board: "Board") -> None:
         seen: defaultdict[tuple[str, str | None], list[str]] = defaultdict(list)
-        for draft in board.drafts:
+        for draft in [draft for draft in board.drafts if not draft.unit.is_spoken]:
             line = draft.unit.line
             if line.kind is LineKind.INTERFACE and draft.text is not None:
                 earlier = seen[line.text, line.note]
@@ -60,7 +66,7 @@ class Checker(FreeAgent):
         if draft.checked is draft.text or draft.awaited or draft.origin == "copied":
             return None
         unit = draft.unit
-        terms = (repr(term) for term in draft.terms)
+        terms = map(_described, draft.terms)
         return fingerprint(unit.fingerprint, draft.text, unit.line.markup, unit.line.encoding, *draft.twins, *terms)
 
     def make(self, items: Sequence[Item], board: "Board") -> list[Made]:

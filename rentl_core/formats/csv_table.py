@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from rentl_core.files.sheets import csv_bytes
 from rentl_core.formats.script_table import ScriptTable
@@ -11,5 +11,6 @@ class CsvFormat(ScriptTable):
     suffixes = (".csv", ".tsv")
 
     @classmethod
-    def render(cls, rows: Sequence[TranslatedLine]) -> bytes:
+    def render(cls, rows: Iterable[TranslatedLine]) -> bytes:
+        rows = list(rows)
         return csv_bytes(cells(rows, csv_columns(rows)))

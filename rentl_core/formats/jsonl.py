@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from pydantic import ValidationError
@@ -58,9 +58,9 @@ class JsonlFormat(TableFormat):
         return Written([SourceFile(file.name, data)])
 
     @classmethod
-    def render(cls, rows: Sequence[TranslatedLine]) -> bytes:
+    def render(cls, rows: Iterable[TranslatedLine]) -> bytes:
         records = ({key: value for key, value in vars(row).items() if value is not None} for row in rows)
-        return "".join(f"{_ENCODER.encode(record)}\n" for record in records).encode()
+        return b"".join(f"{_ENCODER.encode(record)}\n".encode() for record in records)
 
     @cached_property
     def _columns(self) -> ScriptColumns:

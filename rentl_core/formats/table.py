@@ -1,7 +1,7 @@
 """Formats that any script can be exported as, and the reading of such exports."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable
 from pathlib import Path
 from typing import ClassVar
 
@@ -27,7 +27,7 @@ class TableFormat(Format):
 
     @classmethod
     @abstractmethod
-    def render(cls, rows: Sequence[TranslatedLine]) -> bytes:
+    def render(cls, rows: Iterable[TranslatedLine]) -> bytes:
         """A new file in rentl's own layout."""
 
     @classmethod

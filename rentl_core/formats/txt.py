@@ -1,7 +1,7 @@
 """Plain text: each line of the file is a line of the script, blank ones too."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rentl_core.files.decoding import Decoded, decode, encoding_refusal
 from rentl_core.files.splicing import splice
@@ -41,7 +41,7 @@ class TxtFormat(TableFormat):
         return Written([SourceFile(file.name, data)], problems)
 
     @classmethod
-    def render(cls, rows: Sequence[TranslatedLine]) -> bytes:
+    def render(cls, rows: Iterable[TranslatedLine]) -> bytes:
         return "".join(f"{row.text}\n" for row in rows).encode()
 
     def _read(self, file: SourceFile, found: FileLines) -> Decoded:

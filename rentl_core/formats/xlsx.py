@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rentl_core.files.sheets import xlsx_bytes
 from rentl_core.formats.script_table import ScriptTable
@@ -17,7 +17,8 @@ class XlsxFormat(ScriptTable):
         return super().claims(name) and not name.rpartition("/")[2].startswith("~$")
 
     @classmethod
-    def render(cls, rows: Sequence[TranslatedLine]) -> bytes:
+    def render(cls, rows: Iterable[TranslatedLine]) -> bytes:
+        rows = list(rows)
         return workbook_of(rows, sheet_columns(rows))
 
 

@@ -24,6 +24,7 @@ _PAID_FOR_BY: dict[Redo, tuple[Reason, ...]] = {
     "failed": (Reason.SET_ASIDE,),
     "all": (Reason.OUTDATED, Reason.SET_ASIDE, Reason.REDO),
 }
+_DONE = Outcome.DONE.value
 _MISSING = (Reason.NEW, Reason.CHANGED, Reason.TERM_CHANGED)
 
 
@@ -37,6 +38,10 @@ class Work:
     recipe: int
     items: list[Item] = field(default_factory=list[Item])
     held_back: Counter[Reason] = field(default_factory=Counter[Reason])
+
+    @property
+    def is_untouched(self) -> bool:
+        return not any(item.done or item.tries for item in self.items)
 
     def result_of(self, item: Item, made: Made) -> Result:
         terms, run_id = item.draft.terms_fingerprint, self.board.ledger.run_id
@@ -58,7 +63,7 @@ class Work:
         if result is None:
             agent.miss(draft, self.shelf.latest_done(key, stamp))
             return
-        if result.outcome != Outcome.DONE:
+        if result.outcome != _DONE:
             draft.unit.touchy |= result.outcome == Outcome.REFUSED
             # A redo that failed must not cost the line what it had.
             result = self.shelf.latest_done(key, stamp, draft.terms_fingerprint) or result
@@ -78,14 +83,20 @@ class Board:
 
     def open(self, seat: Seat, keys: Collection[int] | None = None) -> Work:
         """Applies all that is stored up to this agent, and holds out the lines due to it, or those of `keys`."""
+        if keys is None and self._open and self._open.seat is seat and self._open.is_untouched:
+            return self._open
         position = self._lineup.index(seat)
         self._walk_to(position)
         work = self._open = self._work(seat)
         self._passed = position + 1
         agent = seat.agent
         redo = self.ledger.redo_for(seat.phase) if agent.costs else "outdated"
+        doubts_all = redo == "all" or keys is not None
         for draft, stamp in self._stamped(agent):
             result = work.shelf.latest(draft.unit.key, stamp, draft.terms_fingerprint)
+            if result and not doubts_all and result.recipe_fingerprint == work.recipe and result.outcome == _DONE:
+                agent.apply(draft, result, self)  # Nearly every line of a nightly run.
+                continue
             reason = self._reason(work, draft, stamp, result)
             if keys is not None:
                 is_due = reason is not None and draft.unit.key in keys

@@ -23,6 +23,7 @@ class Unit:
         "fingerprint",
         "has_words",
         "index",
+        "is_spoken",
         "key",
         "line",
         "markup",
@@ -39,6 +40,7 @@ class Unit:
         self.index, self.key, self.line, self.markup = index, key, line, markup
         self.fingerprint = fingerprint(line.text, line.speaker, line.note, line.max_length)
         self.plain = markup.plain(line.text)
+        self.is_spoken = line.kind in _SPOKEN  # Its scene and its neighbours bear on its meaning.
         self.has_words = any(map(str.isalpha, self.plain))
         self.selected = True  # Within the part of the script that this run was asked for.
         self.needed = True  # Some language of this run has yet to translate it.
@@ -49,11 +51,6 @@ class Unit:
         self.summary: str | None = None
         self.notes: tuple[str, ...] = ()
         self.memory: Mapping[str, str] | None = None
-
-    @property
-    def is_spoken(self) -> bool:
-        """Whether its scene and its neighbours bear on its meaning."""
-        return self.line.kind in _SPOKEN
 
 
 @dataclass(slots=True, eq=False)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from rentl_core.store.rows import KnownLine
@@ -32,20 +33,20 @@ _Trait = Callable[[_Seen], Hashable]
 
 # Surest first. Neighbours outrank a bare id, since ids that count positions shift with every insert.
 _SAME_TEXT: tuple[_Trait, ...] = (
-    lambda seen: (seen.text, seen.scene, seen.speaker, seen.line_id, seen.before),
-    lambda seen: (seen.text, seen.scene, seen.speaker, seen.before, seen.after),
-    lambda seen: (seen.text, seen.scene, seen.speaker, seen.line_id),
-    lambda seen: (seen.text, seen.scene, seen.speaker, seen.before),
-    lambda seen: (seen.text, seen.scene, seen.speaker, seen.after),
-    lambda seen: (seen.text, seen.scene, seen.speaker),
-    lambda seen: (seen.text, seen.speaker, seen.before),
-    lambda seen: (seen.text, seen.speaker, seen.after),
-    lambda seen: (seen.text, seen.line_id),
+    attrgetter("text", "scene", "speaker", "line_id", "before"),
+    attrgetter("text", "scene", "speaker", "before", "after"),
+    attrgetter("text", "scene", "speaker", "line_id"),
+    attrgetter("text", "scene", "speaker", "before"),
+    attrgetter("text", "scene", "speaker", "after"),
+    attrgetter("text", "scene", "speaker"),
+    attrgetter("text", "speaker", "before"),
+    attrgetter("text", "speaker", "after"),
+    attrgetter("text", "line_id"),
 )
 _RETURNED: tuple[_Trait, ...] = (
-    lambda seen: (seen.text, seen.scene, seen.speaker, seen.line_id),
-    lambda seen: (seen.text, seen.scene, seen.speaker),
-    lambda seen: (seen.text, seen.speaker, seen.line_id),
+    attrgetter("text", "scene", "speaker", "line_id"),
+    attrgetter("text", "scene", "speaker"),
+    attrgetter("text", "speaker", "line_id"),
 )
 
 
@@ -60,10 +61,11 @@ def identify(
     lines: Sequence[Line], order: Sequence[int], known: Mapping[int, KnownLine], versions: Sequence[KnownLine]
 ) -> Identified:
     """`order` lists the keys of the last ingest; the rest of `known` is retired. `versions` are earlier texts."""
-    today = _in_place(
-        [(index, line.line_id, line.scene_id, line.speaker, line.text) for index, line in enumerate(lines)]
-    )
-    yesterday = _in_place([known[key] for key in order])
+    rows = [(index, line.line_id, line.scene_id, line.speaker, line.text) for index, line in enumerate(lines)]
+    stored = [known[key] for key in order]
+    if len(rows) == len(stored) and all(new[1:] == old[1:] for new, old in zip(rows, stored, strict=True)):
+        return Identified(list(order), ScriptChanges(total=len(lines)))
+    today, yesterday = _in_place(rows), _in_place(stored)
     live = set(order)
     past = [_Seen(*row) for row in (*(row for key, row in known.items() if key not in live), *reversed(versions))]
 
@@ -98,8 +100,7 @@ class _Matcher:
             waiting: defaultdict[Hashable, list[int]] = defaultdict(list)
             for old in reversed(candidates):
                 waiting[trait(old)].append(old.place)
-            for new in self._open:
-                keys = waiting.get(trait(new))
+            for new, keys in zip(self._open, map(waiting.get, map(trait, self._open)), strict=True):
                 while keys and not self._take(new, keys.pop()):
                     pass
 
@@ -159,7 +160,7 @@ class _Matcher:
 
 def _in_place(rows: Sequence[tuple[int, str, str | None, str | None, str]]) -> list[_Seen]:
     texts = [None, *(row[4] for row in rows), None]
-    return [_Seen(*row, before, after) for row, before, after in zip(rows, texts, texts[2:], strict=False)]
+    return [_Seen._make((*row, before, after)) for row, before, after in zip(rows, texts, texts[2:], strict=False)]
 
 
 def _similar(old: str, new: str) -> bool:

@@ -14,7 +14,8 @@ class Shelf:
     def add(self, results: Iterable[Result]) -> None:
         by_key = self.by_key
         for result in results:
-            by_key[result.key] = (result, *by_key.get(result.key, ()))
+            key = result[0]
+            by_key[key] = (result, *by_key[key]) if key in by_key else (result,)
 
     def latest(self, key: int, stamp: int, terms: int) -> Result | None:
         for result in self.by_key.get(key, ()):

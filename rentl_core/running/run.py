@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from rentl_core.errors import RunError
+from rentl_core.memory import collect_garbage_less_often
 from rentl_core.outcomes import LineOutcome
 from rentl_core.planning.steps import steps_of
 from rentl_core.project import Project
@@ -87,6 +88,7 @@ async def open_run(
     """Raises if another run holds the project. The caller ends the run with `rentl_core.running.ending`."""
     config, origin = project.config, origin or Origin()
     steps = steps_of(config, options)
+    collect_garbage_less_often()
     async with AsyncExitStack() as stack:
         held = ExitStack()
         stack.push_async_callback(asyncio.to_thread, held.close)

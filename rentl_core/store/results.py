@@ -1,7 +1,8 @@
 """What agents made of lines. Rows are only ever added."""
 
-from collections.abc import Iterator, Sequence
-from sys import intern
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
 
 from sqlalchemy import func, insert, select
 
@@ -10,6 +11,12 @@ from rentl_core.store.rows import HistoryEntry, Result
 from rentl_core.store.tables import requests, results
 
 _ROWS_AT_ONCE = 10_000
+_as_result: Callable[[tuple[Any, ...]], Result] = partial(tuple.__new__, Result)
+
+
+def _shared(values: Sequence[Any]) -> Iterator[Any]:
+    """Equal values become one object."""
+    return map(dict[Any, Any]().setdefault, values, values)
 
 
 class ResultStore:
@@ -28,10 +35,12 @@ class ResultStore:
         query = select(*(results.c[name] for name in Result._fields))
         query = query.where(results.c.shelf == shelf, results.c.language == language).order_by(results.c.id)
         with self._database.reading() as connection:
-            found = connection.execute(query)
-            for rows in found.partitions(_ROWS_AT_ONCE):
-                for key, line_input, terms, recipe, outcome, text, data, run in rows:
-                    yield Result(key, line_input, terms, recipe, intern(outcome), text, data, intern(run))
+            # The driver's own tuples, taken by column: a large game's half a million rows are read in every run.
+            cursor = connection.execute(query).cursor
+            while rows := cursor.fetchmany(_ROWS_AT_ONCE):
+                keys, inputs, terms, recipes, outcomes, texts, data, runs = zip(*rows, strict=True)
+                columns = keys, inputs, terms, _shared(recipes), _shared(outcomes), texts, _shared(data), _shared(runs)
+                yield from map(_as_result, zip(*columns, strict=True))
 
     def last_row(self) -> int:
         with self._database.reading() as connection:

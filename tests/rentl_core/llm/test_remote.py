@@ -50,7 +50,7 @@ async def test_a_passing_error_is_retried_and_recorded(endpoint, reply):
         assert await client.ask("Hi") == ["de Hi"]
     first, second = client.ledger.attempts
     assert (first.status, first.is_retry, second.status, second.is_retry) == ("failed", False, "ok", True)
-    assert first.request_id == second.request_id
+    assert first.request_id != second.request_id
 
 
 async def test_an_outage_is_given_up_after_the_configured_tries(endpoint):

@@ -88,8 +88,6 @@ def test_any_history_ends_like_one_clean_run_and_pays_for_nothing_twice(tmp_path
     assert game.exported() == clean.exported()
     with Store.open(game.project) as store, store.database.reading() as connection:
         paid = connection.execute(
-            text(
-                "SELECT agent, input_fingerprint FROM results WHERE request_id IS NOT NULL AND agent != 'scene_summarizer'"
-            )
+            text("SELECT agent, input_fingerprint FROM results WHERE request_id != '' AND shelf NOT LIKE 'context%'")
         )
         assert [asked for asked, times in Counter(map(tuple, paid)).items() if times > 1] == []

@@ -118,7 +118,7 @@ def test_on_failure_decides_whether_later_phases_run(game, endpoint, failing, on
 
     assert game.statuses()["export en"] == ("completed" if exported else "blocked")
     stored = RunReport.model_validate_json((game.folder / f"logs/reports/{game.report.run_id}.json").read_bytes())
-    assert "Down." in stored.error.message
+    assert "HTTP 500: Down" in stored.error.message
 
 
 def test_a_second_run_is_refused_and_names_the_first(game):

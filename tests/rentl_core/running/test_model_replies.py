@@ -92,6 +92,7 @@ def test_a_line_that_sends_the_model_into_a_loop_holds_up_no_other(draft, endpoi
                 if finish_reason == "length"
                 else None
             )
+        return None
 
     endpoint.rewrite = loop
     lines = script(8)
@@ -111,6 +112,7 @@ def test_a_refused_line_goes_to_the_fallback_model_and_the_rest_do_not(draft, en
         if request.body["model"] == "simulated" and "1004" in request.user:
             return error(400, "Blocked by the content filter.", "content_filter")
         answered.update(dict.fromkeys((row[2] for row in request.rows), request.body["model"]))
+        return None
 
     endpoint.rewrite = filtered
     draft.configure(disabled=DRAFT_ONLY, config=FALLBACK)
