@@ -15,6 +15,7 @@ from prefect.deployments import arun_deployment
 from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound
 from prefect.states import Cancelled, Crashed
 
+from flows import TELEMETRY_OFF
 from flows.pool_shard import ENTRYPOINT, pooled_shard
 from rentl_core.errors import RunError
 from rentl_core.project import Project
@@ -22,6 +23,7 @@ from rentl_core.running.dispatch import dispatching
 from rentl_core.running.handover import Ticket
 from rentl_core.running.outpost import JobState
 from rentl_core.running.run import Run, ShardRunner
+from tasks.names import name_of, project_tag
 
 
 def shard_runner(run: Run) -> AbstractAsyncContextManager[ShardRunner]:
@@ -41,14 +43,14 @@ async def deploy_shard_flow(project: Project) -> UUID:
             pull_steps=[],
             work_pool_name=pool.name,
             # The folder in which the worker was started, so that a `.env` there is found.
-            job_variables={"working_dir": "."} if pool.type == "process" else {},
+            job_variables={"env": TELEMETRY_OFF} | ({"working_dir": "."} if pool.type == "process" else {}),
             parameter_openapi_schema=pooled_shard.parameters.model_dump_for_openapi(),
-            tags=[f"project:{name}"],
+            tags=[project_tag(project.config)],
         )
 
 
 def _deployment_name(project: Project) -> str:
-    return f"{project.config.project.project_name}-shard"
+    return name_of(project.config, "shard")
 
 
 async def _ensure_pool(name: str) -> WorkPool:
