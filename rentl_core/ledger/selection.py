@@ -30,6 +30,8 @@ def select(ledger: Ledger, occurrences: Sequence[tuple[Line, Unit]]) -> None:
     if options.limit:
         busy = _due(ledger, (Phase.TRANSLATE, Phase.QA, Phase.EDIT))
         _keep_only(ledger, set(islice((unit for unit in ledger.units if unit in busy), options.limit)))
+        for language in ledger.languages:
+            ledger.board(language).restart()  # Its open work was found before the limit.
     if ledger.teams.seats(Phase.TRANSLATE):
         needed = _due(ledger, (Phase.TRANSLATE,))
         for unit in ledger.units:
