@@ -24,3 +24,5 @@ def show_import(result: ExportImport) -> None:
         say(out, "Warning", warning, "yellow")
     if result.imported:
         say(out, "Next", "`rentl plan` shows what a run would still pay for, such as reviewing these lines.")
+    elif not result.already_translated:
+        say(out, "Next", "Mend the file and import it again, or translate anew: `rentl run-pipeline --start-over`.")

@@ -94,7 +94,7 @@ def _cost(dollars: float | None) -> str:
 
 
 def _term(term: Term) -> str:
-    remarks = [term.note, term.forbidden and f"never {', '.join(term.forbidden)}", term.proposed and "proposed"]
+    remarks = [term.note, *(f"never {word}" for word in term.forbidden), "proposed" if term.proposed else None]
     said = "; ".join(filter(None, remarks))
     return " = ".join(filter(None, [term.term, term.translation])) + (f" ({said})" if said else "")
 

@@ -76,7 +76,7 @@ def _show_held_back(out: Console, agents: Sequence[AgentPlan]) -> None:
 
 def _show_budget(out: Console, plan: Outlook) -> None:
     dollars, tokens = plan.budget.max_cost_usd, plan.budget.max_tokens
-    limits = " and ".join(filter(None, [dollars and f"${dollars:g}", tokens and f"{tokens:,} tokens"]))
+    limits = " and ".join(filter(None, [f"${dollars:g}" if dollars else "", f"{tokens:,} tokens" if tokens else ""]))
     verdicts = {
         True: ("The estimate is within it.", "bold"),
         False: ("The estimate is above it: the run would stop there, and the next go on.", "yellow"),

@@ -63,7 +63,7 @@ def steps_table(report: RunReport) -> Table:
         asked = step.usage.request_count > 0
         table.add_row(
             Text(str(step.step), "dim" if step.status == "pending" else ""),
-            _state(step),
+            _state(step, is_running),
             _lines(step),
             step.usage.tokens_text if asked else "",
             step.usage.cost_text if asked else "",
@@ -72,7 +72,9 @@ def steps_table(report: RunReport) -> Table:
     return table
 
 
-def _state(step: StepReport) -> Text | ProgressBar:
+def _state(step: StepReport, run_goes_on: bool) -> Text | ProgressBar:
+    if step.status == "pending" and not run_goes_on:
+        return Text("not run", "dim")
     if step.status == "running" and step.lines_total:
         return ProgressBar(total=1, completed=share_done(step), width=12)
     return Text(*_LOOKS[step.status])
