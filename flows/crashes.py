@@ -25,7 +25,7 @@ SILENCE = timedelta(minutes=10)
 """A little over three of Prefect's heartbeats."""
 
 _KILLED = "The run's process was killed, or its machine went down. Run again; finished work is kept."
-_UNDER_WAY = {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}
+UNDER_WAY = {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}
 _RUNS_LOOKED_AT = 3
 
 
@@ -57,7 +57,7 @@ async def _close_children(client: PrefectClient, parents: Sequence[str]) -> None
 
 
 async def _close_flow_runs(client: PrefectClient, which: dict[str, Any]) -> None:
-    under_way = FlowRunFilter.model_validate({**which, "state": _UNDER_WAY})
+    under_way = FlowRunFilter.model_validate({**which, "state": UNDER_WAY})
     for flow_run in await client.read_flow_runs(flow_run_filter=under_way):
         await client.set_flow_run_state(flow_run.id, Crashed(message=_KILLED), force=True)
 

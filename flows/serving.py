@@ -1,16 +1,19 @@
 """`rentl serve`: a project's deployments, and a worker for them in this process."""
 
 import asyncio
+import socket
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from datetime import UTC, datetime
 from uuid import UUID
 
+import httpx
 from prefect import get_client
 from prefect.client.schemas.filters import FlowRunFilter
+from prefect.states import Cancelling
 from prefect.workers.process import ProcessWorker
 
-from flows.crashes import close_killed_runs
+from flows.crashes import UNDER_WAY, close_killed_runs
 from flows.deployments import Deployed, deploy
 from flows.local_server import Server
 from rentl_core.errors import RunError
@@ -20,6 +23,8 @@ from rentl_core.store.lock import ProjectBusy, holding
 from rentl_core.store.store import Store
 from tasks.names import name_of
 
+_WIND_UP_SECONDS = 30
+
 
 async def serve_project(project: Project, server: Server, ready: Callable[[Deployed, int], None]) -> None:
     """Runs until it is cancelled. `ready` also hears how many scheduled runs were missed."""
@@ -28,14 +33,27 @@ async def serve_project(project: Project, server: Server, ready: Callable[[Deplo
     missed = await _drop_missed_runs(deployed.ids.values())
     await asyncio.to_thread(_close_killed_runs, project)
     ready(deployed, missed)
-    working = asyncio.create_task(ProcessWorker(pool).start(printer=lambda *_: None))  # pyright: ignore[reportUnknownLambdaType, reportUnknownArgumentType]
+    working = asyncio.create_task(ProcessWorker(pool, name=socket.gethostname()).start())
     try:
         while not working.done() and not (server.process and server.process.poll() is not None):
             await asyncio.wait([working], timeout=1)
     finally:
+        with suppress(httpx.HTTPError, TimeoutError):
+            await asyncio.wait_for(_cancel_runs(deployed.ids.values()), _WIND_UP_SECONDS)
         working.cancel()
         await asyncio.gather(working, return_exceptions=True)
     raise RunError("The Prefect server or the worker has stopped.", "Start `rentl serve` again.")
+
+
+async def _cancel_runs(deployments: Collection[UUID]) -> None:
+    """A worker that stops kills its runs, which could then neither write their reports nor set their states."""
+    under_way = FlowRunFilter.model_validate({"deployment_id": {"any_": list(deployments)}, "state": UNDER_WAY})
+    async with get_client() as client:
+        while flow_runs := await client.read_flow_runs(flow_run_filter=under_way):
+            for flow_run in flow_runs:
+                if flow_run.state and not flow_run.state.is_cancelling():
+                    await client.set_flow_run_state(flow_run.id, Cancelling(message="`rentl serve` was stopped."))
+            await asyncio.sleep(0.5)
 
 
 async def _drop_missed_runs(deployments: Collection[UUID]) -> int:

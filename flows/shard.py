@@ -1,11 +1,15 @@
 """A shard as a subflow in the run's own process."""
 
+import asyncio
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
 import httpx
-from prefect import State, flow
+from prefect import State, flow, get_client
+from prefect.client.schemas.objects import FlowRunPolicy
+from prefect.exceptions import TerminationSignal
+from prefect.runtime import flow_run
 from prefect.states import Completed, Failed
 
 from flows.connection import server_failed
@@ -29,8 +33,12 @@ _HANDOVER: ContextVar[_Handover] = ContextVar("rentl_shard")
 @flow(name="rentl-shard", persist_result=False, validate_parameters=False)
 async def shard_flow(agent: str, lines: int) -> State[Any]:
     """One agent's work on a part of the script. Running it again asks only for what is missing."""
-    handover = _HANDOVER.get()
-    state, handover.error = await work_on(CURRENT.get().run.bench, handover.shard)
+    handover, bench = _HANDOVER.get(), CURRENT.get().run.bench
+    state, handover.error = await work_on(bench, handover.shard)
+    if handover.error and bench.breaker(handover.shard.step).tripped:
+        # The phase has given up, so a retry would only repeat the error. Flows have no retry condition.
+        async with get_client() as client:
+            await client.update_flow_run(flow_run.id, empirical_policy=FlowRunPolicy(retries=0))
     return state
 
 
@@ -58,6 +66,11 @@ async def run_here(shard: Shard) -> ErrorInfo | None:
     _HANDOVER.set(handover)
     try:
         state = await subflow(shard.agent.name, len(shard.items), return_state=True)
+    except TerminationSignal:
+        # Prefect turns the cancelling of a subflow into this, which asyncio would print as an unhandled error.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise asyncio.CancelledError from None
+        raise
     except httpx.HTTPError as error:
         return server_failed(error).info if shard.undone else None
     if state.is_completed():

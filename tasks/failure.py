@@ -1,6 +1,5 @@
 """What a failed phase says on its own page: which shards and lines, why, and what to do."""
 
-from rentl_core.errors import some_of
 from rentl_core.running.run import Run
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.phases import Step
@@ -15,14 +14,14 @@ _ROWS = 100
 async def explain_failure(run: Run, step: Step, error: ErrorInfo) -> None:
     redact, shards = run.journal.redact, run.journal.step(step).failed_shards
     for shard in shards[:_SHARDS_LOGGED]:
-        log("error", f"“{shard.shard}” left {shard.line_count:,} lines undone, from {some_of(shard.line_ids, 5)}.")
+        log("error", f"“{shard.shard}” left {shard.line_count:,} lines undone, such as {', '.join(shard.line_ids)}.")
     await leave(
         run.project.config,
         f"failed {step}",
         f"Why {step} failed, and what to do",
         f"# {text(step)} failed",
         text(error.message),
-        f"**What to do:** {text(error.next_action)} Retry, or the next run, pays only for what is missing.",
+        f"**What to do:** {text(error.next_action)}",
         table(["Problem"], ([redact(str(each))] for each in error.problems[:_ROWS]), len(error.problems)),
         table(
             ["Shard", "Lines left", "What went wrong"],

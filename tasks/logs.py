@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from uuid import UUID
 
 from prefect import get_run_logger
+from prefect.exceptions import TerminationSignal
 
 from rentl_core.errors import RentlError
 from rentl_core.redaction import Redactor
@@ -59,4 +60,10 @@ def _is_not_an_echo(record: logging.LogRecord) -> bool:
     return not str(record.msg).startswith(("Task run failed with state", "Task run failed with %s"))
 
 
+def _is_not_a_cancel(record: logging.LogRecord) -> bool:
+    """Prefect ends a cancelled async flow with this error, which asyncio would print as unhandled."""
+    return not (record.exc_info and isinstance(record.exc_info[1], TerminationSignal))
+
+
+logging.getLogger("asyncio").addFilter(_is_not_a_cancel)
 logging.getLogger("prefect.task_runs").addFilter(_is_not_an_echo)

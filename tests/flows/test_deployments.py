@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.games import script
+from flows.crashes import SILENCE
 from tests.support.prefect import PREFECT, wait_for, worker
 
 pytestmark = pytest.mark.slow
@@ -82,17 +82,11 @@ def test_serve_keeps_nights_apart_and_outlives_kills_cancels_and_restarts(operat
         assert first in notice
 
         second = stalled_run(operated)
-        server.api(f"flow_runs/{second}/set_state", state={"type": "CANCELLING"})
-        assert server.ended(second)["state_type"] == "CANCELLED"
-        assert operated.last_report()["status"] == "cancelled"
-        assert not any("Traceback" in each["message"] for each in server.logs(second))
-
-        third = stalled_run(operated)
-        serving.terminate()
+        serving.terminate()  # It cancels the run through Prefect, as the UI's Cancel does.
         assert serving.wait(60) == 0
         assert "Traceback" not in serving.output
-        assert operated.last_report()["flow_run_id"] == third
-        assert server.ended(third)["state_type"] in ("CRASHED", "CANCELLED")
+        assert (operated.last_report()["flow_run_id"], operated.last_report()["status"]) == (second, "cancelled")
+        assert server.flow_run(second)["state_type"] == "CANCELLED"
     release.set()
 
     for days in (1, 2):
@@ -105,12 +99,29 @@ def test_serve_keeps_nights_apart_and_outlives_kills_cancels_and_restarts(operat
     assert [each["active"] for each in nightly["schedules"]] == [True]
 
 
+def abandoned_run(game):
+    """Running, with a last heartbeat that is too old."""
+    long_ago = datetime.now(UTC) - SILENCE
+    path = f"deployments/{game.deployment('manual')['id']}/create_flow_run"
+    run_id = game.server.api(path, state={"type": "RUNNING"})["id"]
+    heartbeat = {
+        "id": str(uuid.uuid4()),
+        "event": "prefect.flow-run.heartbeat",
+        "occurred": long_ago.isoformat(),
+        "resource": {"prefect.resource.id": f"prefect.flow-run.{run_id}"},
+        "related": [{"prefect.resource.id": f"prefect.tag.project:{game.name}", "prefect.resource.role": "tag"}],
+    }
+    game.server.api("events", listed=[heartbeat])
+    return run_id
+
+
 def test_deployed_runs_plan_notice_a_lost_store_and_tell_of_a_bad_config(operated, webhook):
     server = operated.server
     operated.configure(config={"prefect": {"notify_block": webhook.block}})
     assert operated.rentl("deploy", "--pool", operated.name).returncode == 0
     assert operated.deployment("nightly")["schedules"][0]["schedule"]["cron"] == "0 2 * * *"
     server.api(f"deployments/{operated.deployment('nightly')['id']}", "DELETE")
+    silent = abandoned_run(operated)
     with worker(server, operated.name):
         planned = server.ended(operated.start(dry_run=True))
         assert planned["state_name"] == "Planned"
@@ -124,8 +135,18 @@ def test_deployed_runs_plan_notice_a_lost_store_and_tell_of_a_bad_config(operate
         assert "missing or empty" in server.ended(operated.start())["state"]["message"]
         assert operated.endpoint.requests == []
 
+        assert server.ended(silent)["state_type"] == "CRASHED"
+
         operated.put("rentl.toml", "[project")
         assert server.ended(operated.start())["state_name"] == "BadConfig"
-        wait_for(lambda: len(webhook.notices) == 2, "both notices")
-    assert "missing or empty" in webhook.notices[0]
-    assert "rentl.toml" in webhook.notices[1]
+        wait_for(lambda: len(webhook.notices) == 3, "the notices")
+    for cause in ("missing or empty", "ended BadConfig", "ended Crashed"):
+        assert sum(cause in notice for notice in webhook.notices) == 1
+
+
+def test_a_copy_of_a_project_cannot_take_its_deployments(operated, tmp_path):
+    assert operated.rentl("deploy", "--pool", operated.name).returncode == 0
+    operated.config_path = shutil.copytree(operated.folder, tmp_path / "copy") / "rentl.toml"
+    refused = operated.rentl("deploy", "--pool", operated.name)
+    assert refused.returncode == 10
+    assert "another project_name" in refused.stderr

@@ -16,10 +16,10 @@ def messages(game, run_id, task=None):
 
 
 def test_languages_fail_apart_and_the_failed_phase_explains_itself(operated, webhook):
-    settings = {"prefect": {"notify_block": webhook.block}}
+    settings = {"prefect": {"notify_block": webhook.block}, "retry": {"max_retries": 0}}
     operated.configure(languages=("de", "fr", "es"), disabled=("context", "pretranslation"), config=settings)
     broken = {("translations", "de"), ("reviews", "fr")}
-    rejection = error(401, f"No access with {KEY}", "invalid_api_key")
+    rejection = error(503, f"No access with {KEY}")
     operated.endpoint.rewrite = lambda _, asked: rejection if (asked.reply_name, asked.language) in broken else None
 
     assert operated.rentl("run-pipeline").returncode == 99

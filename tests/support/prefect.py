@@ -60,8 +60,9 @@ class PrefectServer:
         }
         return {name: str(value) for name, value in variables.items() if value is not None}
 
-    def api(self, path, method="POST", **body):
-        data = None if method == "GET" else json.dumps(body).encode()
+    def api(self, path, method="POST", listed=None, **body):
+        """`listed` is for the few routes whose body is a list."""
+        data = None if method == "GET" else json.dumps(listed or body).encode()
         request = Request(f"{self.url}/{path}", data, {"Content-Type": "application/json"}, method=method)
         with build_opener(ProxyHandler({})).open(request, timeout=60) as response:
             return json.loads(response.read() or "null")
