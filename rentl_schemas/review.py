@@ -8,7 +8,7 @@ from rentl_schemas.lines import Problem
 
 
 class FiledCorrection(Correction):
-    occurrence: str | None = Field(None, pattern=r"^[1-9][0-9]{0,8} of [1-9][0-9]{0,8}$")
+    occurrence: str | None = Field(default=None, pattern=r"^[1-9][0-9]{0,8} of [1-9][0-9]{0,8}$")
     """Such as "2 of 3", where a speaker says the same thing several times in a scene. Unlike an id, it survives
     renumbering."""
 

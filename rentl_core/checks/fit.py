@@ -25,7 +25,7 @@ class LineLength(Check):
     severity = Severity.MAJOR
 
     class Parameters(CheckParameters):
-        max_length: int | None = Field(None, gt=0)
+        max_length: int | None = Field(default=None, gt=0)
         """The limit for every line."""
         count_mode: Literal["characters", "bytes"] = "characters"
         """What `max_length` counts; bytes are those of UTF-8."""
@@ -62,7 +62,7 @@ class TextBox(Check):
     class Parameters(CheckParameters):
         width: int = Field(gt=1)
         """The cells in a row."""
-        rows: int | None = Field(None, gt=0)
+        rows: int | None = Field(default=None, gt=0)
         """The rows in the box; unset, any number."""
         wraps: bool = False
         """The engine breaks long rows between words, so only the number of rows can be wrong."""

@@ -52,7 +52,7 @@ class ImplausibleLength(Check):
     severity = Severity.MINOR
 
     class Parameters(CheckParameters):
-        max_ratio: float = Field(3.0, gt=1)
+        max_ratio: float = Field(default=3.0, gt=1)
         """How many times longer or shorter than the source a translation may be."""
 
     parameters: Parameters

@@ -82,7 +82,7 @@ def failure_in(report: ConnectionReport) -> ConnectionFailed | None:
 def _uses(config: Config) -> dict[ModelConfig, list[Phase]]:
     uses: dict[ModelConfig, list[Phase]] = {}
     for phase in config.pipeline.enabled:
-        if phase.has_agents and config.phase(phase).agents != []:
+        if config.phase(phase).asks_a_model:
             for settings in dict.fromkeys(filter(None, (config.model_for(phase), config.fallback_for(phase)))):
                 uses.setdefault(settings, []).append(phase)
     return uses

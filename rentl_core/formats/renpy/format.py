@@ -26,7 +26,7 @@ _NO_TRANSLATION_FILES = (
 class RenpyOptions(Settings):
     engine: Text | Annotated[list[Text], Field(min_length=1)] | None = None
     """Ren'Py's program, or a command as a list. Each run then has it refresh the translation files first."""
-    engine_timeout_s: float = Field(300, gt=0)
+    engine_timeout_s: float = Field(default=300, gt=0)
     """How long the engine may take for one language."""
     languages: dict[Language, Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]] = {}
     """The game's identifier for a target, such as `{ de = "deutsch" }`."""
