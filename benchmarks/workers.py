@@ -61,7 +61,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.workers", description=__doc__)
     parser.add_argument("--lines", type=int, default=4000, help="a multiple of ten times the shards")
     parser.add_argument("--shards", type=int, default=2)
-    parser.add_argument("--reply-seconds", type=float, default=1.0)
+    parser.add_argument("--reply-seconds", type=float, default=2.0)
     options = parser.parse_args()
     trials = {"One worker": (1, None), "Two workers": (2, None), "Two, one killed": (2, options.lines // 4)}
     found: list[Measured] = []

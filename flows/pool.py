@@ -14,10 +14,12 @@ from prefect.context import TagsContext
 from prefect.deployments import arun_deployment
 from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound
 from prefect.states import Cancelled, Crashed
+from pydantic import ValidationError
 
 from flows import TELEMETRY_OFF
+from flows.connection import server_failed
 from flows.pool_shard import ENTRYPOINT, pooled_shard
-from rentl_core.errors import RunError
+from rentl_core.errors import ConfigError
 from rentl_core.project import Project
 from rentl_core.running.dispatch import dispatching
 from rentl_core.running.handover import Ticket
@@ -56,10 +58,15 @@ def _deployment_name(project: Project) -> str:
 async def _ensure_pool(name: str) -> WorkPool:
     from prefect.workers.process import ProcessWorker
 
+    try:
+        pool = WorkPoolCreate(
+            name=name, type="process", base_job_template=ProcessWorker.get_default_base_job_template()
+        )
+    except ValidationError:
+        raise ConfigError(f"prefect.shard_pool cannot be {name!r}.", "Use letters, digits and dashes.") from None
     async with get_client() as client:
         with suppress(ObjectAlreadyExists):
-            template = ProcessWorker.get_default_base_job_template()
-            await client.create_work_pool(WorkPoolCreate(name=name, type="process", base_job_template=template))
+            await client.create_work_pool(pool)
         return await client.read_work_pool(name)
 
 
@@ -83,8 +90,7 @@ class _PrefectPool:
                 timeout=0,
             )
         except (httpx.HTTPError, ObjectNotFound) as error:
-            message = f"The Prefect server did not take a shard for the pool {self.name}: {error!r}."
-            raise RunError(message, "Check that the server is up, and run again.") from None
+            raise server_failed(error) from None
         return str(job.id)
 
     async def _find_or_deploy(self) -> UUID:

@@ -87,7 +87,7 @@ class _Dispatcher:
                 await asyncio.sleep(retry.backoff_s)
             else:
                 break
-        return error if shard.undone else None
+        return error if shard.undone and not bench.budget.reached else None
 
     def _lines_done(self) -> int:
         return sum(self._run.journal.step(step).lines_done for step in self._run.steps)

@@ -172,6 +172,8 @@ class Outpost:
         advice = f"Start one with `prefect worker start --pool {name} --limit 1`, or resume the pool if it is paused."
         if unstaffed_seconds > _NO_WORKER_MINUTES * 60:
             raise RunError(f"The work pool {name} has had no worker online for {_NO_WORKER_MINUTES} minutes.", advice)
-        if unstaffed_seconds > _NO_WORKER_WARNING_SECONDS:
-            waits = f"so shards wait for up to {_NO_WORKER_MINUTES} minutes"
-            self._run.journal.warn(f"No worker of the pool {name} is online, {waits}. {advice}")
+        journal = self._run.journal
+        warning = f"No worker of the pool {name} is online; shards wait up to {_NO_WORKER_MINUTES} minutes. {advice}"
+        if unstaffed_seconds > _NO_WORKER_WARNING_SECONDS and warning not in journal.report.warnings:
+            journal.warn(warning)
+            journal.announce("run_waiting", message=warning)

@@ -68,9 +68,9 @@ class Database:
     def translating_errors(self) -> Generator[None]:
         try:
             yield
-        except DBAPIError as error:
+        except (DBAPIError, sqlite3.Error) as error:  # The latter comes from reading the driver's own cursor.
             # Later lines may quote rows.
-            cause = " ".join(str(error.orig).partition("\n")[0].split()).rstrip(".")
+            cause = " ".join(str(getattr(error, "orig", error)).partition("\n")[0].split()).rstrip(".")
             raise StoreError(f"The store at {self.place} failed: {cause}.", self._advice(cause)) from None
 
     def _advice(self, cause: str) -> str:

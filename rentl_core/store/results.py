@@ -11,7 +11,7 @@ from rentl_core.store.rows import HistoryEntry, Result
 from rentl_core.store.tables import requests, results
 
 _ROWS_AT_ONCE = 10_000
-_as_result: Callable[[tuple[Any, ...]], Result] = partial(tuple.__new__, Result)
+_as_result: Callable[[tuple[Any, ...]], Result] = partial(tuple[Any, ...].__new__, Result)
 
 
 def _shared(values: Sequence[Any]) -> Iterator[Any]:
@@ -37,7 +37,7 @@ class ResultStore:
         with self._database.reading() as connection:
             # The driver's own tuples, taken by column: a large game's half a million rows are read in every run.
             cursor = connection.execute(query).cursor
-            while rows := cursor.fetchmany(_ROWS_AT_ONCE):
+            while cursor and (rows := cursor.fetchmany(_ROWS_AT_ONCE)):
                 keys, inputs, terms, recipes, outcomes, texts, data, runs = zip(*rows, strict=True)
                 columns = keys, inputs, terms, _shared(recipes), _shared(outcomes), texts, _shared(data), _shared(runs)
                 yield from map(_as_result, zip(*columns, strict=True))
@@ -51,7 +51,9 @@ class ResultStore:
         query = select(results.c.id, *(results.c[name] for name in Result._fields)).order_by(results.c.id)
         query = query.where(results.c.shelf == shelf, results.c.language == language, results.c.run_id == run_id)
         with self._database.reading() as connection:
-            return [(found[0], Result(*found[1:])) for found in connection.execute(query.where(results.c.id > row))]
+            return [
+                (found[0], Result._make(found[1:])) for found in connection.execute(query.where(results.c.id > row))
+            ]
 
     def history(self, key: int) -> list[HistoryEntry]:
         query = (

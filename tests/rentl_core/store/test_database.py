@@ -9,6 +9,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import event, text
 
 from rentl_core.errors import ConfigError, RentlError, StoreError
+from rentl_core.store.rows import Result
 from rentl_core.store.store import Store, sqlite_path
 from rentl_core.store.tables import REVISION, metadata
 from rentl_schemas.lines import Line
@@ -47,6 +48,19 @@ def test_a_damaged_file_is_named_and_left_alone(game, damage):
     with pytest.raises(StoreError, match=r"store\.sqlite failed.*damaged"), Store.open(game.project) as store:
         store.lines.current()
     assert path.read_bytes() == damaged
+
+
+def test_damage_that_is_met_halfway_through_the_results_is_named_too(game):
+    with Store.open(game.project) as store:
+        store.results.add("translate", "en", "a", [Result(n, 0, 0, 0, "done", f"<{n}>", None, "r") for n in range(999)])
+    path, page_size = sqlite_path(game.project), 4096
+    data = bytearray(path.read_bytes())
+    start = data.index(b"<700>") // page_size * page_size
+    data[start : start + page_size] = bytes(page_size)
+    path.write_bytes(data)
+
+    with Store.open(game.project) as store, pytest.raises(StoreError, match="damaged"):
+        list(store.results.on_shelf("translate", "en"))
 
 
 def test_a_full_disk_is_reported_and_keeps_what_was_stored(game):
