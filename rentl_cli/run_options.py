@@ -23,20 +23,25 @@ class RedoChoice(StrEnum):
 
 Languages = Annotated[
     list[str] | None,
-    typer.Option("--target-language", "-t", help="Only this language. Repeatable.", rich_help_panel=_PART),
+    typer.Option(
+        "--target-language", "-t", metavar="CODE", help="Only this language. Repeatable.", rich_help_panel=_PART
+    ),
 ]
 Routes = Annotated[
-    list[str] | None, typer.Option("--route", help="Only this route. Repeatable.", rich_help_panel=_PART)
+    list[str] | None,
+    typer.Option("--route", metavar="NAME", help="Only this route. Repeatable.", rich_help_panel=_PART),
 ]
 Scenes = Annotated[
-    list[str] | None, typer.Option("--scene", help="Only this scene. Repeatable.", rich_help_panel=_PART)
+    list[str] | None, typer.Option("--scene", metavar="ID", help="Only this scene. Repeatable.", rich_help_panel=_PART)
 ]
 Lines = Annotated[
-    list[str] | None, typer.Option("--line", help="Only this line id. Repeatable.", rich_help_panel=_PART)
+    list[str] | None, typer.Option("--line", metavar="ID", help="Only this line id. Repeatable.", rich_help_panel=_PART)
 ]
 Limit = Annotated[
     int | None,
-    typer.Option(min=1, help="Only the first so many lines that have anything left to do.", rich_help_panel=_PART),
+    typer.Option(
+        min=1, metavar="N", help="Only the first so many lines that have anything left to do.", rich_help_panel=_PART
+    ),
 ]
 Redo = Annotated[
     RedoChoice | None,
@@ -47,13 +52,17 @@ Redo = Annotated[
 ]
 RedoPhases = Annotated[
     list[Phase] | None,
-    typer.Option("--redo-phase", help="Redo only in this phase. Repeatable.", rich_help_panel=_PAYING),
+    typer.Option("--redo-phase", metavar="PHASE", help="Redo only in this phase. Repeatable.", rich_help_panel=_PAYING),
 ]
 MaxCost = Annotated[
     float | None,
-    typer.Option("--max-cost", min=0.000001, help="Stop before spending more US dollars.", rich_help_panel=_PAYING),
+    typer.Option(
+        "--max-cost", min=0.000001, metavar="USD", help="Stop before spending more US dollars.", rich_help_panel=_PAYING
+    ),
 ]
-MaxTokens = Annotated[int | None, typer.Option(min=1, help="Stop before using more tokens.", rich_help_panel=_PAYING)]
+MaxTokens = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Stop before using more tokens.", rich_help_panel=_PAYING)
+]
 AcceptShrink = Annotated[
     bool, typer.Option("--accept-shrink", help="Go on although the script has lost most of its lines.")
 ]
@@ -61,7 +70,7 @@ StartOver = Annotated[
     bool,
     typer.Option("--start-over", help="Pay again for earlier exports that the store lacks.", rich_help_panel=_PAYING),
 ]
-RunId = Annotated[str | None, typer.Option(help="A UUID of version 7 that names the run's files.")]
+RunId = Annotated[str | None, typer.Option(metavar="ID", help="A UUID of version 7 that names the run's files.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Exit with 20 if the run needs attention.")]
 
 

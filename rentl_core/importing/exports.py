@@ -15,6 +15,7 @@ from rentl_core.importing.matching import match_rows, with_edges
 from rentl_core.ledger.drafts import Draft, Made, Unit
 from rentl_core.ledger.ledger import Ledger
 from rentl_core.ledger.setup import Setup
+from rentl_core.memory import collect_garbage_less_often
 from rentl_core.project import Project
 from rentl_core.review.languages import chosen_language
 from rentl_core.running.ingest import require_most_lines
@@ -38,6 +39,7 @@ def import_export(project: Project, path: Path, language: str | None) -> ExportI
     language = _language_of(project, path, language)
     if Phase.TRANSLATE not in project.config.pipeline.enabled:
         raise RunError("The translate phase is off.", "Enable it under [[pipeline.phases]].", code="phase_disabled")
+    collect_garbage_less_often()
     data, setup = read_bytes(path), Setup.read(project)
     with Store.open(project) as store, holding(store):
         format_of(project).refresh(project.input_path, project.workspace)

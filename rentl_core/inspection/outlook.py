@@ -67,7 +67,7 @@ def embedded_model_needed(project: Project, options: RunOptions) -> str | None:
     if model is None or config.endpoint_for(model).kind != "embedded":
         return None
     try:
-        agents = outlook(project, options).agents
+        agents = outlook(project, options.model_copy(update={"last_phase": Phase.TRANSLATE})).agents
     except RentlError:  # Ingest will say what is wrong, unless the game's engine has yet to write the script.
         return model.model_id if "engine" in config.project.formats.options else None
     return model.model_id if any(each.phase is Phase.TRANSLATE and each.requests for each in agents) else None
