@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from rentl_core.formats.table import read_translated
 from rentl_core.store.lock import holding
 from rentl_core.store.store import Store
 from rentl_schemas.plan import Reason
@@ -111,11 +112,15 @@ def test_a_lost_store_is_rebuilt_from_an_export(game, table):
     game.write([*script(5), {"line_id": "dots", "text": "……"}, {"line_id": "edge", "text": "  朝だ。"}])
     game.run()
     path = game.folder / "out" / "latest" / f"en.{table}"
-    before = path.read_bytes()
+
+    def content():  # A workbook's bytes hold the time when it was written.
+        return read_translated(path.read_bytes(), path.name) if table == "xlsx" else path.read_bytes()
+
+    before = content()
     shutil.rmtree(game.folder / ".rentl")
     assert imported(game, path)["to_do"] == 0
     assert game.run().status == "completed"
-    assert (game.endpoint.requests, path.read_bytes()) == ([], before)
+    assert (game.endpoint.requests, content()) == ([], before)
 
 
 def test_a_file_that_does_not_fit_is_refused_and_changes_nothing(game):
