@@ -1,8 +1,7 @@
 # A nightly and a manual deployment of one project. docs/operating.md tells more.
 #
-#   prefect work-pool create rentl --type process
+#   prefect worker start --pool rentl --type process    (creates the pool; leave it running)
 #   prefect deploy --all
-#   prefect worker start --pool rentl
 #
 # The project is the rentl.toml in the current folder, or the one that the variable RENTL_CONFIG names.
 # Its name, [schedule] and [prefect] settings are read at each deploy.

@@ -3,12 +3,14 @@
 import os
 from collections.abc import Generator
 from contextlib import contextmanager
+from typing import Any
 
 import httpx
 from prefect import get_client
-from prefect.settings import PREFECT_API_URL, temporary_settings
+from prefect.settings import PREFECT_API_URL, PREFECT_UI_URL, temporary_settings
 
-from flows.local_server import Server
+from flows.local_server import Server, lasting_url
+from flows.server import USUAL_PORT, ui_url
 from rentl_core.errors import RunError
 from rentl_core.redaction import Redactor
 
@@ -17,7 +19,10 @@ from rentl_core.redaction import Redactor
 def connected_to(server: Server) -> Generator[None]:
     server.wait_until_up()
     os.environ["PREFECT_API_URL"] = server.url
-    with temporary_settings({PREFECT_API_URL: server.url}):
+    settings: dict[Any, str] = {PREFECT_API_URL: server.url}
+    if links := _links_of(server):
+        settings[PREFECT_UI_URL] = os.environ.setdefault("PREFECT_UI_URL", links)
+    with temporary_settings(settings):
         with get_client(sync_client=True) as client:
             error = client.api_healthcheck()
         if error:
@@ -29,6 +34,13 @@ def connected_to(server: Server) -> Generator[None]:
             yield
         except httpx.HTTPError as failure:
             raise server_failed(failure) from None
+
+
+def _links_of(server: Server) -> str | None:
+    """A run's own server is gone before anyone follows a link, which therefore leads to `rentl ui`."""
+    if server.url == lasting_url():
+        return ui_url(httpx.URL(server.url).port or USUAL_PORT)
+    return ui_url(USUAL_PORT) if server.process else None
 
 
 def server_failed(error: Exception) -> RunError:

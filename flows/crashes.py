@@ -21,7 +21,7 @@ from tasks.names import project_tag
 BAD_CONFIG = "BadConfig"
 """The state of a run that cannot read its config, and so cannot know whom to notify."""
 
-SILENCE = timedelta(minutes=10)
+_SILENCE = timedelta(minutes=10)
 """A little over three of Prefect's heartbeats."""
 
 _KILLED = "The run's process was killed, or its machine went down. Run again; finished work is kept."
@@ -76,7 +76,7 @@ async def watch_for_crashes(client: PrefectClient, config: Config, notify_block:
             "after": ["prefect.flow-run.heartbeat"],
             "expect": ["prefect.flow-run.*"],
             "for_each": ["prefect.resource.id"],
-            "within": SILENCE,
+            "within": _SILENCE,
         },
         "actions": [{"type": "change-flow-run-state", "state": "CRASHED", "message": _KILLED}],
     }
@@ -108,7 +108,7 @@ async def watch_for_crashes(client: PrefectClient, config: Config, notify_block:
 
 async def _install(client: PrefectClient, name: str, settings: dict[str, Any] | None) -> None:
     """An unchanged automation is left alone, since replacing it would forget the runs that it is waiting for."""
-    wanted = settings and AutomationCore.model_validate({"name": name, **settings})
+    wanted = AutomationCore.model_validate({"name": name, **settings}) if settings else None
     found = await client.read_automations_by_name(name)
     if wanted and [(each.trigger, each.actions) for each in found] == [(wanted.trigger, wanted.actions)]:
         return

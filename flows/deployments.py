@@ -40,9 +40,8 @@ class Deployed:
 async def deploy(project: Project, pool: str) -> Deployed:
     config, schedule = project.config, cron_of(project.config.schedule)
     async with get_client() as client:
-        await _require_own_name(client, project)
-        await _ensure_pool(client, pool)
         warnings = await prepare_server(project)
+        await _ensure_pool(client, pool)
         flow_id = await client.create_flow(localize)
         nightly = [DeploymentScheduleCreate(schedule=schedule, slug="nightly")]
         ids = {
@@ -69,6 +68,7 @@ async def prepare_server(project: Project) -> list[str]:
     """All that the two deployments need beside themselves. Returns warnings."""
     settings = project.config.prefect
     async with get_client() as client:
+        await _require_own_name(client, project)
         block = await find_block(client, settings.notify_block) if settings.notify_block else None
         await watch_for_crashes(client, project.config, block)
     if settings.shard_pool:

@@ -4,10 +4,12 @@ import asyncio
 import contextvars
 import threading
 import time
+from collections.abc import Awaitable
 from concurrent.futures import Future, wait
+from typing import Any, cast
 
 import httpx
-from prefect import get_client
+from prefect import State, get_client
 from prefect.client.schemas.filters import FlowRunFilter
 from prefect.events.worker import EventsWorker
 from prefect.exceptions import PrefectException
@@ -57,7 +59,7 @@ def _wait_for(ended: Future[None]) -> None:
 async def _localize(launch: Launch) -> None:
     LAUNCH.set(launch)
     options = launch.options
-    state = await localize(
+    running = localize(
         config_path=str(launch.project.config_path),
         languages=options.languages,
         last_phase=options.last_phase,
@@ -73,6 +75,7 @@ async def _localize(launch: Launch) -> None:
         start_over=options.start_over,
         return_state=True,
     )
+    state = await cast("Awaitable[State[Any]]", running)  # Prefect's overloads do not know async flows.
     if launch.report is None and launch.error is None and not launch.stop.is_set():
         launch.error = RunError(f"The run ended {state.name}: {state.message}", "See its log in `rentl ui`.").info
 

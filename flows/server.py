@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 HOST = "127.0.0.1"
+USUAL_PORT = 4200
 
 _SETTINGS = {
     # One by one, task runs are written so slowly that a short-lived server would lose them.
@@ -17,10 +18,16 @@ _SETTINGS = {
 }
 
 
+def ui_url(port: int) -> str:
+    """Without /v2, a link to a run opens Prefect's older UI, whose graph is hard to read once a phase is blocked."""
+    return f"http://{HOST}:{port}/v2"
+
+
 def serve(port: int, *, lasting: bool, heeds_signals: bool = True) -> None:
     """Blocks. Call it before anything imports Prefect, which reads its settings once."""
     for name, value in _SETTINGS.items():
         os.environ.setdefault(name, value)
+    os.environ.setdefault("PREFECT_UI_URL", ui_url(port))
     os.environ.update(PREFECT_API_URL=f"http://{HOST}:{port}/api", PREFECT_SERVER_UI_API_URL="/api")
 
     import uvicorn

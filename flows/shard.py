@@ -1,9 +1,10 @@
 """A shard as a subflow in the run's own process."""
 
 import asyncio
+from collections.abc import Awaitable
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import httpx
 from prefect import State, flow, get_client
@@ -65,7 +66,7 @@ async def run_here(shard: Shard) -> ErrorInfo | None:
     handover = _Handover(shard)
     _HANDOVER.set(handover)
     try:
-        state = await subflow(shard.agent.name, len(shard.items), return_state=True)
+        state = await cast("Awaitable[State[Any]]", subflow(shard.agent.name, len(shard.items), return_state=True))
     except TerminationSignal:
         # Prefect turns the cancelling of a subflow into this, which asyncio would print as an unhandled error.
         if (task := asyncio.current_task()) and task.cancelling():

@@ -22,7 +22,7 @@ def serve(
     with reporting_errors(), suppress(KeyboardInterrupt):
         project = load_project(config)
         use_prefect_settings_of(project)
-        signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+        signal.signal(signal.SIGTERM, lambda _number, _frame: signal.raise_signal(signal.SIGINT))
         signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell starts background jobs with it ignored.
         with lasting_server(port) as server:
             if server.process:

@@ -26,6 +26,7 @@ def test_a_run_from_the_form_fails_in_one_language_and_retry_pays_only_for_that(
         page.get_by_role("menuitem", name="Custom run").click()
         expect(page.get_by_text("Only show what would be done")).to_be_visible()
         page.get_by_role("spinbutton", name="line_limit").fill("4")
+        page.wait_for_timeout(2_000)  # The form takes a value in only after a pause in typing.
         page.get_by_role("button", name="Submit").click()
         run_id = wait_for(operated.flow_runs, "the run")[0]["id"]
         assert server.ended(run_id)["state_type"] == "FAILED"
@@ -35,7 +36,7 @@ def test_a_run_from_the_form_fails_in_one_language_and_retry_pays_only_for_that(
         page.goto(run_page)
         page.get_by_role("tab", name="Artifacts").click()
         page.get_by_role("link", name="Why translate de failed").click()
-        expect(page.get_by_role("cell", name="The German GPU is off.")).to_be_visible()
+        expect(page.get_by_role("cell", name="The German GPU is off")).to_be_visible()
         expect(page.get_by_text("What to do:")).to_be_visible()
         text = page.get_by_role("row").filter(has_text="example.test").get_by_role("cell").last
         assert text.inner_text() == HOSTILE

@@ -2,13 +2,13 @@ import os
 import shutil
 import signal
 import sys
+import time
 import uuid
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
-from flows.crashes import SILENCE
 from tests.support.prefect import PREFECT, wait_for, worker
 
 pytestmark = pytest.mark.slow
@@ -30,16 +30,13 @@ def test_prefect_deploy_gives_a_night_that_fires_pulls_and_exports(operated):
     (operated.folder / "script.jsonl").rename(operated.folder / "new")
     operated.put("flows/__init__.py", "raise SystemExit('the game has flows of its own')")
     operated.put("tasks.py", "raise SystemExit('and tasks')")
-    template = {"job_configuration": {"env": "{{ env }}"}, "variables": {"properties": {"env": {"type": "object"}}}}
-    server.api("work_pools/", name="rentl", type="process", base_job_template=template)
-
-    deployed = server.command(PREFECT, "deploy", "--all", cwd=ROOT, RENTL_CONFIG=operated.config_path)
-
-    assert deployed.returncode == 0, deployed.stdout + deployed.stderr
-    nightly = operated.deployment("nightly")
-    assert nightly["schedules"][0]["schedule"]["timezone"] == "Asia/Tokyo"
-    assert operated.deployment("manual")["schedules"] == []
-    with worker(server, "rentl", "--limit", "1", cwd=operated.folder.parent):
+    with worker(server, "rentl", "--type", "process", "--limit", "1", cwd=operated.folder):
+        wait_for(lambda: server.api("work_pools/filter", work_pools={"name": {"any_": ["rentl"]}}), "the pool")
+        deployed = server.command(PREFECT, "deploy", "--all", cwd=ROOT, RENTL_CONFIG=operated.config_path)
+        assert deployed.returncode == 0, deployed.stdout + deployed.stderr
+        nightly = operated.deployment("nightly")
+        assert nightly["schedules"][0]["schedule"]["timezone"] == "Asia/Tokyo"
+        assert operated.deployment("manual")["schedules"] == []
         run = server.ended(wait_for(operated.flow_runs, "the schedule to fire")[0]["id"])
         server.api(f"deployments/{nightly['id']}", "DELETE")
     assert run["state_name"] == "Completed", run["state"]["message"]
@@ -99,29 +96,12 @@ def test_serve_keeps_nights_apart_and_outlives_kills_cancels_and_restarts(operat
     assert [each["active"] for each in nightly["schedules"]] == [True]
 
 
-def abandoned_run(game):
-    """Running, with a last heartbeat that is too old."""
-    long_ago = datetime.now(UTC) - SILENCE
-    path = f"deployments/{game.deployment('manual')['id']}/create_flow_run"
-    run_id = game.server.api(path, state={"type": "RUNNING"})["id"]
-    heartbeat = {
-        "id": str(uuid.uuid4()),
-        "event": "prefect.flow-run.heartbeat",
-        "occurred": long_ago.isoformat(),
-        "resource": {"prefect.resource.id": f"prefect.flow-run.{run_id}"},
-        "related": [{"prefect.resource.id": f"prefect.tag.project:{game.name}", "prefect.resource.role": "tag"}],
-    }
-    game.server.api("events", listed=[heartbeat])
-    return run_id
-
-
 def test_deployed_runs_plan_notice_a_lost_store_and_tell_of_a_bad_config(operated, webhook):
     server = operated.server
     operated.configure(config={"prefect": {"notify_block": webhook.block}})
     assert operated.rentl("deploy", "--pool", operated.name).returncode == 0
     assert operated.deployment("nightly")["schedules"][0]["schedule"]["cron"] == "0 2 * * *"
     server.api(f"deployments/{operated.deployment('nightly')['id']}", "DELETE")
-    silent = abandoned_run(operated)
     with worker(server, operated.name):
         planned = server.ended(operated.start(dry_run=True))
         assert planned["state_name"] == "Planned"
@@ -135,13 +115,31 @@ def test_deployed_runs_plan_notice_a_lost_store_and_tell_of_a_bad_config(operate
         assert "missing or empty" in server.ended(operated.start())["state"]["message"]
         assert operated.endpoint.requests == []
 
-        assert server.ended(silent)["state_type"] == "CRASHED"
-
         operated.put("rentl.toml", "[project")
         assert server.ended(operated.start())["state_name"] == "BadConfig"
-        wait_for(lambda: len(webhook.notices) == 3, "the notices")
-    for cause in ("missing or empty", "ended BadConfig", "ended Crashed"):
+        wait_for(lambda: len(webhook.notices) == 2, "the notices")
+    for cause in ("missing or empty", "ended BadConfig"):
         assert sum(cause in notice for notice in webhook.notices) == 1
+
+
+def test_a_run_whose_heartbeat_stops_ends_crashed(operated):
+    server = operated.server
+    assert operated.rentl("deploy", "--pool", operated.name).returncode == 0
+    [automation] = [each for each in server.api("automations/filter") if operated.name in each["name"]]
+    sooner = {**automation["trigger"], "within": 10}
+    server.api(f"automations/{automation['id']}", "PUT", name="sooner", trigger=sooner, actions=automation["actions"])
+    path = f"deployments/{operated.deployment('manual')['id']}/create_flow_run"
+    run_id = server.api(path, state={"type": "RUNNING"})["id"]
+    time.sleep(2)  # The server loads a changed automation in the background.
+    heartbeat = {
+        "id": str(uuid.uuid4()),
+        "event": "prefect.flow-run.heartbeat",
+        "occurred": datetime.now(UTC).isoformat(),
+        "resource": {"prefect.resource.id": f"prefect.flow-run.{run_id}"},
+        "related": [{"prefect.resource.id": f"prefect.tag.project:{operated.name}", "prefect.resource.role": "tag"}],
+    }
+    server.api("events", listed=[heartbeat])
+    assert server.ended(run_id)["state_type"] == "CRASHED"
 
 
 def test_a_copy_of_a_project_cannot_take_its_deployments(operated, tmp_path):

@@ -35,7 +35,7 @@ def test_languages_fail_apart_and_the_failed_phase_explains_itself(operated, web
     assert all(part in explanation for part in ("No access", "What to do", r"line\_4", script(4)[3]["text"]))
     [notice] = webhook.notices
     assert f"{operated.name} failed" in notice
-    assert run["id"] in notice
+    assert f"{operated.server.ui_url}/v2/runs/flow-run/{run['id']}" in notice
     everything = json.dumps([run, operated.server.logs(run["id"]), operated.server.artifacts(run["id"]), notice])
     assert KEY not in everything
     assert "Traceback" not in everything
@@ -67,8 +67,9 @@ def test_a_key_comes_from_a_secret_block_and_a_broken_notice_fails_nothing(opera
     secret = operated.endpoint.key = "hunter2-not-shaped-like-a-key"
     block = save_block(operated.server, "secret", value=secret)
     endpoint = {"api_key_env": None, "api_key_block": block}
-    operated.configure(config={"endpoint": endpoint, "prefect": {"notify_block": webhook.block}})
-    operated.endpoint.refuse_text, webhook.status = "1002", 500
+    settings = {"endpoint": endpoint, "prefect": {"notify_block": webhook.block}}
+    operated.configure(disabled=("context", "pretranslation", "edit"), config=settings)
+    operated.endpoint.refuse_text, operated.endpoint.flag_rate, webhook.status = "1002", 1, 500
 
     assert operated.rentl("run-pipeline").returncode == 0
 
@@ -76,6 +77,7 @@ def test_a_key_comes_from_a_secret_block_and_a_broken_notice_fails_nothing(opera
     assert run["state_name"] == "NeedsAttention"
     assert "needs attention" in webhook.notices[0]
     assert r"line\_3" in operated.artifacts(run["id"])["set-aside"]
+    assert script(4)[0]["text"] in operated.artifacts(run["id"])["findings"]
     said = messages(operated, run["id"])
     assert "was not sent" in said
     assert "secret-path" not in said
@@ -90,3 +92,10 @@ def test_a_run_that_cannot_start_says_why_and_notifies(operated, webhook):
     assert result.returncode == 10
     assert "Secret block 'absent'" in json.loads(result.stdout)["error"]["message"]
     assert "Secret block 'absent'" in webhook.notices[0]
+
+
+def test_a_shard_is_not_retried_after_an_error_that_only_the_user_can_mend(operated):
+    operated.endpoint.key = "another"
+    assert operated.rentl("run-pipeline").returncode == 99
+    [run] = operated.flow_runs()
+    assert [(each["run_count"], each["state_name"]) for each in operated.server.subflows(run["id"])] == [(1, "Failed")]
