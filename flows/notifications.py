@@ -10,6 +10,7 @@ from prefect.blocks.core import Block
 from prefect.client.orchestration import PrefectClient
 from prefect.exceptions import ObjectNotFound
 from prefect.runtime import flow_run
+from prefect.utilities.urls import url_for
 
 from rentl_core.project import Project
 from tasks.logs import log
@@ -24,7 +25,8 @@ async def notify(project: Project, state: State[Any]) -> None:
     if name is None or not (state.is_failed() or state.name == "NeedsAttention"):
         return
     subject = f"rentl: {project.config.project.project_name} {'failed' if state.is_failed() else 'needs attention'}"
-    body = f"{(state.message or '')[:_LONGEST_MESSAGE]}\n{flow_run.ui_url or ''}".strip()
+    link = url_for("flow-run", obj_id=flow_run.id)
+    body = f"{(state.message or '')[:_LONGEST_MESSAGE]}\n{link or ''}".strip()
     try:
         async with asyncio.timeout(_PATIENCE_SECONDS):
             await _send(name, subject, body)

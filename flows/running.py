@@ -10,6 +10,7 @@ import httpx
 from prefect import get_client
 from prefect.exceptions import ObjectNotFound
 from prefect.runtime import deployment, flow_run
+from prefect.utilities.urls import url_for
 from prefect.variables import Variable
 
 from flows.artifacts import leave_artifacts
@@ -33,7 +34,7 @@ async def run_project(launch: Launch) -> RunReport:
     # Kept by Prefect, since a wiped disk takes every sign of earlier runs from the project's folder.
     marker = key_of(project.config, "has-store")
     had_store = bool(deployment.id and await Variable.aget(marker))
-    origin = Origin(flow_run_id=flow_run.id, flow_run_url=flow_run.ui_url, had_store=had_store)
+    origin = Origin(flow_run_id=flow_run.id, flow_run_url=url_for("flow-run", obj_id=flow_run.id), had_store=had_store)
     async with open_run(project, launch.options, origin, [PrefectLog(), *launch.watchers]) as run:
         try:
             await close_killed_runs(run.store, retried=flow_run.id if flow_run.run_count > 1 else None)

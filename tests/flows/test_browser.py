@@ -37,7 +37,7 @@ def test_a_run_from_the_form_fails_in_one_language_and_retry_pays_only_for_that(
         page.get_by_role("tab", name="Artifacts").click()
         page.get_by_role("link", name="Why translate de failed").click()
         expect(page.get_by_role("cell", name="The German GPU is off")).to_be_visible()
-        expect(page.get_by_text("What to do:")).to_be_visible()
+        expect(page.get_by_text("What to do:", exact=True)).to_be_visible()
         text = page.get_by_role("row").filter(has_text="example.test").get_by_role("cell").last
         assert text.inner_text() == HOSTILE
         assert text.locator(":not(span)").count() == 0
