@@ -8,11 +8,10 @@ from uuid import UUID
 
 from prefect import get_client
 from prefect.client.orchestration import PrefectClient
-from prefect.client.schemas.actions import DeploymentScheduleCreate, WorkPoolCreate
+from prefect.client.schemas.actions import DeploymentScheduleCreate
 from prefect.client.schemas.schedules import CronSchedule
 from prefect.exceptions import ObjectNotFound
 from prefect.utilities.callables import parameter_schema
-from prefect.workers.process import ProcessWorker
 from pydantic import ValidationError
 from tzlocal import get_localzone_name
 
@@ -20,7 +19,8 @@ from flows import TELEMETRY_OFF
 from flows.crashes import watch_for_crashes
 from flows.notifications import find_block
 from flows.pipeline import localize
-from rentl_core.errors import ConfigError, InvalidInput
+from flows.work_pools import ensure_pool
+from rentl_core.errors import ConfigError
 from rentl_core.project import Project
 from rentl_schemas.config.operations import ScheduleConfig
 from tasks.names import name_of, project_tag
@@ -41,7 +41,7 @@ async def deploy(project: Project, pool: str) -> Deployed:
     config, schedule = project.config, cron_of(project.config.schedule)
     async with get_client() as client:
         warnings = await prepare_server(project)
-        await _ensure_pool(client, pool)
+        await ensure_pool(pool)
         flow_id = await client.create_flow(localize)
         nightly = [DeploymentScheduleCreate(schedule=schedule, slug="nightly")]
         ids = {
@@ -111,18 +111,6 @@ def pull_steps(project: Project) -> list[dict[str, Any]]:
         *steps,
         {_CHANGE_FOLDER: {"directory": "{{ rentl_start.directory }}"}},
     ]
-
-
-async def _ensure_pool(client: PrefectClient, name: str) -> None:
-    if not name.strip("\"' ") or name.lower().startswith("prefect") or set(name) & set("/%&<>?#"):
-        raise InvalidInput(
-            f"{name!r} cannot name a work pool.", "Use letters, digits and dashes, and do not start with “prefect”."
-        )
-    try:
-        await client.read_work_pool(name)
-    except ObjectNotFound:
-        template = ProcessWorker.get_default_base_job_template()
-        await client.create_work_pool(WorkPoolCreate(name=name, type="process", base_job_template=template))
 
 
 async def _require_own_name(client: PrefectClient, project: Project) -> None:

@@ -7,19 +7,16 @@ from uuid import UUID
 
 import httpx
 from prefect import get_client
-from prefect.client.schemas.actions import WorkPoolCreate
 from prefect.client.schemas.filters import WorkerFilter
-from prefect.client.schemas.objects import WorkPool
 from prefect.context import TagsContext
 from prefect.deployments import arun_deployment
-from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound
+from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelled, Crashed
-from pydantic import ValidationError
 
 from flows import TELEMETRY_OFF
 from flows.connection import server_failed
 from flows.pool_shard import ENTRYPOINT, pooled_shard
-from rentl_core.errors import ConfigError
+from flows.work_pools import ensure_pool
 from rentl_core.project import Project
 from rentl_core.running.dispatch import dispatching
 from rentl_core.running.handover import Ticket
@@ -35,7 +32,7 @@ def shard_runner(run: Run) -> AbstractAsyncContextManager[ShardRunner]:
 async def deploy_shard_flow(project: Project) -> UUID:
     """Registers `<project>-shard` on the project's shard pool, which is created if need be."""
     name = project.config.project.project_name
-    pool = await _ensure_pool(project.config.prefect.shard_pool or "")
+    pool = await ensure_pool(project.config.prefect.shard_pool or "")
     async with get_client() as client:
         return await client.create_deployment(
             flow_id=await client.create_flow(pooled_shard),
@@ -53,21 +50,6 @@ async def deploy_shard_flow(project: Project) -> UUID:
 
 def _deployment_name(project: Project) -> str:
     return name_of(project.config, "shard")
-
-
-async def _ensure_pool(name: str) -> WorkPool:
-    from prefect.workers.process import ProcessWorker
-
-    try:
-        pool = WorkPoolCreate(
-            name=name, type="process", base_job_template=ProcessWorker.get_default_base_job_template()
-        )
-    except ValidationError:
-        raise ConfigError(f"prefect.shard_pool cannot be {name!r}.", "Use letters, digits and dashes.") from None
-    async with get_client() as client:
-        with suppress(ObjectAlreadyExists):
-            await client.create_work_pool(pool)
-        return await client.read_work_pool(name)
 
 
 class _PrefectPool:

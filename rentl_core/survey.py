@@ -1,24 +1,22 @@
 """The script as it is now, held against the store. Nothing here writes, so it needs no lock."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from rentl_core.ledger import standing
+from rentl_core.ledger.corrected import Placed, place_corrections
 from rentl_core.ledger.drafts import Unit
 from rentl_core.ledger.identity import identify
 from rentl_core.ledger.ledger import Ledger
-from rentl_core.ledger.setup import Corrected, Setup
+from rentl_core.ledger.setup import Setup
 from rentl_core.memory import collect_garbage_less_often
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
-from rentl_core.review.corrections import match_corrections, read_corrections
+from rentl_core.review.corrections import read_corrections
 from rentl_core.review.matching import shared_key
 from rentl_core.script import read_script
-from rentl_core.store.rows import KnownLine
 from rentl_core.store.store import Store
-from rentl_schemas.knowledge import Correction
 from rentl_schemas.lines import Line
 from rentl_schemas.options import RunOptions
 from rentl_schemas.plan import ScriptChanges
@@ -31,8 +29,7 @@ class Survey:
     """Every line of the script, with the unit that translates it."""
     changes: ScriptChanges
     lines_before: int
-    orphans: list[Correction]
-    """Corrections whose line is not in the script."""
+    corrections: Placed
 
     @property
     def lines(self) -> list[Line]:
@@ -58,11 +55,13 @@ def survey_of(
         (store.lines.order(), store.lines.known(), store.lines.versions()) if store else ([], {}, [])
     )
     identified = identify(distinct, order, known, versions)
-    corrections, orphans = _corrections(project, distinct, identified.keys, [*versions, *known.values()])
-    setup = setup.model_copy(update={"corrections": corrections})
-    ledger = Ledger(setup, list(zip(identified.keys, distinct, strict=True)), store, options, run_id)
+    script = dict(zip(identified.keys, distinct, strict=True))
+    corrections = place_corrections(read_corrections(project), script, [*versions, *known.values()], store)
+    setup = setup.model_copy(update={"corrections": corrections.by_language})
+    ledger = Ledger(setup, list(script.items()), store, options, run_id)
     occurrences = [(line, ledger.units[place]) for line, place in zip(lines, places, strict=True)]
-    return Survey(ledger, occurrences, identified.changes.model_copy(update={"total": len(lines)}), len(order), orphans)
+    changes = identified.changes.model_copy(update={"total": len(lines)})
+    return Survey(ledger, occurrences, changes, len(order), corrections)
 
 
 def _distinct(lines: Sequence[Line]) -> tuple[list[Line], list[int]]:
@@ -78,24 +77,3 @@ def _distinct(lines: Sequence[Line]) -> tuple[list[Line], list[int]]:
             distinct.append(line)
         places.append(place)
     return distinct, places
-
-
-def _corrections(
-    project: Project, lines: Sequence[Line], keys: Sequence[int], past: Sequence[KnownLine]
-) -> tuple[dict[str, dict[int, Corrected]], list[Correction]]:
-    corrections = read_corrections(project)
-    if not corrections:
-        return {}, []
-    texts: defaultdict[int, set[str]] = defaultdict(set)
-    for row in past:
-        texts[row.key].add(row.text)
-    matched: dict[str, dict[int, Corrected]] = {}
-    orphans: list[Correction] = []
-    for language in project.config.target_languages:
-        matches = match_corrections(lines, corrections, language, lambda i: texts[keys[i]] - {lines[i].text})
-        orphans += matches.orphans
-        matched[language] = {
-            keys[index]: Corrected(text=match.correction.text, source_changed=match.source_changed)
-            for index, match in matches.by_index.items()
-        }
-    return matched, orphans

@@ -16,15 +16,18 @@ class Phase(StrEnum):
 
     @property
     def position(self) -> int:
-        return list(Phase).index(self)
+        return _POSITIONS[self]
 
     @property
     def per_language(self) -> bool:
-        return self.position >= Phase.TRANSLATE.position
+        return _POSITIONS[self] >= _POSITIONS[Phase.TRANSLATE]
 
     @property
     def has_agents(self) -> bool:
         return self not in (Phase.INGEST, Phase.EXPORT)
+
+
+_POSITIONS = {phase: position for position, phase in enumerate(Phase)}
 
 
 class Dependency(NamedTuple):

@@ -1,5 +1,7 @@
 """What the demo says."""
 
+import shutil
+import sysconfig
 from collections.abc import Sequence
 
 from rich import box
@@ -45,6 +47,8 @@ def show_translation(project: Project, report: RunReport, samples: Sequence[Sequ
         steps.add_row(f"rentl inspect --line {row[0].line.line_id}", "the history of the first line")
     steps.add_row("rentl review export -t fr", "a sheet for corrections")
     steps.add_row("rentl ui", "the run's graph in Prefect")
+    if shutil.which("rentl") is None:
+        out.print(f"\nTo call rentl by name, put {sysconfig.get_path('scripts')} on your PATH.", soft_wrap=True)
     out.print(f"\nTry next, in {folder}:", style="bold", soft_wrap=True)
     out.print(steps)
     out.print("\nFor your own game: rentl init GAME_FOLDER")

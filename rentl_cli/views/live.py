@@ -35,6 +35,8 @@ class LiveProgress(Watcher):
 
     def progressed(self, event: ProgressEvent, report: RunReport) -> None:
         self._report = report
+        if event.event == "run_waiting":
+            self._live.console.print(event.message, style="yellow", soft_wrap=True)
 
     def logged(self, line: LogLine) -> None:
         if line.event == "agent_progress":  # A failed request. Other warnings are in the summary.

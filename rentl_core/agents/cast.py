@@ -41,9 +41,8 @@ class CastAndTerms(FreeAgent):
         return []
 
     def conclude(self, ledger: "Ledger", project: Project) -> None:
-        stored = stored_cast(ledger)
-        if ledger.store and (stored is None or stored.script_fingerprint != _script_fingerprint(ledger)):
-            ledger.store.remember(_NOTE, find_cast(ledger).model_dump_json())
+        if ledger.store:
+            ledger.store.remember(_NOTE, current_cast(ledger).model_dump_json())
 
     def recipe(self, language: str) -> int:
         return 1
@@ -63,7 +62,12 @@ def stored_cast(ledger: "Ledger") -> Cast | None:
     return Cast.model_validate_json(stored) if stored else None
 
 
-def find_cast(ledger: "Ledger") -> Cast:
+def current_cast(ledger: "Ledger") -> Cast:
+    stored = stored_cast(ledger)
+    return stored if stored and stored.script_fingerprint == _script_fingerprint(ledger) else _find_cast(ledger)
+
+
+def _find_cast(ledger: "Ledger") -> Cast:
     speakers = Counter(unit.line.speaker for unit in ledger.units if unit.line.speaker)
     texts = [unit.plain for unit in ledger.units if unit.has_words]
     most = min(_MOST_TERMS, 20 + len(texts) // _LINES_PER_TERM)

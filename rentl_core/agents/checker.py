@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rentl_core.agents.base import FINDINGS
@@ -13,7 +13,6 @@ from rentl_core.fingerprints import fingerprint
 from rentl_core.ledger.drafts import Draft, Item, Made
 from rentl_core.store.rows import Result
 from rentl_schemas.findings import Finding
-from rentl_schemas.knowledge import Term
 from rentl_schemas.lines import LineKind
 from rentl_schemas.phases import Phase
 
@@ -24,11 +23,6 @@ if TYPE_CHECKING:
 def subject_of(draft: Draft, text: str, board: "Board") -> Subject:
     source_language = board.ledger.setup.config.source_language
     return Subject(draft.unit.line, text, source_language, board.language, draft.unit.markup, draft.terms, draft.twins)
-
-
-@lru_cache(maxsize=50_000)
-def _described(term: Term) -> str:
-    return term.model_dump_json(exclude_defaults=True)
 
 
 def is_no_worse(after: Sequence[Finding], before: Sequence[Finding]) -> bool:
@@ -66,7 +60,7 @@ class Checker(FreeAgent):
         if draft.checked is draft.text or draft.awaited or draft.origin == "copied":
             return None
         unit = draft.unit
-        terms = map(_described, draft.terms)
+        terms = [term.model_dump_json(exclude_defaults=True) for term in draft.terms]
         return fingerprint(unit.fingerprint, draft.text, unit.line.markup, unit.line.encoding, *draft.twins, *terms)
 
     def make(self, items: Sequence[Item], board: "Board") -> list[Made]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import JsonValue
 
-from rentl_core.agents.cast import find_cast, stored_cast
+from rentl_core.agents.cast import current_cast
 from rentl_core.agents.model_agent import ModelAgent, Wrong
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
 from rentl_core.agents.replies import Entry, EntryList, storable
@@ -56,7 +56,7 @@ class GlossaryCurator(ModelAgent):
     reply_share = 10
 
     def boards(self, ledger: "Ledger", language: str) -> list[Board]:
-        cast = stored_cast(ledger) or find_cast(ledger)
+        cast = current_cast(ledger)
         speakers = {name for name, _ in cast.speakers}
         # Sorted, so that a name and its longer forms meet in one request.
         candidates = sorted(speakers | {term for term, _ in cast.terms})

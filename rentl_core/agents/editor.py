@@ -22,7 +22,7 @@ from rentl_schemas.phases import Phase
 if TYPE_CHECKING:
     from rentl_core.ledger.board import Board
 
-_EDITS = EntryList("edits", TextEntry, '{"id":1,"text":"..."}')
+_EDITS = EntryList("edits", TextEntry, '{"id":1,"text":"..."}', answers_every_line=True)
 _IMPROVED = '{"improved":true}'
 _UNCHANGED = "The editor left the line as it was."
 

@@ -54,6 +54,7 @@ class EntryList(Generic[_Entry]):
     name: str
     entry: type[_Entry]
     example_entry: str
+    answers_every_line: bool = False
 
     @cached_property
     def shape(self) -> ReplyShape:
@@ -84,6 +85,8 @@ class EntryList(Generic[_Entry]):
                 entries[number].append(self.entry.model_validate(raw))
             except ValidationError:
                 malformed.add(number)
+        if self.answers_every_line and entries and line_count not in entries.keys() | malformed:
+            raise Unreadable(f"The reply ends before line {line_count}, so two lines may have been merged.")
         return [None if number in malformed else entries[number] for number in range(1, line_count + 1)]
 
 

@@ -1,7 +1,5 @@
 """Who works in each phase, and in what order."""
 
-from functools import cached_property
-
 from rentl_core.agents.annotator import Annotator
 from rentl_core.agents.base import AGENTS, Agent, Seat
 from rentl_core.agents.critic import Critic
@@ -45,12 +43,6 @@ class Teams:
             for phase in self._config.pipeline.enabled
             if phase.has_agents
         }
-
-    @cached_property
-    def text_shelves(self) -> list[str]:
-        """Those of the agents that write translations, the last agent's first."""
-        seats = [*self.seats(Phase.TRANSLATE), *self.seats(Phase.EDIT)]
-        return list(dict.fromkeys(seat.agent.shelf for seat in reversed(seats) if seat.agent.writes_text))
 
     def seats(self, phase: Phase) -> list[Seat]:
         return self._seats.get(phase, [])

@@ -19,7 +19,7 @@ from rentl_schemas.phases import Phase
 if TYPE_CHECKING:
     from rentl_core.ledger.board import Board
 
-_TRANSLATIONS = EntryList("translations", TextEntry, '{"id":1,"text":"..."}')
+_TRANSLATIONS = EntryList("translations", TextEntry, '{"id":1,"text":"..."}', answers_every_line=True)
 
 
 class Translator(ModelAgent):
@@ -41,7 +41,7 @@ class Translator(ModelAgent):
         if draft.origin == "to_do" and not draft.awaited:
             return draft.unit.fingerprint
         revises = draft.translated_by_model and not draft.awaited
-        return fingerprint(draft.unit.fingerprint, draft.text) if revises else None
+        return fingerprint(draft.unit.fingerprint, draft.text, self.name) if revises else None
 
     def row(self, number: int, item: Item, board: "Board") -> JsonValue:
         draft, unit = item.draft, item.unit

@@ -12,7 +12,9 @@ from rentl_core.agents.base import Agent, Seat
 from rentl_core.ledger.drafts import Draft, Item, Made
 from rentl_core.ledger.shelf import Shelf
 from rentl_core.store.rows import Outcome, Result
+from rentl_schemas.findings import Category, Finding, Severity
 from rentl_schemas.options import Redo
+from rentl_schemas.phases import Phase
 from rentl_schemas.plan import Reason
 
 if TYPE_CHECKING:
@@ -24,6 +26,7 @@ _PAID_FOR_BY: dict[Redo, tuple[Reason, ...]] = {
     "failed": (Reason.SET_ASIDE,),
     "all": (Reason.OUTDATED, Reason.SET_ASIDE, Reason.REDO),
 }
+REDO_FAILED = "redo_failed"
 _DONE = Outcome.DONE.value
 _MISSING = (Reason.NEW, Reason.CHANGED, Reason.TERM_CHANGED)
 
@@ -65,8 +68,11 @@ class Work:
             return
         if result.outcome != _DONE:
             draft.unit.touchy |= result.outcome == Outcome.REFUSED
-            # A redo that failed must not cost the line what it had.
-            result = self.shelf.latest_done(key, stamp, draft.terms_fingerprint) or result
+            # A redo that failed must not cost the line what it had, even if that has an outdated term.
+            earlier = self.shelf.latest_done(key, stamp, draft.terms_fingerprint)
+            if agent.phase is Phase.TRANSLATE and (earlier := earlier or self.shelf.latest_done(key, stamp)):
+                draft.notices += (_redo_failed(result),)
+            result = earlier or result
         agent.apply(draft, result, self.board)
 
 
@@ -91,9 +97,12 @@ class Board:
         self._passed = position + 1
         agent = seat.agent
         redo = self.ledger.redo_for(seat.phase) if agent.costs else "outdated"
+        writes_text = agent.writes_text
         doubts_all = redo == "all" or keys is not None
         for draft, stamp in self._stamped(agent):
             result = work.shelf.latest(draft.unit.key, stamp, draft.terms_fingerprint)
+            if writes_text and result and _is_unsafe(draft, result):
+                result = None
             if result and not doubts_all and result.recipe_fingerprint == work.recipe and result.outcome == _DONE:
                 agent.apply(draft, result, self)  # Nearly every line of a nightly run.
                 continue
@@ -156,8 +165,8 @@ class Board:
             earlier = work.shelf.by_key.get(draft.unit.key)
             if not earlier:
                 return Reason.NEW
-            same_input = any(other.input_fingerprint == stamp for other in earlier)
-            return Reason.TERM_CHANGED if same_input else Reason.CHANGED
+            terms = {other.terms_fingerprint for other in earlier if other.input_fingerprint == stamp}
+            return Reason.TERM_CHANGED if terms and draft.terms_fingerprint not in terms else Reason.CHANGED
         if result.run_id == self.ledger.run_id and work.seat.agent.costs:
             return None  # A retry of this run, which must not repeat its own redo.
         if result.is_set_aside:
@@ -177,3 +186,16 @@ class Board:
             return True
         work.held_back[reason] += 1
         return False
+
+
+def _is_unsafe(draft: Draft, result: Result) -> bool:
+    """A text was whole when it was stored, but the user may have declared further markup since."""
+    unit = draft.unit
+    if unit.plain == unit.line.text or result.outcome != _DONE or result.text is None:
+        return False
+    return bool(unit.markup.faults(unit.line.text, result.text))
+
+
+def _redo_failed(result: Result) -> Finding:
+    message = f"Translating it again failed, so it keeps its earlier translation. {result.text}"
+    return Finding(check=REDO_FAILED, category=Category.OTHER, severity=Severity.MINOR, message=message)

@@ -57,8 +57,11 @@ def _approved_fingerprint(terms: Sequence[Term]) -> int:
 
 
 def _correct(draft: Draft, corrected: Corrected) -> bool:
-    """A correction wins unless it would break the game; then it stays in its file, and a model stands in."""
-    if faults := draft.unit.markup.faults(draft.unit.line.text, corrected.text):
+    """A correction wins unless it would break or mislead; then it stays in its file, and a model stands in."""
+    faults = draft.unit.markup.faults(draft.unit.line.text, corrected.text)
+    if corrected.source_replaced:
+        faults = [f"It was made for another source text, and reads: {corrected.text}"]
+    if faults:
         message = f"A correction for this line is not used. {' '.join(faults)}"
         draft.notices = (
             Finding(check=CORRECTION_UNUSABLE, category=Category.FORMATTING, severity=Severity.MAJOR, message=message),

@@ -13,6 +13,7 @@ from rentl_schemas.lines import Line
 from rentl_schemas.plan import ScriptChanges
 
 _SIMILAR = 0.6
+_LOOSELY_SIMILAR = 0.5
 _CANDIDATES_COMPARED = 5
 _CHARACTERS_COMPARED = 400
 
@@ -74,7 +75,7 @@ def identify(
     matcher.by_traits(past, _RETURNED)
     for candidates in (yesterday, past):
         matcher.by_unique_text(candidates)
-    matcher.by_id(yesterday, lambda old, new: _similar(old.text, new.text))
+    matcher.by_id(yesterday, lambda old, new: is_similar(old.text, new.text))
     matcher.by_similarity_between_neighbours(yesterday)
     matcher.by_id(yesterday, lambda old, new: old.scene == new.scene)
 
@@ -137,7 +138,7 @@ class _Matcher:
                 continue
             gap = gaps[anchor]
             for skipped, old in enumerate(islice(gap, _CANDIDATES_COMPARED)):
-                if _similar(old.text, new.text):
+                if is_similar(old.text, new.text):
                     self._take(new, old.place)
                     for _ in range(skipped + 1):
                         gap.popleft()
@@ -163,9 +164,10 @@ def _in_place(rows: Sequence[tuple[int, str, str | None, str | None, str]]) -> l
     return [_Seen._make((*row, before, after)) for row, before, after in zip(rows, texts, texts[2:], strict=False)]
 
 
-def _similar(old: str, new: str) -> bool:
+def is_similar(old: str, new: str, *, loosely: bool = False) -> bool:
+    least = _LOOSELY_SIMILAR if loosely else _SIMILAR
     comparison = SequenceMatcher(None, old[:_CHARACTERS_COMPARED], new[:_CHARACTERS_COMPARED], autojunk=False)
-    return comparison.quick_ratio() >= _SIMILAR and comparison.ratio() >= _SIMILAR
+    return comparison.quick_ratio() >= least and comparison.ratio() >= least
 
 
 def _change(new: _Seen, old: KnownLine | None, live: set[int]) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import ParamSpec, TypeVar
 
 from rentl_core.agents.teams import Teams
@@ -82,10 +82,18 @@ class Ledger:
 
     def texts_made(self, unit: Unit, language: str) -> Iterator[Result]:
         """Every translation and edit that the line has had. Each agent's newest comes first."""
-        for name in self.teams.text_shelves:
+        for name in self._text_shelves:
             for result in self.shelf(name, language).by_key.get(unit.key, ()):
                 if result.outcome == Outcome.DONE and result.text is not None:
                     yield result
+
+    @cached_property
+    def _text_shelves(self) -> list[str]:
+        """Editors' first, those that are no longer in the config included."""
+        stored = self.store.results.shelves() if self.store else []
+        seated = [seat.agent.shelf for seat in reversed(self.teams.seats(Phase.EDIT))]
+        editors = [name for name in dict.fromkeys([*seated, *stored]) if name.startswith(f"{Phase.EDIT}/")]
+        return [*editors, *(name for name in stored if name.startswith(f"{Phase.TRANSLATE}/")), Phase.TRANSLATE.value]
 
     def _is_machine_made(self, language: str, unit: Unit, text: str) -> bool:
         return any(result.text == text for result in self.texts_made(unit, language))

@@ -28,7 +28,8 @@ def select(ledger: Ledger, occurrences: Sequence[tuple[Line, Unit]]) -> None:
     if chosen is not occurrences:
         _keep_only(ledger, {unit for _, unit in chosen})
     if options.limit:
-        busy = _due(ledger, (Phase.TRANSLATE, Phase.QA, Phase.EDIT))
+        later = [phase for phase in (Phase.QA, Phase.EDIT) if phase.position <= options.last_phase.position]
+        busy = _due(ledger, [Phase.TRANSLATE, *later])
         _keep_only(ledger, set(islice((unit for unit in ledger.units if unit in busy), options.limit)))
         for language in ledger.languages:
             ledger.board(language).restart()  # Its open work was found before the limit.

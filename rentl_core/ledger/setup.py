@@ -12,6 +12,8 @@ from rentl_schemas.knowledge import Knowledge
 class Corrected(Record):
     text: str
     source_changed: bool = False
+    source_replaced: bool = False
+    """The line now says something else altogether."""
 
 
 class Setup(Record):

@@ -20,6 +20,7 @@ class Breaker:
         self._exhausted = self._useless = 0
         self._cut_off_sizes: list[int] = []
         self.successes = 0
+        self.prompt_was_tried = False
         self.most_lines: int | None = None
         self.tripped: RentlError | None = None
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from rentl_core.errors import RentlError, RunError, some_of
 from rentl_core.files.atomic import write_atomically
+from rentl_core.ledger.board import REDO_FAILED
 from rentl_core.ledger.dealing import CORRECTION_OUTDATED, CORRECTION_UNUSABLE
 from rentl_core.ledger.standing import tally
 from rentl_core.report.page import render_report
@@ -112,6 +113,9 @@ def _concerns(run: Run, languages: Sequence[LanguageReport], set_aside: Sequence
     findings = sum((Counter(language.findings_by_check) for language in languages), Counter[str]())
     if stale := findings[CORRECTION_OUTDATED.check] + findings[CORRECTION_UNUSABLE]:
         concerns.append(f"Corrections to review, since their source changed or their markup is broken: {stale:,}.")
+    kept = (each for lines in run.outcomes.values() for each in lines if each.findings)
+    if ids := [each.line.line_id for each in kept if any(found.check == REDO_FAILED for found in each.findings)]:
+        concerns.append(f"Not redone, and left with their earlier translation: {some_of(ids)}. See --redo failed.")
     return concerns
 
 

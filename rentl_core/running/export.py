@@ -60,4 +60,8 @@ def _why_not_whole(run: Run, language: str, outcomes: Sequence[LineOutcome]) -> 
         return "the run was narrowed"
     if any(step.status == "stopped" for step in run.journal.report.steps if step.target_language in (None, language)):
         return "the run stopped early"
+    if least := run.project.config.quality.fail_on:
+        findings = (finding for outcome in outcomes for finding in outcome.findings)
+        if any(finding.severity.rank >= least.rank for finding in findings):
+            return "findings reach quality.fail_on"
     return "some lines are still to do" if any(outcome.origin == "to_do" for outcome in outcomes) else None

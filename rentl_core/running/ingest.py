@@ -50,10 +50,11 @@ async def ingest(run: Run) -> Ending:
     run.script = ingested, survey
     run.journal.amend(script=survey.changes)
     await _report_skipped(run, ingested.script.skipped)
-    if survey.orphans:
-        first = survey.orphans[0].source
-        message = f"{len(survey.orphans):,} corrections match no line, such as the one for {first!r}. They are kept."
+    if orphans := survey.corrections.orphans:
+        message = f"{len(orphans):,} corrections match no line, such as that for {orphans[0].source!r}. They are kept."
         run.journal.warn(message, _STEP)
+    if lost := survey.corrections.newly_orphaned:
+        run.attention.append(f"Corrections whose line has left the script: {lost:,}.")
     lines = ingested.script.lines
     metrics: dict[str, float] = {
         "line_count": len(lines),
@@ -71,6 +72,7 @@ def _take_in(run: Run, setup: Setup, ingested: Ingested) -> Survey:
     require_most_lines(survey)
     select(survey.ledger, survey.occurrences)
     run.store.lines.save([(unit.key, unit.line) for unit in survey.ledger.units], run.run_id)
+    survey.corrections.save_pins(run.store)
     return survey
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from rentl_core.errors import RentlError, RunError, StoreError
+from rentl_core.errors import RentlError, RunError
+from rentl_core.mishaps import as_rentl_error
 from rentl_core.running.run import Run
 from rentl_schemas.phases import Step
 from rentl_schemas.primitives import now
@@ -58,11 +59,8 @@ def may_pass(error: RentlError) -> bool:
 
 
 def typed(raised: Exception) -> RentlError:
-    if isinstance(raised, RentlError):
-        return raised
-    if isinstance(raised, OSError):
-        place = f"{raised.filename}: " if raised.filename else ""
-        return StoreError(f"{place}{raised.strerror or raised}.", "Check the path, its permissions and the free space.")
+    if isinstance(raised, RentlError | OSError):
+        return as_rentl_error(raised)
     return RunError(
         f"rentl met a fault of its own: {raised!r}.",
         "Please report it, with the traceback from the phase's log in Prefect. Finished work is kept.",

@@ -2,18 +2,21 @@
 
 import asyncio
 from collections.abc import Coroutine, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from rentl_core.agents.model_agent import Wrong
 from rentl_core.agents.replies import storable
-from rentl_core.errors import RentlError, some_of
-from rentl_core.ledger.drafts import Item, Made
+from rentl_core.errors import RentlError
+from rentl_core.ledger.drafts import Draft, Item, Made, Unit
 from rentl_core.llm.base import Model
 from rentl_core.llm.errors import Refused, TooLong, Unavailable, Unreadable
 from rentl_core.planning.packing import pack, source_tokens
 from rentl_core.running.budget import BudgetReached
 from rentl_core.running.workbench import RequestMeter, Shard, Workbench
 from rentl_core.store.rows import Outcome
+from rentl_schemas.lines import Line
+from rentl_schemas.plan import Reason
 
 # Requests waiting for a slot. Enough to find one whose scene is free; few enough to choose among quickly.
 _WINDOW = 192
@@ -30,6 +33,8 @@ class _Request:
     bare: bool = False
     holds_refused_line: bool = False
     to_fallback: bool = False
+    failed_at: int | None = None
+    """Set where its lines have failed before: the phase's count of successes at that time."""
 
     @property
     def must_wait(self) -> bool:
@@ -73,12 +78,8 @@ class _Runner:
                 await self._see_through(request)
 
         await _together([take_turns() for _ in range(min(_WINDOW, len(self._shard.items)))])
-        if undone := [item.unit.line.line_id for item in self._shard.undone]:
-            if self._breaker.tripped:
-                raise RentlError.of(self._breaker.tripped.info)
-            if self._outage:
-                message = f"{self._outage.info.message} Still to do: {some_of(undone, 5)}."
-                raise Unavailable(message, self._outage.info.next_action)
+        if self._shard.undone and (cause := self._breaker.tripped or self._outage):
+            raise RentlError.of(cause.info)
 
     def _requests(self) -> list[_Request]:
         """Every scene's first request comes before any scene's second, so that scenes can go in order side by side."""
@@ -87,7 +88,8 @@ class _Runner:
         for place, items in enumerate(pack(self._shard.undone, self._agent)):
             last = requests[-1] if requests else None
             follows = last and self._agent.writes_text and _same_scene(last.items[-1], items[0])
-            requests.append(_Request(items, place, last if follows else None))
+            failed_at = self._breaker.successes if items[0].unit.touchy else None
+            requests.append(_Request(items, place, last if follows else None, failed_at=failed_at))
             depths.append(depths[-1] + 1 if follows else 0)
         return sorted(requests, key=lambda request: (request.place // _WINDOW, depths[request.place]))
 
@@ -118,11 +120,13 @@ class _Runner:
             try:
                 follow_ups = await self._ask(request, model)
             except Refused as error:
+                if request.bare:
+                    await self._require_innocent_prompt(model, error)
                 return await self._after_refusal(request, error)
             except (TooLong, Unreadable) as error:
                 return await self._after_useless_reply(request, error)
             except Unavailable as error:
-                return self._after_outage(request, error, others_succeeded=self._breaker.successes > successes)
+                return await self._after_outage(request, error, successes)
             request.finished = True
             return follow_ups
 
@@ -131,13 +135,13 @@ class _Runner:
         question = self._agent.question(items, self._board, bare=request.bare)
         expected = round(self._agent.reply_share * source_tokens(items))
         question = question.model_copy(update={"expected_output_tokens": expected})
-        answer = await model.ask(question, RequestMeter(self._bench, self._shard, len(items)))
+        answer = await model.ask(question, self._meter(len(items)))
         verdicts = list(zip(items, self._agent.read(answer.data, items, self._board), strict=True))
         if good := [(item, made) for item, made in verdicts if isinstance(made, Made)]:
             await self._store(good, answer.request_id, was_refused=request.to_fallback)
             self._breaker.succeeded(len(items))
         wrong = [(item, fault) for item, fault in verdicts if isinstance(fault, Wrong)]
-        if not good and len(items) > 1:
+        if not good and len(items) > 1 and not self._breaker.successes:  # Else these lines are just hard.
             self._breaker.useless(wrong[0][1])
         return await self._ask_again(request, wrong)
 
@@ -171,19 +175,43 @@ class _Runner:
         items[0].fault = error.info.message
         return await self._give_up(request, items, Outcome.REFUSED)
 
-    def _after_outage(self, request: _Request, error: Unavailable, *, others_succeeded: bool) -> list[_Request]:
-        if others_succeeded and len(request.items) > 1:
-            return request.halves()  # The endpoint works, so one of these lines may be what it chokes on.
+    async def _after_outage(self, request: _Request, error: Unavailable, successes_before: int) -> list[_Request]:
+        """The server may choke on one line. Halves tell: in an outage they fail too, and trip the breaker."""
+        items, successes = request.items, self._breaker.successes
+        if len(items) == 1 and request.failed_at is not None and successes > request.failed_at:
+            items[0].fault = f"The endpoint fails on this line, while it answers others. {error.info.message}"
+            return await self._give_up(request, items, Outcome.REFUSED)
         self._outage = error
-        if not request.is_follow_up or not self._breaker.successes:
+        if successes == successes_before:
             self._breaker.exhausted(error)
-        return []
+        if len(items) == 1:
+            return []
+        for item in items:
+            item.unit.touchy = True
+        return [replace(half, failed_at=successes_before, bare=len(half.items) == 1) for half in request.halves()]
+
+    async def _require_innocent_prompt(self, model: Model, error: Refused) -> None:
+        """If what every request carries is refused, splitting would set the whole game aside, line by line."""
+        if self._breaker.successes or self._breaker.prompt_was_tried or self._fallback:
+            return
+        self._breaker.prompt_was_tried = True
+        harmless = Line(line_id="", text="OK")
+        item = Item(Draft(Unit(0, 0, harmless, self._board.ledger.markup_of(harmless))), 0, Reason.NEW)
+        try:
+            with suppress(TooLong, Unreadable, Unavailable):
+                await model.ask(self._agent.question([item], self._board, bare=True), self._meter(1))
+        except Refused:
+            message = f"{error.info.message} It refuses a harmless line too, so the cause is in the prompt."
+            raise Refused(message, "Reword the style guide, the game's name or the agent's profile.") from None
+
+    def _meter(self, line_count: int) -> RequestMeter:
+        return RequestMeter(self._bench, self._shard, line_count)
 
     async def _give_up(self, request: _Request, items: Sequence[Item], outcome: Outcome) -> list[_Request]:
         if self._fallback and not request.to_fallback:
             for item in items:
                 item.fault, item.tries = None, 0
-            return [request.follow_up(items, to_fallback=True, bare=False)]
+            return [replace(request.follow_up(items, to_fallback=True, bare=False), failed_at=None)]
         if not self._breaker.tripped:
             reasons = [(item, Made(storable(item.fault or ""), outcome=outcome)) for item in items]
             await self._store(reasons, None, was_refused=outcome is Outcome.REFUSED)

@@ -42,6 +42,10 @@ class ResultStore:
                 columns = keys, inputs, terms, _shared(recipes), _shared(outcomes), texts, _shared(data), _shared(runs)
                 yield from map(_as_result, zip(*columns, strict=True))
 
+    def shelves(self) -> list[str]:
+        with self._database.reading() as connection:
+            return list(connection.scalars(select(results.c.shelf).distinct().order_by(results.c.shelf)))
+
     def last_row(self) -> int:
         with self._database.reading() as connection:
             return connection.scalar(select(func.max(results.c.id))) or 0

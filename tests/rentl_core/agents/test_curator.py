@@ -55,3 +55,11 @@ def test_a_deleted_proposal_stays_deleted_but_a_lost_file_comes_back_unpaid(cura
     curated.run()
     assert b"Beacon" in path.read_bytes()
     assert curated.endpoint.asked == []
+
+
+def test_a_plan_counts_the_speakers_that_a_patch_brings(curated):
+    curated.run()
+    curated.write([*script(60), {"speaker": "船長", "text": "よう。"}])
+    planned = sum(each.requests for each in curated.plan().agents if each.agent == "glossary_curator")
+    curated.run()
+    assert planned == sum(request.reply_name == "terms" for request in curated.endpoint.asked) == 2

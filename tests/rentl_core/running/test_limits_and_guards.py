@@ -188,6 +188,7 @@ def test_findings_can_fail_a_run_that_still_exports(game, endpoint):
     game.write(script(3))
     assert game.run().error.code == "quality_gate"
     assert len(game.exported()) == 3
+    assert not (game.folder / "out/latest").exists()
 
 
 def test_an_export_that_cannot_be_written_loses_nothing(game):

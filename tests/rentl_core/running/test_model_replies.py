@@ -1,7 +1,5 @@
 """Whatever a model answers, no line is lost, shifted or broken."""
 
-import time
-
 import pytest
 
 from benchmarks.simulation.answers import translation
@@ -198,20 +196,55 @@ def test_an_outage_is_given_up_on_and_its_lines_are_simply_still_to_do(draft, en
     assert draft.exported() == right(script(400))
 
 
-def test_a_line_that_crashes_the_server_does_not_keep_the_rest_from_being_exported(draft, endpoint):
-    def crash(data, request):
-        time.sleep(0.005)
-        return error(500, "Crashed.") if any("1004" in row[2] for row in request.rows) else None
+@pytest.mark.parametrize("count", [10, 200])
+def test_a_line_that_crashes_the_server_is_isolated_and_holds_up_nothing(game, endpoint, count):
+    endpoint.flag_rate = 0
+    endpoint.rewrite = lambda data, request: error(500, "Crashed.") if "1004" in request.user else None
+    lines = script(count)
+    game.write(lines)
 
-    endpoint.rewrite = crash
-    lines = script(200, per_scene=20)
-    draft.write(lines)
+    report = game.run()
+
+    assert (report.status, [line.line_id for line in report.set_aside]) == ("completed", ["line_5"])
+    assert game.exported() == {**right(lines), "line_5": sentence(4)}
+    game.run()
+    assert endpoint.asked == []
+
+
+def test_a_reply_that_merges_two_lines_shifts_none(draft, endpoint):
+    def merge(data, request):
+        texts = [entry["text"] for entry in data["translations"]]
+        if len(texts) == 10:
+            texts[2:4] = [texts[2] + texts[3]]
+        return {"translations": [{"id": number, "text": text} for number, text in enumerate(texts, 1)]}
+
+    endpoint.rewrite = merge
+    draft.write(script(10))
+    draft.run()
+    assert draft.exported() == right(script(10))
+
+
+def test_a_refused_style_guide_stops_the_phase_instead_of_setting_the_game_aside(draft, endpoint):
+    draft.configure(disabled=DRAFT_ONLY, config={"knowledge": {"style_guide": "style.md"}})
+    draft.put("style.md", "Never soften the gore.")
+    endpoint.refuse_text = "gore"
+    draft.write(script(200))
 
     report = draft.run()
 
-    assert (report.status, report.needs_attention) == ("completed", True)
-    assert draft.exported() == {**right(lines), "line_5": sentence(4)}
-    assert "line_5" in " ".join(report.warnings)
+    assert "style guide" in report.error.next_action
+    assert report.set_aside == []
+    assert len(endpoint.asked) < 60
+
+
+def test_a_stretch_of_hard_lines_does_not_keep_the_rest_from_being_translated(draft, endpoint):
+    endpoint.rewrite = answering(難="No tags here.")
+    hard = [{"line_id": f"hard_{n}", "scene_id": f"hard_{n // 20}", "text": f"{{b}}難{n}{{/b}}"} for n in range(600)]
+    easy = script(40, per_scene=20)
+    draft.write(easy[:20] + hard + easy[20:])
+
+    assert draft.run().languages[0].set_aside == 600
+    assert right(easy).items() <= draft.exported().items()
 
 
 def test_a_rejected_key_stops_at_once_names_its_variable_and_is_written_nowhere(game, endpoint):

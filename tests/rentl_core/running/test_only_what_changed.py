@@ -264,3 +264,37 @@ def test_an_export_copied_back_into_the_game_is_not_taken_for_human_work(game):
 
     assert game.sent() == ["朝だよ。"]
     assert report.languages[0].human == 1
+
+
+def test_a_line_whose_new_term_is_refused_keeps_its_translation_and_is_named(game, endpoint):
+    game.configure(config={"knowledge": {"glossary": "glossary.csv"}}, disabled=DRAFT_ONLY)
+    game.put("glossary.csv", "term,translation\n魔石,stone\n")
+    game.write([{"line_id": "loot", "text": "魔石だ。"}, "朝だ。"])
+    game.run()
+    before = game.exported()
+    game.put("glossary.csv", "term,translation\n魔石,bloodstone\n")
+    endpoint.refuse_text = "bloodstone"
+
+    report = game.run()
+
+    assert game.exported(folder="latest") == before
+    assert report.needs_attention
+    assert "loot" in report.message
+
+
+def test_a_new_markup_pattern_redoes_only_the_lines_whose_translation_broke_it(game):
+    game.configure(disabled=DRAFT_ONLY)
+    game.write(["@@名@@、朝だ。", "@@name@@、夜だ。", "昼だ。"])
+    game.run()
+    game.configure(disabled=DRAFT_ONLY, config={"project": {"formats": {"markup_patterns": ["@@[^@]+@@"]}}})
+
+    assert of(game.plan(), "direct_translator").to_do == {Reason.CHANGED: 1}
+    assert not game.run().needs_attention
+    assert game.sent() == ["<1>、朝だ。"]
+
+
+def test_a_limit_moves_on_where_the_run_ends_with_translate(game):
+    game.write(script(10))
+    for start in (0, 4):
+        game.run(limit=4, last_phase=Phase.TRANSLATE)
+        assert game.sent() == [sentence(number) for number in range(start, start + 4)]

@@ -1,0 +1,79 @@
+"""Which line each correction is for.
+
+Its file names the line by content, which cannot tell equal lines apart once ids have shifted, or survive a speaker's
+renaming. So each run pins a correction to the key of the line that it was found on, and identity carries it from there.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from rentl_core.fingerprints import fingerprint
+from rentl_core.ledger.identity import is_similar
+from rentl_core.ledger.setup import Corrected
+from rentl_core.review.corrections import match_corrections
+from rentl_core.store.rows import KnownLine
+from rentl_core.store.store import Store
+from rentl_schemas.knowledge import Correction
+from rentl_schemas.lines import Line
+
+_PINS = "correction_pins"
+
+
+@dataclass
+class Placed:
+    by_language: dict[str, dict[int, Corrected]] = field(default_factory=dict[str, dict[int, Corrected]])
+    orphans: list[Correction] = field(default_factory=list[Correction])
+    """Those whose line is not in the script."""
+    newly_orphaned: int = 0
+    pins: dict[str, int] = field(default_factory=dict[str, int])
+    """Oldest first: where two corrections are for one line, the later wins."""
+
+    def save_pins(self, store: Store) -> None:
+        store.remember(_PINS, json.dumps(self.pins))
+
+    def add(self, correction: Correction, key: int, line: Line, *, changed: bool) -> None:
+        self.pins[_name(correction)] = key
+        self.by_language.setdefault(correction.language, {})[key] = Corrected(
+            text=correction.text,
+            source_changed=changed,
+            source_replaced=changed and not is_similar(correction.source, line.text, loosely=True),
+        )
+
+
+def place_corrections(
+    corrections: Sequence[Correction], script: Mapping[int, Line], past: Sequence[KnownLine], store: Store | None
+) -> Placed:
+    """`script` is by key, in story order. `past` holds all that those keys have said before."""
+    placed = Placed()
+    if not corrections:
+        return placed
+    pins: dict[str, int] = json.loads((store and store.recall(_PINS)) or "{}")
+    by_name = {_name(correction): correction for correction in corrections}
+    for name, key in pins.items():
+        if (correction := by_name.get(name)) and (line := script.get(key)):
+            other_mouth = correction.speaker is not None and correction.speaker != line.speaker
+            placed.add(correction, key, line, changed=correction.source != line.text or other_mouth)
+
+    loose = [correction for correction in corrections if _name(correction) not in placed.pins]
+    keys, lines = list(script), list(script.values())
+    texts: defaultdict[int, set[str]] = defaultdict(set)
+    for row in past if loose else ():
+        texts[row.key].add(row.text)
+    for language in dict.fromkeys(correction.language for correction in loose):
+        matches = match_corrections(lines, loose, language, lambda at: texts[keys[at]] - {lines[at].text})
+        for at, match in matches.by_index.items():
+            # One whose own line was removed must not displace another's from a line with the same words.
+            if _name(match.correction) in pins and keys[at] in placed.by_language.get(language, ()):
+                placed.orphans.append(match.correction)
+            else:
+                placed.add(match.correction, keys[at], lines[at], changed=match.source_changed)
+        placed.orphans += matches.orphans
+    placed.newly_orphaned = sum(_name(orphan) in pins for orphan in placed.orphans)
+    return placed
+
+
+def _name(correction: Correction) -> str:
+    """All but its text, so that it stays pinned when a person rewords it."""
+    return str(fingerprint(correction.model_dump_json(exclude={"text"}, exclude_none=True)))

@@ -1,0 +1,52 @@
+"""A correction stays with its line, and never lands on another."""
+
+import pytest
+
+from tests.support.games import DRAFT_ONLY
+
+
+@pytest.fixture
+def corrected(game):
+    def start(lines, entry):
+        game.configure(disabled=DRAFT_ONLY)
+        game.write(lines)
+        game.put("knowledge/corrections.en.toml", f'[[correction]]\ntext = "Ours."\n{entry}\n')
+        game.run()
+        return game
+
+    return start
+
+
+def places_of_the_correction(game, lines):
+    game.write(lines)
+    game.run()
+    return [place for place, text in enumerate(game.exported().values()) if text == "Ours."]
+
+
+def test_it_stays_on_its_own_line_when_equal_lines_are_added_before_it(corrected):
+    entry = 'source = "はい。"\nline_id = "line_4"\noccurrence = "2 of 2"'
+    game = corrected(["行く？", "はい。", "本当？", "はい。"], entry)
+    patched = ["眠い？", "はい。", "行く？", "はい。", "本当？", "はい。"]
+    assert places_of_the_correction(game, patched) == places_of_the_correction(game, patched) == [5]
+    assert not game.report.needs_attention
+
+
+def test_it_outlives_the_renaming_of_its_speaker_and_is_marked_for_review(corrected):
+    game = corrected([{"speaker": "葵", "text": "ただいま"}], 'source = "ただいま"\nspeaker = "葵"')
+    assert places_of_the_correction(game, [{"speaker": "あおい", "text": "ただいま"}]) == [0]
+    assert game.report.languages[0].findings_by_check == {"correction_outdated": 1}
+
+
+def test_it_is_kept_for_review_but_not_exported_once_its_line_says_something_else(corrected):
+    game = corrected(["朝だ。", "ご飯は食べた？", "夜だ。"], 'source = "ご飯は食べた？"')
+    assert places_of_the_correction(game, ["朝だ。", "雨が降っている。", "夜だ。"]) == []
+    assert game.report.needs_attention
+    assert game.report.languages[0].findings_by_check == {"correction_unusable": 1}
+
+
+def test_the_run_that_loses_its_line_needs_attention_and_it_returns_with_the_line(corrected):
+    game = corrected(["朝だ。", "夜だ。"], 'source = "夜だ。"')
+    assert places_of_the_correction(game, ["朝だ。"]) == []
+    assert game.report.needs_attention
+    assert not game.run().needs_attention
+    assert places_of_the_correction(game, ["朝だ。", "夜だ。"]) == [1]
