@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ import aiofiles.os
 
 from rentl_core.errors import IngestError
 from rentl_core.files.errors import BadFile
-from rentl_core.files.limits import MAX_FILE_BYTES, length_problem, read_bytes
+from rentl_core.files.limits import MAX_FILE_BYTES, MAX_LINE_CHARACTERS, length_problem, read_bytes
 from rentl_core.formats.base import FORMATS, Format, SourceFile
 from rentl_core.project import Project
 from rentl_schemas.config.project import RouteConfig
@@ -110,17 +111,15 @@ def _parse(project: Project, reader: Format, files: Sequence[SourceFile]) -> Scr
 
 
 def _problems_of_any_format(lines: Sequence[Line], default_file: str, check_ids: bool) -> Iterator[Problem]:
-    ids: set[str] = set()
     for line in lines:
-        file = line.file or default_file
-        if too_long := length_problem(line.text, file):
+        if len(line.text) > MAX_LINE_CHARACTERS and (too_long := length_problem(line.text, line.file or default_file)):
             yield too_long.model_copy(update={"message": f"{line.line_id}: {too_long.message}"})
         if _UNSTORABLE.search(f"{line.text}{line.line_id}{line.scene_id}{line.speaker}{line.note}"):
             message = f"{line.line_id!a} holds a NUL or half a character. Remove it, or check the file's encoding."
-            yield Problem(file=file, message=message)
-        if check_ids and line.line_id in ids:
-            yield Problem(file=file, message=f"The id {line.line_id!r} is used twice. Give each line its own.")
-        ids.add(line.line_id)
+            yield Problem(file=line.file or default_file, message=message)
+    for line_id, times in Counter(line.line_id for line in lines).items() if check_ids else ():
+        if times > 1:
+            yield Problem(file=default_file, message=f"{times} lines have the id {line_id!r}. Give each its own.")
 
 
 def _with_routes(lines: Sequence[Line], routes: Sequence[RouteConfig]) -> list[Line]:

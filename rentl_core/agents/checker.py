@@ -59,9 +59,11 @@ class Checker(FreeAgent):
     def stamp(self, draft: Draft) -> int | None:
         if draft.checked is draft.text or draft.awaited or draft.origin == "copied":
             return None
-        unit = draft.unit
+        encoding = draft.unit.line.encoding
+        if not (encoding or draft.twins or draft.terms):
+            return draft.text_stamp
         terms = [term.model_dump_json(exclude_defaults=True) for term in draft.terms]
-        return fingerprint(unit.fingerprint, draft.text, unit.line.markup, unit.line.encoding, *draft.twins, *terms)
+        return fingerprint(draft.text_stamp, encoding, *draft.twins, *terms)
 
     def make(self, items: Sequence[Item], board: "Board") -> list[Made]:
         found = (self._suite.inspect(subject_of(item.draft, item.draft.text or "", board)) for item in items)

@@ -10,7 +10,6 @@ from rentl_core.agents.model_agent import ModelAgent, Wrong
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
 from rentl_core.agents.replies import Entry, EntryList, storable
 from rentl_core.agents.rows import row_of
-from rentl_core.fingerprints import fingerprint
 from rentl_core.ledger.drafts import Draft, Item, Made
 from rentl_core.store.rows import Result
 from rentl_schemas.findings import Category, Finding, Severity
@@ -45,7 +44,7 @@ class Critic(ModelAgent):
     reply_share = 0.15
 
     def stamp(self, draft: Draft) -> int | None:
-        return fingerprint(draft.unit.fingerprint, draft.text) if draft.is_machine_made else None
+        return draft.text_stamp if draft.is_machine_made else None
 
     def row(self, number: int, item: Item, board: "Board") -> JsonValue:
         reported: JsonValue = [finding.message for finding in item.draft.findings]

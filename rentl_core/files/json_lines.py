@@ -19,7 +19,7 @@ def physical_lines(text: str) -> list[str]:
 
 
 def parse_object(text: str, name: str, row: int, what: str) -> JsonObject:
-    if len(text) > MAX_NESTING:
+    if text.count("[") + text.count("{") > MAX_NESTING:
         refuse_deep_json(text, name, row)
     mend = 'Write one object, such as {"key": "value"}.'
     try:

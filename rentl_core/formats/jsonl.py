@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from pydantic import ValidationError
@@ -26,6 +26,7 @@ from rentl_schemas.lines import Line, Script, TranslatedLine
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
 _OWN_KEYS = frozenset(OWN_FIELDS)
+_validate_line: Callable[[object], Line] = Line.__pydantic_validator__.validate_python
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
@@ -122,8 +123,10 @@ def _plain_line(record: JsonObject, name: str) -> Line | None:
     """The fast way, for an object that is in rentl's own shape and has nothing to tidy."""
     if not record.keys() <= _OWN_KEYS:
         return None
+    if record.get("speaker") == "":
+        record = {**record, "speaker": None}
     try:
-        line = Line.model_validate({**record, "file": name})
+        line = _validate_line({**record, "file": name})
     except ValidationError:
         return None
     for label in (line.line_id, line.scene_id, line.speaker):

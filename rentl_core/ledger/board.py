@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from rentl_core.agents.base import Agent, Seat
-from rentl_core.ledger.drafts import Draft, Item, Made
+from rentl_core.ledger.drafts import Draft, Item, Made, Unit
 from rentl_core.ledger.shelf import Shelf
 from rentl_core.store.rows import Outcome, Result
 from rentl_schemas.findings import Category, Finding, Severity
@@ -97,18 +97,19 @@ class Board:
         self._passed = position + 1
         agent = seat.agent
         redo = self.ledger.redo_for(seat.phase) if agent.costs else "outdated"
-        writes_text = agent.writes_text
+        writes_text, latest = agent.writes_text, work.shelf.latest
         doubts_all = redo == "all" or keys is not None
         for draft, stamp in self._stamped(agent):
-            result = work.shelf.latest(draft.unit.key, stamp, draft.terms_fingerprint)
-            if writes_text and result and _is_unsafe(draft, result):
+            unit = draft.unit
+            result = latest(unit.key, stamp, draft.terms_fingerprint)
+            if writes_text and result and unit.plain != unit.line.text and _is_unsafe(unit, result):
                 result = None
             if result and not doubts_all and result.recipe_fingerprint == work.recipe and result.outcome == _DONE:
                 agent.apply(draft, result, self)  # Nearly every line of a nightly run.
                 continue
             reason = self._reason(work, draft, stamp, result)
             if keys is not None:
-                is_due = reason is not None and draft.unit.key in keys
+                is_due = reason is not None and unit.key in keys
             else:
                 is_due = self._is_due(work, draft, reason, result, redo)
             if is_due and reason:
@@ -158,7 +159,9 @@ class Board:
     def _stamped(self, agent: Agent) -> list[tuple[Draft, int]]:
         agent.prepare(self)
         stamp_of = agent.stamp
-        return [(draft, stamp) for draft in self.drafts if (stamp := stamp_of(draft)) is not None]
+        in_view = None if self.language else self.ledger.in_view
+        drafts = self.drafts if in_view is None else [self.drafts[unit.index] for unit in in_view]
+        return [(draft, stamp) for draft in drafts if (stamp := stamp_of(draft)) is not None]
 
     def _reason(self, work: Work, draft: Draft, stamp: int, result: Result | None) -> Reason | None:
         if result is None:
@@ -188,10 +191,9 @@ class Board:
         return False
 
 
-def _is_unsafe(draft: Draft, result: Result) -> bool:
+def _is_unsafe(unit: Unit, result: Result) -> bool:
     """A text was whole when it was stored, but the user may have declared further markup since."""
-    unit = draft.unit
-    if unit.plain == unit.line.text or result.outcome != _DONE or result.text is None:
+    if result.outcome != _DONE or result.text is None:
         return False
     return bool(unit.markup.faults(unit.line.text, result.text))
 

@@ -81,6 +81,8 @@ class Draft:
     settled_by: str | None = None
     """The editor that could improve it no further."""
     translated_by_model: bool = False
+    _stamped: str | None = None
+    _stamp: int = 0
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -90,6 +92,13 @@ class Draft:
     def is_machine_made(self) -> bool:
         """Only such text goes to critics and editors."""
         return not self.awaited and self.origin in ("model", "edited")
+
+    @property
+    def text_stamp(self) -> int:
+        """A fingerprint of the line together with its present text."""
+        if self._stamped is not self.text or not self._stamp:
+            self._stamped, self._stamp = self.text, fingerprint(self.unit.fingerprint, self.text)
+        return self._stamp
 
     def rewrite(self, text: str | None, origin: Origin, run_id: str) -> None:
         self.text, self.origin, self.run_id, self.reason = text, origin, run_id, None

@@ -41,6 +41,8 @@ class Ledger:
         self._turn = asyncio.Lock()
         self._patterns = tuple(setup.config.project.formats.markup_patterns)
         self.units = [Unit(index, key, line, self.markup_of(line)) for index, (key, line) in enumerate(script)]
+        self.in_view: list[Unit] | None = None
+        """Set by a plan that needs the context of these lines alone."""
         self._shelves: dict[tuple[str, str], Shelf] = {}
         self._boards: dict[str, Board] = {}
         self.learn(setup.knowledge)
@@ -74,7 +76,9 @@ class Ledger:
 
     def shelf(self, name: str, language: str) -> Shelf:
         if (name, language) not in self._shelves:
-            self._shelves[name, language] = Shelf(self.store.results.on_shelf(name, language) if self.store else ())
+            keys = None if language or self.in_view is None else [unit.key for unit in self.in_view]
+            stored = self.store.results.on_shelf(name, language, keys) if self.store else ()
+            self._shelves[name, language] = Shelf(stored)
         return self._shelves[name, language]
 
     def redo_for(self, phase: Phase) -> Redo:

@@ -77,7 +77,8 @@ class Scanner:
 
     def scan(self, text: str) -> list[Token]:
         if not self._users:
-            return list(self._engines(text, 0))
+            first = self._joined.search(text)  # pyright: ignore[reportUnknownMemberType]
+            return list(self._engines(text, 0)) if first else []
         tokens: list[Token] = []
         upcoming = [self._next(finder, text, 0) for finder in range(len(self._users) + 1)]
         while found := [token for token in upcoming if token]:

@@ -19,6 +19,8 @@ from rentl_schemas.phases import Phase, Step
 from rentl_schemas.plan import AgentPlan, Plan, Reason
 
 _REQUESTS_SAMPLED = 20
+_MOST_IN_VIEW = 30_000
+"""SQLite takes 32,766 values in a statement."""
 _LINES_PER_EDIT = 10
 """A guess, until the new lines have been reviewed."""
 
@@ -29,6 +31,7 @@ def make_plan(survey: Survey) -> Plan:
     steps = steps_of(ledger.setup.config, ledger.options)
     require_routes(ledger.setup.config, survey.lines)
     select(ledger, survey.occurrences)
+    _narrow_context(ledger)
     agents = [plan for step in steps for plan in _plans(ledger, step)]
     costs = [plan.cost_usd for plan in agents if plan.requests]
     return Plan(
@@ -38,6 +41,14 @@ def make_plan(survey: Survey) -> Plan:
         total_tokens=sum(plan.input_tokens + plan.output_tokens for plan in agents),
         cost_usd=None if None in costs else sum(cost or 0 for cost in costs),
     )
+
+
+def _narrow_context(ledger: Ledger) -> None:
+    """Without a redo, context is bought only in scenes with a line to translate, so the others need not be read."""
+    scenes = {unit.line.scene_id for unit in ledger.units if unit.needed}
+    units = [unit for unit in ledger.units if unit.line.scene_id in scenes]
+    if ledger.options.redo == "nothing" and len(units) <= _MOST_IN_VIEW:
+        ledger.in_view = units
 
 
 def _plans(ledger: Ledger, step: Step) -> Iterator[AgentPlan]:

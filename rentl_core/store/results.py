@@ -1,6 +1,6 @@
 """What agents made of lines. Rows are only ever added."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -30,10 +30,12 @@ class ResultStore:
                 rows = [result._asdict() | shared for result in made[start : start + _ROWS_AT_ONCE]]
                 connection.execute(insert(results), rows)
 
-    def on_shelf(self, shelf: str, language: str) -> Iterator[Result]:
-        """Oldest first."""
+    def on_shelf(self, shelf: str, language: str, keys: Collection[int] | None = None) -> Iterator[Result]:
+        """Oldest first. `keys`, if given, must be few enough for one statement."""
         query = select(*(results.c[name] for name in Result._fields))
         query = query.where(results.c.shelf == shelf, results.c.language == language).order_by(results.c.id)
+        if keys is not None:
+            query = query.where(results.c.key.in_(keys))
         with self._database.reading() as connection:
             # The driver's own tuples, taken by column: a large game's half a million rows are read in every run.
             cursor = connection.execute(query).cursor
