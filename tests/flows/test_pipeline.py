@@ -44,6 +44,7 @@ def test_languages_fail_apart_and_the_failed_phase_explains_itself(operated, web
 
 def test_a_shard_and_a_phase_are_retried_and_a_quiet_night_is_up_to_date(operated):
     operated.configure(config={"retry": {"max_retries": 0}})
+    operated.write(["朝だ。"])  # More lines would be asked for again in halves, within the first attempt.
     operated.endpoint.script(error(503, "Busy"))
     operated.put("out", "A file where the output folder should be.")
     assert operated.rentl("run-pipeline").returncode == 22
