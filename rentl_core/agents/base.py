@@ -69,8 +69,9 @@ class Agent(ABC):
     def boards(self, ledger: "Ledger", language: str) -> list["Board"]:
         return [ledger.board(language)]
 
-    def conclude(self, ledger: "Ledger", project: Project) -> None:  # noqa: B027 (optional hook)
-        """Called after its work in a run, on the machine that has the project's folder. It may block."""
+    def conclude(self, ledger: "Ledger", project: Project) -> int:
+        """Called after its work in a run, where the project's folder is. Gives the lines it worked on. It may block."""
+        return 0
 
 
 @dataclass(frozen=True, eq=False)

@@ -40,9 +40,11 @@ class CastAndTerms(FreeAgent):
     def boards(self, ledger: "Ledger", language: str) -> list["Board"]:
         return []
 
-    def conclude(self, ledger: "Ledger", project: Project) -> None:
-        if ledger.store:
-            ledger.store.remember(_NOTE, current_cast(ledger).model_dump_json())
+    def conclude(self, ledger: "Ledger", project: Project) -> int:
+        if ledger.store is None or (cast := current_cast(ledger)) == stored_cast(ledger):
+            return 0
+        ledger.store.remember(_NOTE, cast.model_dump_json())
+        return len(ledger.units)
 
     def recipe(self, language: str) -> int:
         return 1

@@ -94,7 +94,7 @@ class GlossaryCurator(ModelAgent):
     def apply(self, draft: Draft, result: Result, board: Board) -> None:
         """Proposals reach the other agents through their file, where people can overrule them."""
 
-    def conclude(self, ledger: "Ledger", project: Project) -> None:
+    def conclude(self, ledger: "Ledger", project: Project) -> int:
         """Each proposal is written once, so that one that a user has deleted stays deleted."""
         assert ledger.store is not None
         has_file = project.resolve(project.config.knowledge.proposals, "knowledge.proposals").exists()
@@ -110,6 +110,7 @@ class GlossaryCurator(ModelAgent):
             add_proposals(project, [stored.term for stored in fresh.values()], characters)
             ledger.store.remember(_WRITTEN, json.dumps(sorted(written | fresh.keys())))
             ledger.learn(load_knowledge(project))
+        return 0
 
 
 class _Stored(Record):

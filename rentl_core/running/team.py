@@ -37,7 +37,7 @@ async def work_as_team(run: Run, step: Step, run_shard: ShardRunner) -> Ending:
                 await _work_with_model(run, step, agent, work, run_shard)
             done[agent.name] += sum(item.done for item in work.items)
             left += sum(not item.done for item in work.items)
-        await ledger.in_turn(agent.conclude, ledger, run.project)
+        done[agent.name] += await ledger.in_turn(agent.conclude, ledger, run.project)
     metrics = await ledger.in_turn(metrics_of, ledger, step)
     return _ending(run, +done, left, metrics)
 

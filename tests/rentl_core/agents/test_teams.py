@@ -40,6 +40,14 @@ def test_a_request_carries_only_the_characters_and_terms_that_are_in_it(game):
     assert "A lighthouse goes dark." in request.system
 
 
+def test_the_cast_is_listed_without_a_model_and_again_only_when_the_script_changes(game):
+    game.configure(config={"phases": {"context": {"agents": []}}})
+    game.write(script(10))
+    context = game.run().steps[1]
+    assert (context.status, context.metrics["character_count"], context.usage.request_count) == ("completed", 2, 0)
+    assert game.run().steps[1].status == "up_to_date"
+
+
 def test_an_agents_system_prompt_is_the_same_in_every_request(game):
     game.write(script(100))
     game.run()
