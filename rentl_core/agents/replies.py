@@ -105,7 +105,7 @@ def game_text(entries: list[TextEntry] | None, unit: Unit) -> str:
         raise BrokenMarkup("The text holds a control character.")
     if len(answer) > _LONGEST_RATIO * len(source) + _LONGEST_SLACK:
         raise BrokenMarkup("The text is many times longer than the source; do not repeat yourself or explain.")
-    if "\n" in answer.strip() and "\n" not in unit.plain.strip():
+    if "\n" in answer.strip() and "\n" not in markup.plain(source.strip()):
         raise BrokenMarkup("The source is one line; do not add line breaks or alternatives.")
     restored = markup.restore(answer, markup.mask(source))
     if not markup.plain(restored).strip():

@@ -315,3 +315,10 @@ def test_edge_spaces_follow_the_source(draft, endpoint):
     draft.write(["朝だ。", " 夜だ。 \n"])
     draft.run()
     assert list(draft.exported().values()) == ["Morning.", " Night. \n"]
+
+
+@pytest.mark.parametrize("source", ["使えない文字:\n%s", "{name}\nおはよう", "一行目\r\n二行目"])
+def test_a_line_break_of_the_source_may_come_back_wherever_it_stands(draft, source):
+    draft.write([source])
+    assert draft.run().set_aside == []
+    assert next(iter(draft.exported().values())).count("\n") == 1
