@@ -48,7 +48,7 @@ def git_url(tmp_path_factory):
         shutil.copy(ROOT / name, folder)
     for arguments in (["init"], ["add", "."], ["-c", "user.name=test", "-c", "user.email=", "commit", "-m", "All"]):
         run(git, *arguments, cwd=folder)
-    return f"git+{folder.as_uri()}"
+    return f"git+{folder.as_uri()}".replace("://", "://localhost", 1)  # Older pips want a host.
 
 
 def test_the_wheel_holds_every_file_of_the_packages(wheel):
