@@ -21,7 +21,7 @@ types: .venv/installed-dev
 	$(BIN)/pyright
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n 2 --dist loadgroup
+	$(BIN)/pytest -n 2
 
 reference: .venv/installed-dev
 	$(BIN)/python -m rentl_cli.reference

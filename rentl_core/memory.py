@@ -2,6 +2,8 @@
 
 import atexit
 import gc
+from collections.abc import Generator
+from contextlib import contextmanager
 from functools import cache
 
 
@@ -10,3 +12,14 @@ def collect_garbage_less_often() -> None:
     """By default it walks all of a large script's million objects again and again: a third of a run's own time."""
     gc.set_threshold(1_000_000, 20, 20)
     atexit.register(gc.freeze)  # Nor once more on the way out.
+
+
+@contextmanager
+def without_collecting_garbage() -> Generator[None]:
+    """For a short command that keeps all that it makes."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()  # Or the first collection afterwards would catch up on it all.
+        gc.enable()

@@ -22,8 +22,9 @@ def plan(
     from rentl_cli.views.plan import show_plan
     from rentl_core.config.loading import load_project
     from rentl_core.inspection.outlook import outlook
+    from rentl_core.memory import without_collecting_garbage
 
-    with reporting_errors(envelope=json):
+    with without_collecting_garbage(), reporting_errors(envelope=json):
         options = shared.options_from(
             languages=languages,
             routes=routes,

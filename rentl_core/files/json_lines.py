@@ -7,7 +7,7 @@ from pydantic import JsonValue
 from pydantic_core import from_json
 
 from rentl_core.files.errors import BadFile
-from rentl_core.files.limits import MAX_NESTING, refuse_deep_json
+from rentl_core.files.limits import refuse_deep_json
 from rentl_schemas.lines import Problem
 
 JsonObject = dict[str, JsonValue]
@@ -19,8 +19,7 @@ def physical_lines(text: str) -> list[str]:
 
 
 def parse_object(text: str, name: str, row: int, what: str) -> JsonObject:
-    if text.count("[") + text.count("{") > MAX_NESTING:
-        refuse_deep_json(text, name, row)
+    refuse_deep_json(text, name, row)
     mend = 'Write one object, such as {"key": "value"}.'
     try:
         value = from_json(text, allow_inf_nan=False, cache_strings="keys")

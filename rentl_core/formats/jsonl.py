@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from pydantic import ValidationError
+from pydantic_core import from_json
 
 from rentl_core.files.decoding import Decoded, can_encode, decode
-from rentl_core.files.json_lines import JsonObject, json_objects
+from rentl_core.files.json_lines import JsonObject, json_objects, physical_lines
+from rentl_core.files.limits import MAX_LINE_CHARACTERS, MAX_NESTING
 from rentl_core.files.splicing import splice
 from rentl_core.formats.base import SourceFile, Written
 from rentl_core.formats.json_spans import literal, parse
@@ -79,13 +80,11 @@ class JsonlFormat(TableFormat):
 
     def _read(self, file: SourceFile, found: FileLines) -> Decoded:
         decoded = decode(file.data, file.name, encoding=self.settings.encoding, language=self.source_language)
+        if not found.id_prefix and not self.settings.columns and (plain := _plain_lines(decoded.text, file.name)):
+            found.by_row.update(plain)
+            return decoded
         has_ids = False
-        may_be_plain = not found.id_prefix and not self.settings.columns
         for position, (row, record) in enumerate(json_objects(decoded.text, file.name, found.problems), 1):
-            if may_be_plain and (line := _plain_line(record, file.name)):
-                has_ids = True
-                found.add(row, line)
-                continue
             fields = self._fields(tuple(record))
             has_ids = has_ids or "line_id" in fields.values()
             self._add(found, row, record, fields, f"row_{position}" if has_ids else f"line_{position}")
@@ -119,17 +118,27 @@ class JsonlFormat(TableFormat):
             add_row(found, row, values, self._columns, made_id=made_id, metadata=metadata, extra=extra)
 
 
-def _plain_line(record: JsonObject, name: str) -> Line | None:
-    """The fast way, for an object that is in rentl's own shape and has nothing to tidy."""
-    if not record.keys() <= _OWN_KEYS:
-        return None
-    if record.get("speaker") == "":
-        record = {**record, "speaker": None}
-    try:
-        line = _validate_line({**record, "file": name})
-    except ValidationError:
-        return None
-    for label in (line.line_id, line.scene_id, line.speaker):
-        if label is not None and (not label or label != label.strip()):
+def _plain_lines(text: str, name: str) -> dict[int, Line] | None:
+    """The fast way, for a file that is wholly in rentl's own shape and has nothing to tidy or to report."""
+    by_row: dict[int, Line] = {}
+    for row, spelt in enumerate(physical_lines(text), 1):
+        if not spelt:
+            continue
+        try:
+            record = from_json(spelt, allow_inf_nan=False)
+            if not record.keys() <= _OWN_KEYS or ("metadata" in record and _may_nest_deeply(spelt)):
+                return None
+            record["file"], record["speaker"] = name, None if (speaker := record.get("speaker")) == "" else speaker
+            by_row[row] = _validate_line(record)
+        except (ValueError, AttributeError):
             return None
-    return line
+    lines = by_row.values()
+    ids = {line.line_id for line in lines}
+    labels = ids | {line.scene_id for line in lines} | {line.speaker for line in lines}
+    is_tidy = all(label is None or (label and label == label.strip()) for label in labels)
+    fits = all(len(line.text) <= MAX_LINE_CHARACTERS for line in lines)
+    return by_row if len(ids) == len(lines) and is_tidy and fits else None
+
+
+def _may_nest_deeply(spelt: str) -> bool:
+    return spelt.count("[") + spelt.count("{") > MAX_NESTING

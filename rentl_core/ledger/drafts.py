@@ -45,9 +45,6 @@ class Unit:
         self.selected = True  # Within the part of the script that this run was asked for.
         self.needed = True  # Some language of this run has yet to translate it.
         self.touchy = False  # A model has refused it, so it is kept out of other lines' requests.
-        self.forget_context()
-
-    def forget_context(self) -> None:
         self.summary: str | None = None
         self.notes: tuple[str, ...] = ()
         self.memory: Mapping[str, str] | None = None

@@ -108,5 +108,5 @@ class Ledger:
             is_machine_made = partial(self._is_machine_made, language)
             return deal(self.units, language, self.terms(language), corrections, is_machine_made)
         for unit in self.units:
-            unit.forget_context()
+            unit.summary, unit.notes, unit.memory = None, (), None
         return [Draft(unit) for unit in self.units]
