@@ -28,8 +28,9 @@ class LineStore:
 
     def known(self) -> dict[int, KnownLine]:
         with self._database.reading() as connection:
-            rows = connection.execute(select(*(lines.c[name] for name in KnownLine._fields))).cursor.fetchall()
-        return {row[0]: tuple.__new__(KnownLine, row) for row in rows}
+            cursor = connection.execute(select(*(lines.c[name] for name in KnownLine._fields))).cursor
+            assert cursor is not None
+            return {row[0]: KnownLine._make(row) for row in cursor.fetchall()}
 
     def versions(self) -> list[KnownLine]:
         """Oldest first."""
