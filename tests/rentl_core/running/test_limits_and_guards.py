@@ -76,7 +76,7 @@ def test_failed_attempts_are_in_the_accounts(game, endpoint):
     ],
 )
 def test_the_request_limit_is_reached_and_never_passed(game, endpoint, settings, most):
-    endpoint.base_seconds = 0.15
+    endpoint.base_seconds = 0.4
     config = {"concurrency": {"max_parallel_requests": 5}, "phases": {"translate": settings}}
     game.configure(disabled=DRAFT_ONLY, config=config)
     game.write(script(240, per_scene=240))
