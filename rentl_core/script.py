@@ -9,12 +9,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 
 import aiofiles
 import aiofiles.os
 
 from rentl_core.errors import IngestError
+from rentl_core.files.decoding import can_encode
 from rentl_core.files.errors import BadFile
 from rentl_core.files.limits import MAX_FILE_BYTES, MAX_LINE_CHARACTERS, length_problem, read_bytes
 from rentl_core.formats.base import FORMATS, Format, SourceFile
@@ -111,7 +113,7 @@ def _parse(project: Project, reader: Format, files: Sequence[SourceFile]) -> Scr
 
 
 def _problems_of_any_format(lines: Sequence[Line], default_file: str, check_ids: bool) -> Iterator[Problem]:
-    for line in lines:
+    for line in lines if _has_suspect_text(lines) else ():
         if len(line.text) > MAX_LINE_CHARACTERS and (too_long := length_problem(line.text, line.file or default_file)):
             yield too_long.model_copy(update={"message": f"{line.line_id}: {too_long.message}"})
         if _UNSTORABLE.search(f"{line.text}{line.line_id}{line.scene_id}{line.speaker}{line.note}"):
@@ -120,6 +122,17 @@ def _problems_of_any_format(lines: Sequence[Line], default_file: str, check_ids:
     for line_id, times in Counter(line.line_id for line in lines).items() if check_ids else ():
         if times > 1:
             yield Problem(file=default_file, message=f"{times} lines have the id {line_id!r}. Give each its own.")
+
+
+def _has_suspect_text(lines: Sequence[Line]) -> bool:
+    """Judges the whole script at once, which is several times as fast."""
+    if max(map(len, map(attrgetter("text"), lines)), default=0) > MAX_LINE_CHARACTERS:
+        return True
+    for field in ("text", "line_id", "scene_id", "speaker", "note"):
+        joined = "".join(filter(None, map(attrgetter(field), lines)))
+        if "\0" in joined or not can_encode(joined, "utf-16"):
+            return True
+    return False
 
 
 def _with_routes(lines: Sequence[Line], routes: Sequence[RouteConfig]) -> list[Line]:

@@ -1,3 +1,5 @@
+from typing import Annotated
+
 import typer
 
 from rentl_cli import run_options as shared
@@ -15,6 +17,7 @@ def plan(
     redo_phases: shared.RedoPhases = None,
     max_cost: shared.MaxCost = None,
     max_tokens: shared.MaxTokens = None,
+    exact: Annotated[bool, typer.Option("--exact", help="Check every line of a large script, not a sample.")] = False,
     json: JsonOption = False,
 ) -> None:
     """Show what a run would do, why, and about what it would cost. Nothing is sent."""
@@ -36,7 +39,7 @@ def plan(
             max_cost_usd=max_cost,
             max_tokens=max_tokens,
         )
-        (print_envelope if json else show_plan)(outlook(load_project(config), options))
+        (print_envelope if json else show_plan)(outlook(load_project(config), options, exact=exact))
 
 
 def register(app: typer.Typer) -> None:

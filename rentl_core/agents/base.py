@@ -1,12 +1,14 @@
 """What every agent is: it is handed lines, and its results are stored under a fingerprint of what it saw."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
 
 from pydantic import TypeAdapter
 
-from rentl_core.ledger.drafts import Draft, Item
+from rentl_core.ledger.drafts import Draft, Item, Unit
 from rentl_core.project import Project
 from rentl_core.registry import Registry
 from rentl_core.store.rows import Result
@@ -31,7 +33,7 @@ class Agent(ABC):
     def __init__(self, name: str, setup: "Setup") -> None:
         self.name, self.setup = name, setup
 
-    @property
+    @cached_property
     def writes_text(self) -> bool:
         return self.phase in (Phase.TRANSLATE, Phase.EDIT)
 
@@ -60,11 +62,17 @@ class Agent(ABC):
 
     def is_worth_doing(self, draft: Draft) -> bool:
         """Context for a line that every language already has would be paid for and never read."""
-        return self.phase.per_language or draft.unit.needed
+        return draft.unit.needed or self.phase.per_language
 
     def reconsider(self, work: "Work") -> list[Item]:
         """The last word on what is due, for an agent that does not judge line by line."""
         return work.items
+
+    def also_reads(
+        self, units: Sequence[Unit], busy: Sequence[Unit], has_done: Callable[[Unit], bool]
+    ) -> Iterable[Unit]:
+        """For a plan: the lines of `units` that its work on the `busy` ones depends on."""
+        return ()
 
     def boards(self, ledger: "Ledger", language: str) -> list["Board"]:
         return [ledger.board(language)]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import JsonValue
 
-from rentl_core.ledger.drafts import Draft, Item
+from rentl_core.ledger.drafts import Draft, Item, Unit
 from rentl_schemas.knowledge import Character, Term
 
 if TYPE_CHECKING:
@@ -68,8 +68,8 @@ def passages(
             yield _heading(scene)
         heading = scene
         if unit.is_spoken:
-            for draft in _leading_up(board.drafts, unit.index, shown_up_to, earlier_lines):
-                yield compact(_context_row(draft))
+            for earlier in leading_up(board.ledger.units, unit.index, earlier_lines, shown_up_to):
+                yield compact(_context_row(board.drafts[earlier.index]))
         shown_up_to = unit.index
         yield compact(row(number, item))
 
@@ -94,11 +94,15 @@ def _heading(scene: tuple[str | None, str | None] | None) -> str:
     return f"Scene {compact(name or '')}:{f' {compact(summary)}' if summary else ''}"
 
 
-def _leading_up(drafts: Sequence[Draft], index: int, shown_up_to: int, most: int) -> list[Draft]:
-    scene = drafts[index].unit.line.scene_id
+def leading_up(units: Sequence[Unit], index: int, most: int, shown_up_to: int = -1) -> list[Unit]:
+    """The lines that a prompt shows before that one."""
+    if not most:
+        return []
+    scene = units[index].line.scene_id
     start = max(shown_up_to + 1 if shown_up_to < index else 0, index - 2 * most)
-    near = [draft for draft in drafts[start:index] if draft.unit.is_spoken and draft.unit.line.scene_id == scene]
-    return [draft for draft in near if not draft.unit.touchy][-most:] if most else []
+    return [unit for unit in units[start:index] if unit.is_spoken and unit.line.scene_id == scene and not unit.touchy][
+        -most:
+    ]
 
 
 def _context_row(draft: Draft) -> JsonValue:

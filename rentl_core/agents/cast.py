@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from rentl_core.agents.local import FreeAgent
 from rentl_core.fingerprints import fingerprint
 from rentl_core.knowledge.recurring import recurring_terms
-from rentl_core.ledger.drafts import Draft, Item, Made
+from rentl_core.ledger.drafts import Draft, Item, Made, Unit
 from rentl_core.project import Project
 from rentl_core.store.rows import Result
 from rentl_schemas.base import Record
@@ -21,6 +21,7 @@ _NOTE = "cast_and_terms"
 _MOST_SPEAKERS = 300
 _MOST_TERMS = 400
 _LINES_PER_TERM = 10
+_MOST_SEARCHED_IN_A_PLAN = 10_000
 
 
 class Cast(Record):
@@ -66,19 +67,35 @@ def stored_cast(ledger: "Ledger") -> Cast | None:
 
 def current_cast(ledger: "Ledger") -> Cast:
     stored = stored_cast(ledger)
-    return stored if stored and stored.script_fingerprint == _script_fingerprint(ledger) else _find_cast(ledger)
-
-
-def _find_cast(ledger: "Ledger") -> Cast:
+    script_fingerprint = _script_fingerprint(ledger)
+    if stored and stored.script_fingerprint == script_fingerprint:
+        return stored
     speakers = Counter(unit.line.speaker for unit in ledger.units if unit.line.speaker)
-    texts = [unit.plain for unit in ledger.units if unit.has_words]
-    most = min(_MOST_TERMS, 20 + len(texts) // _LINES_PER_TERM)
-    terms = recurring_terms(texts, ledger.setup.config.source_language, most)
+    terms = _likely_terms(ledger, stored) if is_estimated(ledger) else _terms(ledger, ledger.units)
     return Cast(
-        script_fingerprint=_script_fingerprint(ledger),
+        script_fingerprint=script_fingerprint,
         speakers=[(name, count) for name, count in speakers.most_common(_MOST_SPEAKERS) if name],
         terms=[(term, count) for term, count in terms if term not in speakers],
     )
+
+
+def is_estimated(ledger: "Ledger") -> bool:
+    """Whether a plan may spare itself the search of a changed script."""
+    return ledger.may_sample and len(ledger.units) > _MOST_SEARCHED_IN_A_PLAN
+
+
+def _terms(ledger: "Ledger", units: Sequence[Unit]) -> list[tuple[str, int]]:
+    texts = [unit.plain for unit in units if unit.has_words]
+    most = min(_MOST_TERMS, 20 + len(texts) // _LINES_PER_TERM)
+    return recurring_terms(texts, ledger.setup.config.source_language, most)
+
+
+def _likely_terms(ledger: "Ledger", stored: Cast | None) -> list[tuple[str, int]]:
+    """The commonest of those found before and those in a sample of the lines to translate."""
+    needed = [unit for unit in ledger.units if unit.needed]
+    step = len(needed) // _MOST_SEARCHED_IN_A_PLAN + 1
+    counts = Counter({term: count * step for term, count in _terms(ledger, needed[::step])})
+    return (counts | Counter(dict(stored.terms if stored else ()))).most_common(_MOST_TERMS)
 
 
 def _script_fingerprint(ledger: "Ledger") -> int:

@@ -48,7 +48,7 @@ class Checker(FreeAgent):
 
     def prepare(self, board: "Board") -> None:
         seen: defaultdict[tuple[str, str | None], list[str]] = defaultdict(list)
-        for draft in [draft for draft in board.drafts if not draft.unit.is_spoken]:
+        for draft in [draft for draft in board.in_view if not draft.unit.is_spoken]:
             line = draft.unit.line
             if line.kind is LineKind.INTERFACE and draft.text is not None:
                 earlier = seen[line.text, line.note]
@@ -57,7 +57,7 @@ class Checker(FreeAgent):
                     earlier.append(draft.text)
 
     def stamp(self, draft: Draft) -> int | None:
-        if draft.checked is draft.text or draft.awaited or draft.origin == "copied":
+        if draft.checked is draft.text or draft.awaited or draft.unchecked or draft.origin == "copied":
             return None
         encoding = draft.unit.line.encoding
         if not (encoding or draft.twins or draft.terms):

@@ -58,7 +58,7 @@ class Editor(ModelAgent):
 
     def is_worth_doing(self, draft: Draft) -> bool:
         """A critic that has yet to see the line may add findings, and the edit would be paid for twice."""
-        return not draft.unreviewed
+        return not (draft.unreviewed or draft.unchecked)
 
     def row(self, number: int, item: Item, board: "Board") -> JsonValue:
         findings: JsonValue = [finding.message for finding in self._to_mend(item.draft)]

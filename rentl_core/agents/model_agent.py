@@ -1,7 +1,7 @@
 """Agents that ask a model. One runner serves them all; an agent only says what to ask and what a valid answer is."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
@@ -13,7 +13,7 @@ from rentl_core.agents.base import Agent
 from rentl_core.agents.profiles import ONE_LINE_VARIABLES, ROW_VARIABLES, VARIABLE, Profile, packaged_profile
 from rentl_core.agents.replies import ReplyShape
 from rentl_core.fingerprints import fingerprint
-from rentl_core.ledger.drafts import Item, Made
+from rentl_core.ledger.drafts import Item, Made, Unit
 from rentl_core.llm.base import Question
 from rentl_schemas.config.endpoints import ModelConfig
 from rentl_schemas.phases import Phase
@@ -86,6 +86,11 @@ class ModelAgent(Agent):
 
     def recipe(self, language: str) -> int:
         return fingerprint(self.model.model_id, self._system, self._user, self._style_guide(language))
+
+    def also_reads(
+        self, units: Sequence[Unit], busy: Sequence[Unit], has_done: Callable[[Unit], bool]
+    ) -> Iterable[Unit]:
+        return (near for unit in busy for near in briefing.leading_up(units, unit.index, self.earlier_lines))
 
     def question(self, items: Sequence[Item], board: "Board", *, bare: bool = False) -> Question:
         """A `bare` one holds the lines alone, for when something else in the request may have been refused."""

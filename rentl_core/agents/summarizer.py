@@ -1,6 +1,6 @@
 """Context agents: a summary for each scene."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -9,7 +9,7 @@ from pydantic import JsonValue, ValidationError
 from rentl_core.agents.model_agent import ModelAgent, Wrong
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
 from rentl_core.agents.replies import ReplyShape, object_schema, storable
-from rentl_core.ledger.drafts import Draft, Item, Made
+from rentl_core.ledger.drafts import Draft, Item, Made, Unit
 from rentl_core.llm.errors import Unreadable
 from rentl_core.planning.packing import evenly
 from rentl_core.store.rows import Outcome, Result
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from rentl_core.ledger.board import Board, Work
 
 _FEWEST_LINES = 3
+_NEIGHBOURS = 2
 _CHANGED_SHARE = 1 / 5
 _LONGEST_SUMMARY = 1_200
 
@@ -52,7 +53,7 @@ class Summarizer(ModelAgent):
         stored = board.ledger.shelf(self.shelf, board.language).by_key.values()
         results = (result for results in stored for result in results if result.text and result.data)
         self._summaries = {_Passage.model_validate_json(r.data or "").passage: r.text for r in results}
-        self._earlier = {draft.unit: draft.unit.summary for draft in board.drafts if draft.unit.summary}
+        self._earlier = {draft.unit: draft.unit.summary for draft in board.in_view if draft.unit.summary}
         self._by_data: dict[str, str | None] = {}
 
     def stamp(self, draft: Draft) -> int | None:
@@ -64,9 +65,12 @@ class Summarizer(ModelAgent):
     def reconsider(self, work: "Work") -> list[Item]:
         due = {item.draft: item for item in work.items}
         chosen: list[Item] = []
-        for passage in self._passages(work.board.drafts) if due else ():
+        drafts, walked = work.board.drafts, set(work.board.in_view)
+        for units in self._passages(work.board.ledger.units, [item.unit for item in work.items]):
+            passage = [drafts[unit.index] for unit in units]
             own = [due[draft] for draft in passage if draft in due]
-            if own and self._needs_summary(passage, own, work):
+            # A plan walks every passage that may need a summary.
+            if own and walked.issuperset(passage) and self._needs_summary(passage, own, work):
                 lines = (draft for draft in passage if draft in due or not draft.unit.touchy)
                 chosen += (due.get(draft) or Item(draft, draft.unit.fingerprint, own[0].reason) for draft in lines)
         for item in chosen:
@@ -82,10 +86,22 @@ class Summarizer(ModelAgent):
         is_read = work.board.ledger.redo_for(self.phase) == "all" or any(item.unit.needed for item in due)
         return is_read and unseen >= _CHANGED_SHARE * len(passage)
 
-    def _passages(self, drafts: Sequence[Draft]) -> Iterator[Sequence[Draft]]:
-        spoken = (draft for draft in drafts if self.stamp(draft) is not None)
-        for _, scene in groupby(spoken, lambda draft: draft.unit.line.scene_id):
-            yield from evenly(list(scene), self.most_lines)
+    def also_reads(
+        self, units: Sequence[Unit], busy: Sequence[Unit], has_done: Callable[[Unit], bool]
+    ) -> Iterator[Unit]:
+        for passage in self._passages(units, busy):
+            if len(passage) - sum(map(has_done, passage)) >= _CHANGED_SHARE * len(passage):
+                yield from passage
+        for unit in busy:  # It may borrow a neighbour's summary.
+            yield from units[max(0, unit.index - _NEIGHBOURS) : unit.index + _NEIGHBOURS + 1]
+
+    def _passages(self, units: Sequence[Unit], wanted: Iterable[Unit]) -> Iterator[Sequence[Unit]]:
+        """Those of the scenes that hold a wanted line."""
+        wanted = set(wanted)
+        spoken = [unit for unit in units if unit.is_spoken] if wanted else []
+        for _, group in groupby(spoken, lambda unit: unit.line.scene_id):
+            if not wanted.isdisjoint(scene := list(group)):
+                yield from evenly([unit for unit in scene if unit.has_words], self.most_lines)
 
     def row(self, number: int, item: Item, board: "Board") -> JsonValue:
         return [item.unit.line.speaker or "", item.unit.plain]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rentl_core.checks.base import Check, Subject
-from rentl_core.knowledge.inflection import rendering_pattern
+from rentl_core.knowledge.inflection import find_rendering
 from rentl_core.knowledge.scripts import comparable, key_of
 from rentl_schemas.findings import Category, Finding, Severity
 from rentl_schemas.knowledge import Term
@@ -75,7 +75,7 @@ def _is_rendered(text: str, term: Term, subject: Subject) -> bool:
     renderings = [term.translation, *term.alternatives]
     if term.proposed:
         renderings += [word for word in term.translation.split() if len(word) > 2]
-    return any(rendering_pattern(rendering, language, term.case_sensitive).search(text) for rendering in renderings)
+    return any(any(find_rendering(text, rendering, language, term.case_sensitive)) for rendering in renderings)
 
 
 def _forbidden_in(text: str, term: Term, subject: Subject) -> str | None:
@@ -86,12 +86,12 @@ def _forbidden_in(text: str, term: Term, subject: Subject) -> str | None:
         match.span()
         for other in subject.terms
         for rendering in filter(None, (other.translation, *other.alternatives))
-        for match in rendering_pattern(rendering, subject.target_language, other.case_sensitive).finditer(text)
+        for match in find_rendering(text, rendering, subject.target_language, other.case_sensitive)
         # "Herbs" may be forbidden although it is a form of the approved "Herb".
         if other is not term or not any(_same(match[0], wrong, term) for wrong in term.forbidden)
     ]
     for wrong in term.forbidden:
-        for match in rendering_pattern(wrong, subject.target_language, term.case_sensitive).finditer(text):
+        for match in find_rendering(text, wrong, subject.target_language, term.case_sensitive):
             if not any(start <= match.start() and match.end() <= end for start, end in approved):
                 return wrong
     return None

@@ -15,7 +15,7 @@ JsonObject = dict[str, JsonValue]
 
 def physical_lines(text: str) -> list[str]:
     """Without their ends. `str.splitlines` would also break at characters that are part of a game's text."""
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return (text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text).split("\n")
 
 
 def parse_object(text: str, name: str, row: int, what: str) -> JsonObject:

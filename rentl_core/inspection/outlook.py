@@ -26,12 +26,12 @@ class Outlook(Plan):
     warnings: list[str]
 
 
-def outlook(project: Project, options: RunOptions) -> Outlook:
+def outlook(project: Project, options: RunOptions, *, exact: bool = False) -> Outlook:
     """Blocks. It writes nothing and needs no key."""
     steps_of(project.config, options)  # Refuses an unknown language before the script is read.
     surveyed = survey(project, options)
     with surveyed.ledger.store or nullcontext():
-        plan = make_plan(surveyed)
+        plan = make_plan(surveyed, exact=exact)
     warnings = [
         *project.notices,
         *_refusal(lambda: require_nothing_to_import(project, options)),

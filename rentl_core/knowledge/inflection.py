@@ -1,13 +1,16 @@
 """Finds a glossary's rendering in a translation, in whatever form the sentence gave it."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from rentl_core.knowledge.scripts import base_language, comparable, is_spaced_letter
 
 _LETTER = r"[^\W\d_]"
 # Letters of scripts without spaces, and Korean particles, may touch a word of another script.
-_JOINED = r"[^\W\d_\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
+_APART = r"\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_JOINED = rf"(?-i:[^\W\d_{_APART}])"
+_ANY_APART = re.compile(f"[{_APART}]")
 _VOWELS = "aeiouyàáâãäåąèéêëęěìíîïòóôõöùúûüýăаеёиійоуыэюяєїьαάεέηήιίοόυύωώς"
 _UMLAUTS = str.maketrans({"a": "[aä]", "o": "[oö]", "u": "[uü]", "A": "[AÄ]", "O": "[OÖ]", "U": "[UÜ]"})
 
@@ -18,17 +21,23 @@ _PREFIXING = {"ar", "he", "fa", "ur", "am", "id", "ms", "tl", "fil", "sw"}
 _UNINFLECTED = {"ja", "zh", "yue", "th", "vi", "lo", "km", "my", "ko"}
 
 
+def find_rendering(text: str, rendering: str, language: str, case_sensitive: bool) -> Iterator[re.Match[str]]:
+    """Give `comparable` text. Where in doubt it accepts, since a false alarm is paid for."""
+    # A pattern with those wide ranges takes twenty times as long to compile, and most texts need none.
+    joined = _JOINED if _ANY_APART.search(text) else _LETTER
+    return _pattern(rendering, language, case_sensitive, joined).finditer(text)
+
+
 @lru_cache(maxsize=32_768)
-def rendering_pattern(rendering: str, language: str, case_sensitive: bool) -> re.Pattern[str]:
-    """To be searched in `comparable` text. Where in doubt it accepts, since a false alarm is paid for."""
+def _pattern(rendering: str, language: str, case_sensitive: bool, joined: str) -> re.Pattern[str]:
     rendering, language = comparable(rendering), base_language(language)
     words = [word for word in re.split(r"[\s-]+", rendering) if word] or [rendering]
     pattern = r"[\s-]*".join(_forms(word, language) for word in words)
     long_enough = len(rendering) > 3
     if not (long_enough and language in _COMPOUNDING) and not (len(rendering) > 2 and language in _PREFIXING):
-        before = _LETTER if "가" <= rendering[0] <= "힣" else _JOINED
+        before = _LETTER if "가" <= rendering[0] <= "힣" else joined
         pattern = f"(?<!{before}){pattern}" if _has_edge(words[0][0]) else pattern
-        pattern = f"{pattern}(?!{_JOINED})" if _has_edge(words[-1][-1]) else pattern
+        pattern = f"{pattern}(?!{joined})" if _has_edge(words[-1][-1]) else pattern
     return re.compile(pattern, 0 if case_sensitive else re.IGNORECASE)
 
 

@@ -37,6 +37,8 @@ class Work:
 
     board: "Board"
     seat: Seat
+    place: int
+    """That of the seat in the board's lineup."""
     shelf: Shelf
     recipe: int
     items: list[Item] = field(default_factory=list[Item])
@@ -55,18 +57,25 @@ class Work:
         self.shelf.add(results)
         for item in items:
             item.done = True
-            self.apply_stored(item.draft, item.stamp)
+            draft = item.draft
+            self.apply(draft, item.stamp, self.shelf.latest(draft.unit.key, item.stamp, draft.terms_fingerprint))
+
+    def stored(self, draft: Draft, stamp: int) -> Result | None:
+        result = self.shelf.latest(draft.unit.key, stamp, draft.terms_fingerprint)
+        return None if result and self.seat.agent.writes_text and _is_unsafe(draft.unit, result) else result
 
     def apply_stored(self, draft: Draft, stamp: int) -> None:
-        key, terms = draft.unit.key, draft.terms_fingerprint
-        self.apply(draft, stamp, self.shelf.latest(key, stamp, terms))
+        self.apply(draft, stamp, self.stored(draft, stamp))
 
     def apply(self, draft: Draft, stamp: int, result: Result | None) -> None:
         agent, key = self.seat.agent, draft.unit.key
         if result is None:
+            draft.unsettled |= bool(self.board.language)  # Context is never missed for its own sake.
             agent.miss(draft, self.shelf.latest_done(key, stamp))
             return
+        draft.trail += ((self.place, result.recipe_fingerprint),)
         if result.outcome != _DONE:
+            draft.unsettled |= result.is_set_aside
             draft.unit.touchy |= result.outcome == Outcome.REFUSED
             # A redo that failed must not cost the line what it had, even if that has an outdated term.
             earlier = self.shelf.latest_done(key, stamp, draft.terms_fingerprint)
@@ -80,12 +89,21 @@ class Board:
     """`language` is empty for the source. Its methods block, and one thread at a time may walk it."""
 
     def __init__(
-        self, ledger: "Ledger", language: str, lineup: Sequence[Seat], deal: Callable[[], list[Draft]]
+        self,
+        ledger: "Ledger",
+        language: str,
+        lineup: Sequence[Seat],
+        deal: Callable[[], list[Draft]],
+        view: Sequence[Unit] | None = None,
     ) -> None:
-        self.ledger, self.language, self._lineup, self._deal = ledger, language, lineup, deal
-        self.drafts = deal()
-        self._passed = 0
+        self.ledger, self.language, self._lineup, self._deal, self._view = ledger, language, lineup, deal, view
         self._open: Work | None = None
+        self._start()
+
+    def _start(self) -> None:
+        self.drafts, self._passed = self._deal(), 0
+        self.in_view = self.drafts if self._view is None else [self.drafts[unit.index] for unit in self._view]
+        """The drafts that are walked: all, except in a plan."""
 
     def open(self, seat: Seat, keys: Collection[int] | None = None) -> Work:
         """Applies all that is stored up to this agent, and holds out the lines due to it, or those of `keys`."""
@@ -97,15 +115,18 @@ class Board:
         self._passed = position + 1
         agent = seat.agent
         redo = self.ledger.redo_for(seat.phase) if agent.costs else "outdated"
-        writes_text, latest = agent.writes_text, work.shelf.latest
         doubts_all = redo == "all" or keys is not None
+        passed = ((position, work.recipe),)
+        seen_before, new = work.shelf.by_key, Reason.NEW
         for draft, stamp in self._stamped(agent):
             unit = draft.unit
-            result = latest(unit.key, stamp, draft.terms_fingerprint)
-            if writes_text and result and unit.plain != unit.line.text and _is_unsafe(unit, result):
-                result = None
+            if unit.key not in seen_before and unit.selected and not doubts_all and agent.is_worth_doing(draft):
+                work.items.append(Item(draft, stamp, new))  # Nearly every line of a first run.
+                continue
+            result = work.stored(draft, stamp)
             if result and not doubts_all and result.recipe_fingerprint == work.recipe and result.outcome == _DONE:
-                agent.apply(draft, result, self)  # Nearly every line of a nightly run.
+                draft.trail += passed  # Nearly every line of a nightly run.
+                agent.apply(draft, result, self)
                 continue
             reason = self._reason(work, draft, stamp, result)
             if keys is not None:
@@ -130,17 +151,23 @@ class Board:
         if (work := self._open) is None:
             return
         self._open = None
+        agent, seen_before = work.seat.agent, work.shelf.by_key
         for item in work.items:
+            draft = item.draft
             if not item.done:
-                work.apply_stored(item.draft, item.stamp)
+                draft.unsettled = True
+                if draft.unit.key in seen_before:
+                    work.apply_stored(draft, item.stamp)
+                else:
+                    agent.miss(draft, None)
             if as_forecast:
-                item.draft.forecast = item.reason
-                item.draft.awaited |= work.seat.agent.writes_text
+                draft.forecast = item.reason
+                draft.awaited |= agent.writes_text
 
     def restart(self) -> None:
         self._open = None
         if self._passed:
-            self.drafts, self._passed = self._deal(), 0
+            self._start()
 
     def _walk_to(self, position: int) -> None:
         self.close()
@@ -154,14 +181,13 @@ class Board:
 
     def _work(self, seat: Seat) -> Work:
         agent = seat.agent
-        return Work(self, seat, self.ledger.shelf(agent.shelf, self.language), agent.recipe(self.language))
+        shelf = self.ledger.shelf(agent.shelf, self.language, of_script=agent.works_on_script)
+        return Work(self, seat, self._lineup.index(seat), shelf, agent.recipe(self.language))
 
     def _stamped(self, agent: Agent) -> list[tuple[Draft, int]]:
         agent.prepare(self)
         stamp_of = agent.stamp
-        in_view = None if self.language else self.ledger.in_view
-        drafts = self.drafts if in_view is None else [self.drafts[unit.index] for unit in in_view]
-        return [(draft, stamp) for draft in drafts if (stamp := stamp_of(draft)) is not None]
+        return [(draft, stamp) for draft in self.in_view if (stamp := stamp_of(draft)) is not None]
 
     def _reason(self, work: Work, draft: Draft, stamp: int, result: Result | None) -> Reason | None:
         if result is None:
@@ -193,7 +219,7 @@ class Board:
 
 def _is_unsafe(unit: Unit, result: Result) -> bool:
     """A text was whole when it was stored, but the user may have declared further markup since."""
-    if result.outcome != _DONE or result.text is None:
+    if result.outcome != _DONE or result.text is None or unit.plain == unit.line.text:
         return False
     return bool(unit.markup.faults(unit.line.text, result.text))
 

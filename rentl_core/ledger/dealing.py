@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from rentl_core.fingerprints import fingerprint
 from rentl_core.knowledge.matching import TermIndex
 from rentl_core.ledger.drafts import Draft, Unit
 from rentl_core.ledger.setup import Corrected
 from rentl_core.markup.base import BrokenMarkup
 from rentl_schemas.findings import Category, Finding, Severity
-from rentl_schemas.knowledge import Term
 from rentl_schemas.lines import LineKind
 
 CORRECTION_OUTDATED = Finding(
@@ -21,39 +19,28 @@ CORRECTION_UNUSABLE = "correction_unusable"
 
 
 def deal(
-    units: Sequence[Unit],
+    drafts: Sequence[Draft],
     language: str,
     terms: TermIndex,
     corrections: Mapping[int, Corrected],
     is_machine_made: Callable[[Unit, str], bool],
-) -> list[Draft]:
+) -> None:
     """An export that was copied back into the game holds translations too, but those are not people's work."""
-    drafts = [Draft(unit) for unit in units]
     for draft in drafts:
         unit, line = draft.unit, draft.unit.line
         if line.only_languages is not None and language not in line.only_languages:
             draft.origin = "copied"
             continue
-        if unit.has_words and (matched := terms.matches(unit.plain, line.speaker)):
-            draft.terms, draft.terms_fingerprint = matched, _approved_fingerprint(matched)
+        if has_words := unit.has_words:
+            draft.glossary = terms
         if (corrected := corrections.get(unit.key)) and _correct(draft, corrected):
             continue
         if line.existing and language in line.existing and not is_machine_made(unit, line.existing[language]):
             draft.text, draft.origin = line.existing[language], "existing"
-        elif not unit.has_words:
+        elif not has_words:
             draft.text, draft.origin = line.text, "copied"
-        elif line.kind is LineKind.NAME and (name := _known_name(draft)):
+        elif not unit.is_spoken and line.kind is LineKind.NAME and (name := _known_name(draft)):
             draft.text, draft.origin = name, "copied"
-    return drafts
-
-
-def _approved_fingerprint(terms: Sequence[Term]) -> int:
-    approved = sorted(
-        "\2".join([term.term, term.translation, term.note or "", *term.alternatives, "\3", *term.forbidden])
-        for term in terms
-        if not term.proposed
-    )
-    return fingerprint(*approved) if approved else 0
 
 
 def _correct(draft: Draft, corrected: Corrected) -> bool:

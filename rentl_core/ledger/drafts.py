@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rentl_core.fingerprints import fingerprint
+from rentl_core.knowledge.matching import TermIndex
+from rentl_core.llm.pricing import estimate_tokens
 from rentl_core.markup.base import Markup
 from rentl_core.outcomes import Origin
 from rentl_core.store.rows import Outcome
@@ -15,13 +17,18 @@ from rentl_schemas.plan import Reason
 
 _SPOKEN = (LineKind.DIALOGUE, LineKind.CHOICE)
 
+Trail = tuple[tuple[int, int], ...]
+"""For each stored result that a line was given: the agent's place in the lineup, and the recipe that it was made by."""
+
 
 class Unit:
     """A line as all languages share it. Equal interface strings are one unit."""
 
     __slots__ = (
+        "_has_words",
+        "_plain",
+        "_tokens",
         "fingerprint",
-        "has_words",
         "index",
         "is_spoken",
         "key",
@@ -30,7 +37,6 @@ class Unit:
         "memory",
         "needed",
         "notes",
-        "plain",
         "selected",
         "summary",
         "touchy",
@@ -39,9 +45,10 @@ class Unit:
     def __init__(self, index: int, key: int, line: Line, markup: Markup) -> None:
         self.index, self.key, self.line, self.markup = index, key, line, markup
         self.fingerprint = fingerprint(line.text, line.speaker, line.note, line.max_length)
-        self.plain = markup.plain(line.text)
+        self._plain: str | None = None  # These three wait until asked for: a plan needs them for few lines.
+        self._has_words: bool | None = None
+        self._tokens: int | None = None
         self.is_spoken = line.kind in _SPOKEN  # Its scene and its neighbours bear on its meaning.
-        self.has_words = any(map(str.isalpha, self.plain))
         self.selected = True  # Within the part of the script that this run was asked for.
         self.needed = True  # Some language of this run has yet to translate it.
         self.touchy = False  # A model has refused it, so it is kept out of other lines' requests.
@@ -49,14 +56,34 @@ class Unit:
         self.notes: tuple[str, ...] = ()
         self.memory: Mapping[str, str] | None = None
 
+    @property
+    def plain(self) -> str:
+        if self._plain is None:
+            self._plain = self.markup.plain(self.line.text)
+        return self._plain
+
+    @property
+    def has_words(self) -> bool:
+        if self._has_words is None:
+            self._has_words = any(map(str.isalpha, self.plain))
+        return self._has_words
+
+    @property
+    def tokens(self) -> int:
+        if self._tokens is None:
+            self._tokens = estimate_tokens(self.line.text)
+        return self._tokens
+
 
 @dataclass(slots=True, eq=False)
 class Draft:
     """A unit in one language, as the agents so far have left it."""
 
     unit: Unit
-    terms: Sequence[Term] = ()
-    terms_fingerprint: int = 0
+    _terms: Sequence[Term] = ()
+    _terms_fingerprint: int = 0
+    glossary: TermIndex | None = None
+    """Where its terms are to be looked up, once they are asked for."""
     text: str | None = None
     origin: Origin = "to_do"
     reason: str | None = None
@@ -78,8 +105,30 @@ class Draft:
     settled_by: str | None = None
     """The editor that could improve it no further."""
     translated_by_model: bool = False
+    unchecked: bool = False
+    """In a plan, the line was left out of the checks' sample."""
+    trail: Trail = ()
+    unsettled: bool = False
+    """Some agent has yet to do the line, or has set it aside."""
     _stamped: str | None = None
     _stamp: int = 0
+
+    @property
+    def terms(self) -> Sequence[Term]:
+        if self.glossary:
+            self._look_up(self.glossary)
+        return self._terms
+
+    @property
+    def terms_fingerprint(self) -> int:
+        if self.glossary:
+            self._look_up(self.glossary)
+        return self._terms_fingerprint
+
+    def _look_up(self, glossary: TermIndex) -> None:
+        if matched := glossary.matches(self.unit.plain, self.unit.line.speaker):
+            self._terms, self._terms_fingerprint = matched, _approved_fingerprint(matched)
+        self.glossary = None
 
     @property
     def findings(self) -> tuple[Finding, ...]:
@@ -99,6 +148,15 @@ class Draft:
 
     def rewrite(self, text: str | None, origin: Origin, run_id: str) -> None:
         self.text, self.origin, self.run_id, self.reason = text, origin, run_id, None
+
+
+def _approved_fingerprint(terms: Sequence[Term]) -> int:
+    approved = sorted(
+        "\2".join([term.term, term.translation, term.note or "", *term.alternatives, "\3", *term.forbidden])
+        for term in terms
+        if not term.proposed
+    )
+    return fingerprint(*approved) if approved else 0
 
 
 @dataclass(slots=True, eq=False)

@@ -1,12 +1,13 @@
 """Which of today's lines are which of yesterday's. Ids are not enough: many files have none, and others renumber."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import islice
+from functools import partial
+from itertools import islice, repeat
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rentl_core.store.rows import KnownLine
 from rentl_schemas.lines import Line
@@ -31,10 +32,11 @@ class _Seen(NamedTuple):
 
 
 _Trait = Callable[[_Seen], Hashable]
+_Columns = list[list[str | None]]
+_as_seen: Callable[[tuple[Any, ...]], _Seen] = partial(tuple[Any, ...].__new__, _Seen)
 
 # Surest first. Neighbours outrank a bare id, since ids that count positions shift with every insert.
 _SAME_TEXT: tuple[_Trait, ...] = (
-    attrgetter("text", "scene", "speaker", "line_id", "before"),
     attrgetter("text", "scene", "speaker", "before", "after"),
     attrgetter("text", "scene", "speaker", "line_id"),
     attrgetter("text", "scene", "speaker", "before"),
@@ -62,24 +64,27 @@ def identify(
     lines: Sequence[Line], order: Sequence[int], known: Mapping[int, KnownLine], versions: Sequence[KnownLine]
 ) -> Identified:
     """`order` lists the keys of the last ingest; the rest of `known` is retired. `versions` are earlier texts."""
-    rows = [(index, line.line_id, line.scene_id, line.speaker, line.text) for index, line in enumerate(lines)]
+    if not known:
+        return Identified(list(range(1, len(lines) + 1)), ScriptChanges(total=len(lines), new=len(lines)))
     stored = [known[key] for key in order]
-    if len(rows) == len(stored) and all(new[1:] == old[1:] for new, old in zip(rows, stored, strict=True)):
+    columns, old_columns = _columns(lines), _columns(stored)
+    if columns == old_columns:
         return Identified(list(order), ScriptChanges(total=len(lines)))
-    today, yesterday = _in_place(rows), _in_place(stored)
+    untouched = _untouched(columns, order, old_columns)
+    matcher = _Matcher(_in_place(range(len(lines)), columns, untouched), untouched)
+    touched, left = matcher.unmatched(), _in_place(order, old_columns, matcher.taken)
     live = set(order)
     past = [_Seen(*row) for row in (*(row for key, row in known.items() if key not in live), *reversed(versions))]
 
-    matcher = _Matcher(today)
-    matcher.by_traits(yesterday, _SAME_TEXT)
+    matcher.by_traits(left, _SAME_TEXT)
     matcher.by_traits(past, _RETURNED)
-    for candidates in (yesterday, past):
+    for candidates in (left, past):
         matcher.by_unique_text(candidates)
-    matcher.by_id(yesterday, lambda old, new: is_similar(old.text, new.text))
-    matcher.by_similarity_between_neighbours(yesterday)
-    matcher.by_id(yesterday, lambda old, new: old.scene == new.scene)
+    matcher.by_id(left, lambda old, new: is_similar(old.text, new.text))
+    matcher.by_similarity_between_neighbours(left, order)
+    matcher.by_id(left, lambda old, new: old.scene == new.scene)
 
-    counts = Counter(_change(seen, known.get(matcher.keys.get(seen.place, 0)), live) for seen in today)
+    counts = Counter(_change(seen, known.get(matcher.keys.get(seen.place, 0)), live) for seen in touched)
     del counts["same"]
     fresh = iter(range(max(known, default=0) + 1, 2**62))
     keys = [matcher.keys.get(index) or next(fresh) for index in range(len(lines))]
@@ -87,56 +92,56 @@ def identify(
 
 
 class _Matcher:
-    def __init__(self, today: list[_Seen]) -> None:
-        self._today = today
-        self._open = today
-        self.keys: dict[int, int] = {}
-        self.taken: set[int] = set()
+    def __init__(self, touched: list[_Seen], keys: dict[int, int]) -> None:
+        self._open, self.keys, self.taken = touched, keys, set(keys.values())
 
     def by_traits(self, candidates: list[_Seen], traits: Iterable[_Trait]) -> None:
         for trait in traits:
-            if not self._unmatched():
+            if not self.unmatched():
                 return
-            candidates = self._free(candidates)
-            waiting: defaultdict[Hashable, list[int]] = defaultdict(list)
-            for old in reversed(candidates):
-                waiting[trait(old)].append(old.place)
-            for new, keys in zip(self._open, map(waiting.get, map(trait, self._open)), strict=True):
-                while keys and not self._take(new, keys.pop()):
-                    pass
+            candidates = self.free(candidates)
+            first: dict[Hashable, int] = {}
+            later: defaultdict[Hashable, deque[int]] = defaultdict(deque)  # Few, so most lines need no queue.
+            for old, seen in zip(candidates, map(trait, candidates), strict=True):
+                if first.setdefault(seen, old.place) != old.place:
+                    later[seen].append(old.place)
+            for new, seen in zip(self._open, map(trait, self._open), strict=True):
+                key = first.pop(seen, None)
+                while not (key and self._take(new, key)) and later and later.get(seen):
+                    key = later[seen].popleft()
 
     def by_unique_text(self, candidates: list[_Seen]) -> None:
         """A line that moved to another scene. With several of a kind, none can be told from the others."""
-        counts = Counter((new.text, new.speaker) for new in self._unmatched())
+        counts = Counter((new.text, new.speaker) for new in self.unmatched())
         found: defaultdict[tuple[str, str | None], set[int]] = defaultdict(set)
-        for old in self._free(candidates):
+        for old in self.free(candidates):
             found[old.text, old.speaker].add(old.place)
         for new in self._open:
             if counts[new.text, new.speaker] == 1 and len(keys := found.get((new.text, new.speaker), ())) == 1:
                 self._take(new, *keys)
 
     def by_id(self, candidates: list[_Seen], fits: Callable[[_Seen, _Seen], bool]) -> None:
-        by_id = {old.line_id: old for old in self._free(candidates)}
-        for new in self._unmatched():
+        by_id = {old.line_id: old for old in self.free(candidates)}
+        for new in self.unmatched():
             if (old := by_id.get(new.line_id)) and fits(old, new):
                 self._take(new, old.place)
 
-    def by_similarity_between_neighbours(self, yesterday: list[_Seen]) -> None:
-        if not self._unmatched():
+    def by_similarity_between_neighbours(self, candidates: list[_Seen], order: Sequence[int]) -> None:
+        if not self.unmatched():
             return
+        free = {old.place: old for old in self.free(candidates)}
         gaps: defaultdict[int, deque[_Seen]] = defaultdict(deque)
         anchor = 0
-        for old in yesterday:
-            if old.place in self.taken:
-                anchor = old.place
+        for key in order:
+            if key in free:
+                gaps[anchor].append(free[key])
             else:
-                gaps[anchor].append(old)
-        anchor = 0
-        for new in self._today:
-            if new.place in self.keys:
-                anchor = self.keys[new.place]
-                continue
-            gap = gaps[anchor]
+                anchor = key
+        anchor, last = 0, -1
+        for new in self._open:
+            if new.place > last + 1:
+                anchor = self.keys[new.place - 1]
+            gap, last = gaps[anchor], new.place
             for skipped, old in enumerate(islice(gap, _CANDIDATES_COMPARED)):
                 if is_similar(old.text, new.text):
                     self._take(new, old.place)
@@ -144,11 +149,11 @@ class _Matcher:
                         gap.popleft()
                     break
 
-    def _unmatched(self) -> list[_Seen]:
+    def unmatched(self) -> list[_Seen]:
         self._open = [new for new in self._open if new.place not in self.keys]
         return self._open
 
-    def _free(self, candidates: list[_Seen]) -> list[_Seen]:
+    def free(self, candidates: list[_Seen]) -> list[_Seen]:
         return [old for old in candidates if old.place not in self.taken]
 
     def _take(self, new: _Seen, key: int) -> bool:
@@ -159,9 +164,21 @@ class _Matcher:
         return True
 
 
-def _in_place(rows: Sequence[tuple[int, str, str | None, str | None, str]]) -> list[_Seen]:
-    texts = [None, *(row[4] for row in rows), None]
-    return [_Seen._make((*row, before, after)) for row, before, after in zip(rows, texts, texts[2:], strict=False)]
+def _columns(lines: Sequence[Line] | Sequence[KnownLine]) -> _Columns:
+    return [list(map(attrgetter(name), lines)) for name in ("line_id", "scene_id", "speaker", "text")]
+
+
+def _untouched(columns: _Columns, order: Sequence[int], old_columns: _Columns) -> dict[int, int]:
+    """Keys by position, for lines that are as they were and follow the same text. On most nights that is nearly all."""
+    keys = dict(zip(zip(*old_columns, [None, *old_columns[-1]], strict=False), order, strict=False))
+    found = map(keys.pop, zip(*columns, [None, *columns[-1]], strict=False), repeat(None))
+    return {place: key for place, key in enumerate(found) if key}
+
+
+def _in_place(places: Sequence[int], columns: _Columns, without: Container[int]) -> list[_Seen]:
+    texts = [None, *columns[-1], None]
+    rows = zip(places, *columns, texts, texts[2:], strict=False)
+    return [_as_seen(row) for row in rows if row[0] not in without]
 
 
 def is_similar(old: str, new: str, *, loosely: bool = False) -> bool:

@@ -40,9 +40,14 @@ class Ledger:
         self.languages = list(dict.fromkeys(options.languages or setup.config.target_languages))
         self._turn = asyncio.Lock()
         self._patterns = tuple(setup.config.project.formats.markup_patterns)
-        self.units = [Unit(index, key, line, self.markup_of(line)) for index, (key, line) in enumerate(script)]
-        self.in_view: list[Unit] | None = None
-        """Set by a plan that needs the context of these lines alone."""
+        patterns = self._patterns
+        self.units = [
+            Unit(index, key, line, markup_for(line.markup, patterns)) for index, (key, line) in enumerate(script)
+        ]
+        self.views: dict[str, list[Unit]] = {}
+        """Set by a plan before it takes a board: for each language, the only lines that need to be walked."""
+        self.may_sample = False
+        """Set by a plan that may judge a large script by a part of it."""
         self._shelves: dict[tuple[str, str], Shelf] = {}
         self._boards: dict[str, Board] = {}
         self.learn(setup.knowledge)
@@ -71,13 +76,16 @@ class Ledger:
 
     def board(self, language: str) -> Board:
         if language not in self._boards:
-            self._boards[language] = Board(self, language, self.teams.lineup(language), lambda: self._deal(language))
+            lineup, view = self.teams.lineup(language), self.views.get(language)
+            self._boards[language] = Board(self, language, lineup, lambda: self._deal(language), view)
         return self._boards[language]
 
-    def shelf(self, name: str, language: str) -> Shelf:
+    def shelf(self, name: str, language: str, *, of_script: bool = True) -> Shelf:
         if (name, language) not in self._shelves:
-            keys = None if language or self.in_view is None else [unit.key for unit in self.in_view]
-            stored = self.store.results.on_shelf(name, language, keys) if self.store else ()
+            view = self.views.get(language) if of_script else None
+            keys = None if view is None else [unit.key for unit in view]
+            # A summary is stored with the first line of its passage, which may since have left the scene.
+            stored = self.store.results.on_shelf(name, language, keys, and_texts=not language) if self.store else ()
             self._shelves[name, language] = Shelf(stored)
         return self._shelves[name, language]
 
@@ -103,10 +111,12 @@ class Ledger:
         return any(result.text == text for result in self.texts_made(unit, language))
 
     def _deal(self, language: str) -> list[Draft]:
+        drafts, view = list(map(Draft, self.units)), self.views.get(language, self.units)
         if language:
             corrections = self.setup.corrections.get(language, {})
             is_machine_made = partial(self._is_machine_made, language)
-            return deal(self.units, language, self.terms(language), corrections, is_machine_made)
-        for unit in self.units:
-            unit.summary, unit.notes, unit.memory = None, (), None
-        return [Draft(unit) for unit in self.units]
+            deal([drafts[unit.index] for unit in view], language, self.terms(language), corrections, is_machine_made)
+        else:
+            for unit in view:
+                unit.summary, unit.notes, unit.memory = None, (), None
+        return drafts

@@ -13,6 +13,11 @@ from rentl_schemas.phases import Phase
 
 def select(ledger: Ledger, occurrences: Sequence[tuple[Line, Unit]]) -> None:
     """Sets `selected` and `needed` on every unit. `occurrences` is the script, repeated interface strings included."""
+    select_by_name(ledger, occurrences)
+    select_by_work(ledger)
+
+
+def select_by_name(ledger: Ledger, occurrences: Sequence[tuple[Line, Unit]]) -> None:
     options = ledger.options
     filters: list[tuple[str, list[str], Callable[[Line], Collection[str | None]]]] = [
         ("route", options.routes, lambda line: (line.route_id, line.route_label)),
@@ -27,6 +32,11 @@ def select(ledger: Ledger, occurrences: Sequence[tuple[Line, Unit]]) -> None:
             chosen = [pair for pair in chosen if not names.isdisjoint(names_of(pair[0]))]
     if chosen is not occurrences:
         _keep_only(ledger, {unit for _, unit in chosen})
+
+
+def select_by_work(ledger: Ledger) -> None:
+    """It walks the boards."""
+    options = ledger.options
     if options.limit:
         later = [phase for phase in (Phase.QA, Phase.EDIT) if phase.position <= options.last_phase.position]
         busy = _due(ledger, [Phase.TRANSLATE, *later])

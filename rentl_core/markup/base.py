@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import ClassVar
 
 from rentl_core.markup.comparison import Label, Scanned, differences
@@ -14,6 +14,7 @@ from rentl_core.registry import Registry
 
 __all__ = ["MARKUPS", "BrokenMarkup", "Markup", "Masked", "Role", "Rule", "Token", "markup_for"]
 
+_NAMES_REMEMBERED = 4_096
 _EDGES = " \t\r\n"
 _NEWLINE = re.compile(r"\r\n?|\n")
 _FINAL_PUNCTUATION = re.compile(r"[ .!?…。！？\"”»」]{1,8}\Z")
@@ -56,6 +57,7 @@ class Markup:
         self._literal = re.compile(f"({spellings or '(?!)'})")
         literal_rules = [Rule(spellings, Role.LITERAL)] if spellings else []
         self._scanner = Scanner([*literal_rules, *self.rules], patterns)
+        self._pair_names = lru_cache(_NAMES_REMEMBERED)(self.pair_name)
 
     def escapes_for(self, source: str) -> Mapping[str, str]:
         """Override where it depends on the line, as `%` does in a string that may never be formatted."""
@@ -135,16 +137,20 @@ class Markup:
     def plain(self, text: str) -> str:
         """What a player sees, without the values that the game fills in."""
         if tokens := self.scan(text):
-            text = "".join(piece if isinstance(piece, str) else self._shown(piece) for piece in pieces(text, tokens))
+            shown, position = "", 0
+            for token in tokens:
+                shown += text[position : token.start] + self._shown(token)
+                position = token.end
+            text = shown + text[position:]
         return _NEWLINE.sub("\n", text) if "\r" in text else text
 
     def has_words(self, text: str) -> bool:
         return any(map(str.isalpha, self.plain(text)))
 
     def _shown(self, token: Token) -> str:
-        if token.role is Role.LITERAL:
+        if (role := token.rule.role) is Role.LITERAL:
             return self._literals.get(token.text, token.text)
-        return "\n" if token.role is Role.BREAK else ""
+        return "\n" if role is Role.BREAK else ""
 
     def _is_only_prose(self, answer: str, source: str) -> bool:
         if _NEWLINE.search(answer) or MASK_LIKE.search(answer) or self.scan(answer):

@@ -51,7 +51,8 @@ class GenericMarkup(Markup):
 
     def scan(self, text: str) -> list[Token]:
         """`{b}` and `{name}` look alike, so a tag counts as opening only where the text also closes it."""
-        return pair_up(super().scan(text), self.pair_name)
+        tokens = super().scan(text)
+        return tokens and pair_up(tokens, self._pair_names)
 
     def pair_name(self, token: str) -> str:
         return token[0] + ("color" if token.startswith("<#") else super().pair_name(token))

@@ -42,7 +42,8 @@ class RenpyMarkup(Markup):
 
     def scan(self, text: str) -> list[Token]:
         """A game's own tag is half of a pair where the text also closes it."""
-        return pair_up(super().scan(text), self.pair_name)
+        tokens = super().scan(text)
+        return tokens and pair_up(tokens, self._pair_names)
 
     def pair_name(self, token: str) -> str:
         if token.startswith("{"):

@@ -78,7 +78,7 @@ class Scanner:
     def scan(self, text: str) -> list[Token]:
         if not self._users:
             first = self._joined.search(text)  # pyright: ignore[reportUnknownMemberType]
-            return list(self._engines(text, 0)) if first else []
+            return list(self._engines(text, first.start())) if first else []
         tokens: list[Token] = []
         upcoming = [self._next(finder, text, 0) for finder in range(len(self._users) + 1)]
         while found := [token for token in upcoming if token]:
@@ -98,17 +98,18 @@ class Scanner:
 
     def _engines(self, text: str, start: int) -> Iterator[Token]:
         for match in self._joined.finditer(text, start):  # pyright: ignore[reportUnknownMemberType]
-            if match[0]:
-                yield Token(match.start(), match.end(), match[0], self._rules[match.lastgroup or ""])
+            start, end = match.span()
+            if end > start:
+                yield Token(start, end, text[start:end], self._rules[match.lastgroup or ""])
 
 
 def pair_up(tokens: list[Token], pair_name: Callable[[str], str]) -> list[Token]:
     """For dialects in which any name may be a tag: a value that the same text closes is an opening token."""
-    closed = {pair_name(token.text) for token in tokens if token.role is Role.CLOSE}
+    closed = {pair_name(token.text) for token in tokens if token.rule.role is Role.CLOSE}
     if not closed:
         return tokens
     return [
-        token._replace(rule=_OPENER) if token.role is Role.VALUE and pair_name(token.text) in closed else token
+        Token(*token[:3], _OPENER) if token.rule.role is Role.VALUE and pair_name(token.text) in closed else token
         for token in tokens
     ]
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING, TypeVar
 
 from rentl_core.ledger.drafts import Item
-from rentl_core.llm.pricing import estimate_tokens
 
 if TYPE_CHECKING:
     from rentl_core.agents.model_agent import ModelAgent
@@ -26,12 +26,12 @@ def evenly(members: Sequence[_Member], most: int) -> Iterator[Sequence[_Member]]
 
 
 def scenes_of(items: Sequence[Item]) -> Iterator[list[Item]]:
-    for _, scene in groupby(items, lambda item: item.unit.line.scene_id):
+    for _, scene in groupby(items, attrgetter("draft.unit.line.scene_id")):
         yield list(scene)
 
 
 def source_tokens(items: Sequence[Item]) -> int:
-    return sum(estimate_tokens(item.unit.line.text) + _ROW_TOKENS for item in items)
+    return sum([item.draft.unit.tokens for item in items]) + _ROW_TOKENS * len(items)
 
 
 def pack(items: Sequence[Item], agent: "ModelAgent") -> list[list[Item]]:
@@ -39,24 +39,24 @@ def pack(items: Sequence[Item], agent: "ModelAgent") -> list[list[Item]]:
     budget = _token_budget(agent)
     requests: list[list[Item]] = []
     room = 0
-    for scene in scenes_of([item for item in items if not item.unit.touchy]):
-        for piece in _pieces(scene, agent.most_lines, budget):
-            tokens = source_tokens(piece)
+    alone = [[item] for item in items if item.draft.unit.touchy]
+    for scene in scenes_of([item for item in items if not item.unit.touchy] if alone else items):
+        for piece, tokens in _pieces(scene, agent.most_lines, budget):
             if agent.mixes_scenes and tokens <= room and len(requests[-1]) + len(piece) <= agent.most_lines:
                 requests[-1] += piece
                 room -= tokens
             else:
                 requests.append(list(piece))
                 room = budget - tokens
-    return requests + [[item] for item in items if item.unit.touchy]
+    return requests + alone
 
 
-def _pieces(scene: Sequence[Item], most_lines: int, budget: int) -> Iterator[Sequence[Item]]:
+def _pieces(scene: Sequence[Item], most_lines: int, budget: int) -> Iterator[tuple[Sequence[Item], int]]:
     for piece in evenly(scene, most_lines):
-        if len(piece) > 1 and source_tokens(piece) > budget:
+        if (tokens := source_tokens(piece)) > budget and len(piece) > 1:
             yield from _pieces(piece, -(-len(piece) // 2), budget)
         else:
-            yield piece
+            yield piece, tokens
 
 
 def _token_budget(agent: "ModelAgent") -> int:

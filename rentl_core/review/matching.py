@@ -13,6 +13,7 @@ from rentl_schemas.review import FiledCorrection
 EarlierTexts = Callable[[int], Collection[str]]
 _Key = tuple[str, str, str]
 
+_SHARED = frozenset((LineKind.INTERFACE, LineKind.NAME))
 _SIMILAR = 0.6
 _COMPARED_CHARACTERS = 1000
 # A shorter line, such as "Yes.", turns up in another scene by chance.
@@ -33,7 +34,7 @@ class Matches:
 
 def shared_key(line: Line) -> Hashable | None:
     """Equal for interface strings, and names, that are translated once. A note such as "verb" keeps two apart."""
-    if line.kind not in (LineKind.INTERFACE, LineKind.NAME):
+    if line.kind not in _SHARED:
         return None
     content = (line.kind, line.text, line.speaker, line.note, line.max_length, line.markup, line.encoding)
     return (*content, line.only_languages, *sorted((line.existing or {}).items()))

@@ -3,11 +3,13 @@
 import asyncio
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 
-from rentl_core.errors import RentlError, RunError, some_of
+from rentl_core.errors import RentlError, RunError, StoreError, some_of
 from rentl_core.files.atomic import write_atomically
 from rentl_core.ledger.board import REDO_FAILED
 from rentl_core.ledger.dealing import CORRECTION_OUTDATED, CORRECTION_UNUSABLE
+from rentl_core.ledger.settled import note_settled
 from rentl_core.ledger.standing import tally
 from rentl_core.report.page import render_report
 from rentl_core.running.accounts import with_accounts
@@ -23,6 +25,7 @@ _LINES_LISTED = 1_000
 
 async def end_run(run: Run) -> RunReport:
     languages, set_aside = await _standing(run)
+    await _note_settled(run, [counted.target_language for counted in languages])
     report = run.journal.report
     error = _failure(report) or _quality_failure(run, languages)
     concerns = _concerns(run, languages, set_aside)
@@ -75,6 +78,12 @@ async def _standing(run: Run) -> tuple[list[LanguageReport], list[LeftLine]]:
             if each.origin == "set_aside"
         )
     return languages, set_aside
+
+
+async def _note_settled(run: Run, languages: Sequence[str]) -> None:
+    if languages:
+        with suppress(StoreError):  # Without the note, the next plan only takes longer.
+            await run.survey.ledger.in_turn(note_settled, run.survey.ledger, languages)
 
 
 def _failure(report: RunReport) -> ErrorInfo | None:

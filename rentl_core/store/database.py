@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url, text
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from rentl_core.errors import ConfigError, StoreError
@@ -61,6 +60,8 @@ class Database:
 
     def put(self, connection: Connection, table: Table, **row: object) -> None:
         """Inserts the row, or replaces the one with its key."""
+        from sqlalchemy.dialects import postgresql, sqlite  # Slow to import, and readers never get here.
+
         statement = (sqlite if self.is_sqlite else postgresql).insert(table).values(row)
         connection.execute(statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=row))
 

@@ -1,7 +1,9 @@
 """The script as it was last ingested, and every line that it had before."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
 
 from sqlalchemy import bindparam, delete, insert, select
 
@@ -11,6 +13,7 @@ from rentl_core.store.tables import line_versions, lines, notes
 from rentl_schemas.lines import Line
 
 _ORDER = "script_order"
+_as_known: Callable[[Sequence[Any]], KnownLine] = partial(tuple[Any, ...].__new__, KnownLine)
 
 
 class LineStore:
@@ -30,7 +33,7 @@ class LineStore:
         with self._database.reading() as connection:
             cursor = connection.execute(select(*(lines.c[name] for name in KnownLine._fields))).cursor
             assert cursor is not None
-            return {row[0]: KnownLine._make(row) for row in cursor.fetchall()}
+            return {row[0]: _as_known(row) for row in iter(cursor.fetchone, None)}
 
     def versions(self) -> list[KnownLine]:
         """Oldest first."""

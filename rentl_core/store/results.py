@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import func, insert, select, text
 
 from rentl_core.store.database import Database
 from rentl_core.store.rows import HistoryEntry, Result
 from rentl_core.store.tables import requests, results
 
 _ROWS_AT_ONCE = 10_000
+_MOST_KEYS = 60_000
 _as_result: Callable[[tuple[Any, ...]], Result] = partial(tuple[Any, ...].__new__, Result)
 
 
@@ -30,12 +31,18 @@ class ResultStore:
                 rows = [result._asdict() | shared for result in made[start : start + _ROWS_AT_ONCE]]
                 connection.execute(insert(results), rows)
 
-    def on_shelf(self, shelf: str, language: str, keys: Collection[int] | None = None) -> Iterator[Result]:
-        """Oldest first. `keys`, if given, must be few enough for one statement."""
+    def on_shelf(
+        self, shelf: str, language: str, keys: Collection[int] | None = None, *, and_texts: bool = False
+    ) -> Iterator[Result]:
+        """Oldest first. Given `keys`, it may leave out other lines' results; with `and_texts`, not those with text."""
         query = select(*(results.c[name] for name in Result._fields))
         query = query.where(results.c.shelf == shelf, results.c.language == language).order_by(results.c.id)
-        if keys is not None:
-            query = query.where(results.c.key.in_(keys))
+        if keys is not None and not keys:
+            return
+        if keys is not None and len(keys) <= _MOST_KEYS:
+            # Spelt out, since SQLite takes only 32,766 parameters.
+            wanted = results.c.key.bool_op("IN")(text(f"({','.join(f'{key:d}' for key in keys)})"))
+            query = query.where(wanted | results.c.text.is_not(None) if and_texts else wanted)
         with self._database.reading() as connection:
             # The driver's own tuples, taken by column: a large game's half a million rows are read in every run.
             cursor = connection.execute(query).cursor
@@ -51,6 +58,12 @@ class ResultStore:
     def last_row(self) -> int:
         with self._database.reading() as connection:
             return connection.scalar(select(func.max(results.c.id))) or 0
+
+    def keys_since(self, row: int, language: str) -> set[int]:
+        """The lines that have been given a result after that row."""
+        query = select(results.c.key).where(results.c.id > row, results.c.language == language)
+        with self._database.reading() as connection:
+            return set(connection.scalars(query))
 
     def since(self, row: int, shelf: str, language: str, run_id: str) -> list[tuple[int, Result]]:
         """What a run has put on a shelf after that row, oldest first, each with its own row's number."""

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -71,8 +72,8 @@ class Game:
         self.report = asyncio.run(run_in_order(self.project, RunOptions(**options)))
         return self.report
 
-    def plan(self, **options):
-        return make_plan(survey(self.project, RunOptions(**options)))
+    def plan(self, exact=False, **options):
+        return make_plan(survey(self.project, RunOptions(**options)), exact=exact)
 
     def sent(self, reply_name="translations", language=None):
         return sorted(self.endpoint.texts_sent(reply_name, language))
@@ -104,6 +105,16 @@ async def run_in_order(project, options):
                     raise error.__cause__ from None
                 failed[step] = step
         return await end_run(run)
+
+
+async def interrupted(game, after_requests, **options):
+    run = asyncio.create_task(run_in_order(await asyncio.to_thread(lambda: game.project), RunOptions(**options)))
+    last = game.endpoint.request_count + after_requests
+    while not run.done() and game.endpoint.request_count < last:  # noqa: ASYNC110 (the count lives in another thread)
+        await asyncio.sleep(0.001)
+    run.cancel()
+    with suppress(asyncio.CancelledError):
+        await run
 
 
 def _work(run, step):

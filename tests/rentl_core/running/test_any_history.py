@@ -3,14 +3,12 @@
 import asyncio
 import random
 from collections import Counter
-from contextlib import suppress
 
 import pytest
 from sqlalchemy import text
 
 from rentl_core.store.store import Store
-from rentl_schemas.options import RunOptions
-from tests.support.games import Game, run_in_order, sentence
+from tests.support.games import Game, interrupted, sentence
 
 PATIENT = {"retry": {"max_retries": 8, "max_output_retries": 8, "backoff_s": 0.001, "max_backoff_s": 0.002}}
 FAULTS = ("500", "503-html", "dropped", "error-in-200", "cut-short", "empty", "prose")
@@ -47,16 +45,6 @@ class Writer:
                 ]
             case _:
                 self.lines = list(self.dice.choice(self.versions))
-
-
-async def interrupted(game, after_requests):
-    run = asyncio.create_task(run_in_order(await asyncio.to_thread(lambda: game.project), RunOptions()))
-    last = game.endpoint.request_count + after_requests
-    while not run.done() and game.endpoint.request_count < last:  # noqa: ASYNC110 (the count lives in another thread)
-        await asyncio.sleep(0.001)
-    run.cancel()
-    with suppress(asyncio.CancelledError):
-        await run
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -1,0 +1,130 @@
+"""A run's note of the lines that it left with nothing to do, so that a plan need not walk them again.
+
+Only plans read it, and it is safe to lose. It vouches for a line only while all that the walk sees of it is the same.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache
+from importlib.metadata import version
+from itertools import repeat
+
+from pydantic import ValidationError
+
+from rentl_core.fingerprints import fingerprint
+from rentl_core.knowledge.matching import may_hold_any
+from rentl_core.ledger.drafts import Trail
+from rentl_core.ledger.ledger import Ledger
+from rentl_core.markup.base import Markup
+from rentl_schemas.base import Record
+from rentl_schemas.lines import LineKind
+
+
+class _Note(Record):
+    signature: int
+    last_row: int
+    """Results after this one were stored later, perhaps by a run that was killed."""
+    terms: dict[str, int]
+    marks_by_trail: list[tuple[Trail, list[int]]]
+
+
+def note_settled(ledger: Ledger, languages: Sequence[str]) -> None:
+    """Blocks. The source is noted too."""
+    shared = _shared_marks(ledger)
+    for language in (*languages, ""):
+        _note(ledger, language, _marks(ledger, language, shared))
+
+
+def settled_trails(ledger: Ledger) -> dict[str, list[Trail | None]]:
+    """Blocks. By language, for each unit: the trail that a walk would give it, or None where only a walk can tell."""
+    notes = {language: _valid_note(ledger, language) for language in (*ledger.languages, "")}
+    shared = _shared_marks(ledger) if any(notes.values()) else []
+    return {
+        language: _trails(ledger, language, note, _marks(ledger, language, shared))
+        if note
+        else [None] * len(ledger.units)
+        for language, note in notes.items()
+    }
+
+
+def _note(ledger: Ledger, language: str, marks: Sequence[int | None]) -> None:
+    assert ledger.store is not None
+    marks_by_trail: defaultdict[Trail, list[int]] = defaultdict(list)
+    for draft, mark in zip(ledger.board(language).finish(), marks, strict=True):
+        if mark is not None and not draft.unsettled:
+            marks_by_trail[draft.trail].append(mark)
+    note = _Note(
+        signature=_signature(ledger, language),
+        last_row=ledger.store.results.last_row(),
+        terms=ledger.terms(language).fingerprints(),
+        marks_by_trail=list(marks_by_trail.items()),
+    )
+    ledger.store.remember(_name(language), note.model_dump_json())
+
+
+def _trails(ledger: Ledger, language: str, note: _Note, marks: Sequence[int | None]) -> list[Trail | None]:
+    assert ledger.store is not None
+    by_mark: dict[int | None, Trail] = {}
+    for trail, settled in note.marks_by_trail:
+        by_mark.update(zip(settled, repeat(trail)))
+    trails = list(map(by_mark.get, marks))
+    if stored_since := ledger.store.results.keys_since(note.last_row, language):
+        trails = [None if unit.key in stored_since else trails[unit.index] for unit in ledger.units]
+    if changed := {spelling for spelling, _ in note.terms.items() ^ ledger.terms(language).fingerprints().items()}:
+        is_touched = may_hold_any(changed)
+        trails = [None if is_touched(unit.plain) else trails[unit.index] for unit in ledger.units]
+    return trails
+
+
+def _name(language: str) -> str:
+    return f"settled/{language}"
+
+
+def _valid_note(ledger: Ledger, language: str) -> _Note | None:
+    try:
+        note = _Note.model_validate_json((ledger.store and ledger.store.recall(_name(language))) or "")
+    except ValidationError:
+        return None
+    return note if note.signature == _signature(ledger, language) else None
+
+
+def _signature(ledger: Ledger, language: str) -> int:
+    """What bears on every line. Recipes are not here, but in the trails."""
+    config = ledger.setup.config
+    agents = (f"{seat.agent.name} {type(seat.agent)}" for seat in ledger.teams.lineup(language))
+    return fingerprint(
+        version("rentl-flows"), *agents, config.quality.edit_from, *config.project.formats.markup_patterns
+    )
+
+
+def _shared_marks(ledger: Ledger) -> list[int]:
+    return [
+        unit.fingerprint ^ unit.key ^ _shape(unit.markup, unit.line.kind, unit.line.encoding, unit.line.only_languages)
+        for unit in ledger.units
+    ]
+
+
+def _marks(ledger: Ledger, language: str, shared: Sequence[int]) -> list[int | None]:
+    """For each unit, a fingerprint of it as it is dealt in this language, apart from its terms."""
+    marks: list[int | None] = [*shared]
+    corrections = ledger.setup.corrections.get(language, {})
+    for unit in ledger.units if language else ():
+        if (existing := unit.line.existing) and language in existing:
+            marks[unit.index] = fingerprint(marks[unit.index], existing[language])
+        if corrected := corrections.get(unit.key):
+            marks[unit.index] = fingerprint(marks[unit.index], corrected.text, corrected.source_replaced)
+    for index in _twins(ledger) if language else ():
+        marks[index] = None
+    return marks
+
+
+@cache
+def _shape(markup: Markup, kind: LineKind, encoding: str | None, only_languages: tuple[str, ...] | None) -> int:
+    return fingerprint(f"{type(markup)} {markup.rules} {markup.escapes} {only_languages}", kind, encoding)
+
+
+def _twins(ledger: Ledger) -> list[int]:
+    """Interface strings that are checked against each other, so that none is settled by itself."""
+    strings = [unit for unit in ledger.units if not unit.is_spoken and unit.line.kind is LineKind.INTERFACE]
+    counts = Counter((unit.line.text, unit.line.note) for unit in strings)
+    return [unit.index for unit in strings if counts[unit.line.text, unit.line.note] > 1]

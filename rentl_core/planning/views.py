@@ -1,0 +1,101 @@
+"""Which lines a plan has to walk. For the rest, the last run's note says all that a walk would find."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property, partial
+from operator import attrgetter
+
+from rentl_core.agents.base import Seat
+from rentl_core.ledger.board import Work
+from rentl_core.ledger.drafts import Trail, Unit
+from rentl_core.ledger.ledger import Ledger
+from rentl_core.ledger.settled import settled_trails
+from rentl_core.planning.sampling import is_sampled, sample_of
+
+
+class View:
+    """That of one language, or of the source."""
+
+    def __init__(self, ledger: Ledger, language: str, trails: Sequence[Trail | None]) -> None:
+        self._ledger, self._language, self._lineup = ledger, language, ledger.teams.lineup(language)
+        self._trails = trails
+        self._recipes = [seat.agent.recipe(language) for seat in self._lineup]
+        self._redoes_all = any(self._pays_for(seat, "all") for seat in self._lineup)
+        self.busy: list[Unit] = []
+        """Lines that may have work."""
+        self.unchecked: list[Unit] = []
+        """Lines that only the checks have yet to see, and that are not in their sample."""
+        self._sort()
+
+    def show(self, busy: Sequence[Unit]) -> None:
+        """Has the ledger walk these lines, and those that agents read with them."""
+        units = self._ledger.units
+        shown = set(busy)
+        for place, seat in enumerate(self._lineup):
+            if len(shown) < len(units):
+                done = {trail for trail in self._kinds if self._keeps(trail, place)}
+                shown.update(seat.agent.also_reads(units, busy, partial(self._has_one_of, done)))
+        self._ledger.views[self._language] = sorted(shown, key=attrgetter("index"))
+        self.unchecked = [unit for unit in self.unchecked if unit not in shown]
+
+    def outdated(self, work: Work) -> int:
+        """How many selected lines out of view have a result of this agent that another recipe made."""
+        kinds = [trail for trail in self._kinds if work.seat in self._outdated_seats(trail)]
+        return sum(self._selected_out_of_view[trail] for trail in kinds)
+
+    def _sort(self) -> None:
+        redone = {trail for trail in self._kinds if self._is_redone(trail)}
+        free_work = {
+            trail: agents
+            for trail in self._kinds
+            if (agents := [seat.agent for seat in self._outdated_seats(trail) if not seat.agent.costs])
+        }
+        only_to_check = {trail for trail, agents in free_work.items() if all(map(is_sampled, agents))}
+        pairs = zip(self._ledger.units, self._trails, strict=True)
+        if not (redone or free_work):
+            self.busy = [unit for unit, trail in pairs if trail is None]
+            return
+        to_check: list[Unit] = []
+        for unit, trail in pairs:
+            if trail is None or (unit.selected and trail in redone):
+                self.busy.append(unit)
+            elif trail in free_work:
+                (to_check if trail in only_to_check else self.busy).append(unit)
+        sample, self.unchecked = sample_of(to_check)
+        self.busy += sample
+
+    @cached_property
+    def _kinds(self) -> set[Trail]:
+        """There are few different trails, however long the script."""
+        return {trail for trail in set(self._trails) if trail is not None}
+
+    @cached_property
+    def _selected_out_of_view(self) -> Counter[Trail | None]:
+        shown = set(self._ledger.views[self._language])
+        pairs = zip(self._ledger.units, self._trails, strict=True)
+        return Counter(trail for unit, trail in pairs if unit.selected and unit not in shown)
+
+    def _outdated_seats(self, trail: Trail) -> list[Seat]:
+        return [self._lineup[place] for place, recipe in trail if recipe != self._recipes[place]]
+
+    def _is_redone(self, trail: Trail) -> bool:
+        return self._redoes_all or any(self._pays_for(seat, "outdated") for seat in self._outdated_seats(trail))
+
+    def _pays_for(self, seat: Seat, redo: str) -> bool:
+        return seat.agent.costs and self._ledger.redo_for(seat.phase) == redo
+
+    def _keeps(self, trail: Trail, place: int) -> bool:
+        """Any redo may take a whole passage with it, so then no result is sure to be kept."""
+        return self._ledger.redo_for(self._lineup[place].phase) == "nothing" and place in dict(trail)
+
+    def _has_one_of(self, trails: set[Trail], unit: Unit) -> bool:
+        return self._trails[unit.index] in trails
+
+
+def narrow(ledger: Ledger) -> dict[str, View]:
+    """Blocks. Sets the ledger's views. Call it before any board is taken, and once lines are selected by name."""
+    views = {language: View(ledger, language, trails) for language, trails in settled_trails(ledger).items()}
+    for language in ledger.languages:
+        views[language].show(views[language].busy)
+    views[""].show(list({unit for view in views.values() for unit in view.busy}))
+    return views
