@@ -13,7 +13,7 @@ from rentl_core.ledger.settled import note_settled
 from rentl_core.ledger.standing import tally
 from rentl_core.report.page import render_report
 from rentl_core.running.accounts import with_accounts
-from rentl_core.running.paths import RunPaths
+from rentl_core.running.pruning import prune
 from rentl_core.running.run import Run
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.phases import Phase
@@ -38,7 +38,8 @@ async def end_run(run: Run) -> RunReport:
         set_aside=set_aside[:_LINES_LISTED],
     )
     report = await _write_reports(run)
-    await asyncio.to_thread(_prune, run)
+    if report.status == "completed":  # A streak of failures must not push out the last good export.
+        await asyncio.to_thread(prune, run.project, run.store)
     return report
 
 
@@ -165,10 +166,3 @@ async def _write_reports(run: Run) -> RunReport:
         journal.log("warn" if report.needs_attention else "info", "run_completed", report.message, status=report.status)
     journal.announce("run_failed" if report.error else "run_completed", message=report.message)
     return report
-
-
-def _prune(run: Run) -> None:
-    """Only runs that this store knows, so never what rentl 0.1 exported. A streak of failures prunes nothing."""
-    if run.journal.report.status == "completed":
-        for run_id in run.store.run_ids()[run.project.config.retention.keep_runs :]:
-            RunPaths.of(run.project, run_id).delete()

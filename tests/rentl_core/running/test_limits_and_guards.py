@@ -7,11 +7,13 @@ import shutil
 import pytest
 
 from benchmarks.simulation.replies import Reply, completion, error
+from rentl_core.command_log import CommandLog
 from rentl_core.errors import RunError
 from rentl_core.running.run import open_run
 from rentl_core.store.store import Store
 from rentl_schemas.events import LogLine, ProgressEvent
 from rentl_schemas.options import RunOptions
+from rentl_schemas.primitives import new_id
 from rentl_schemas.reports import RunReport
 from tests.support.endpoint import serving
 from tests.support.games import DRAFT_ONLY, run_in_order, script, sentence
@@ -180,6 +182,24 @@ def test_old_runs_are_pruned_but_never_what_rentl_did_not_write(game):
         *(f"run-{run_id}" for run_id in ids[2:]),
     }
     assert {path.name.split(".")[0] for path in (game.folder / "logs").rglob("*.*")} == set(ids[2:])
+
+
+def test_logs_of_other_commands_go_with_the_runs_of_their_time(game):
+    def log_of_a_command():
+        with CommandLog(game.project, "export", run_id=(name := new_id())).running({}):
+            return game.folder / "logs" / f"{name}.jsonl"
+
+    game.configure(disabled=DRAFT_ONLY, config={"retention": {"keep_runs": 2}})
+    game.write(script(3))
+    before_any_run = log_of_a_command()
+    logs = []
+    for _ in range(3):
+        game.run()
+        logs.append(log_of_a_command())
+        game.put(f"logs/ours{len(logs)}.jsonl", "{}\n")
+
+    assert [log.exists() for log in (before_any_run, *logs)] == [True, False, True, True]
+    assert (game.folder / "logs/ours1.jsonl").exists()
 
 
 def test_findings_can_fail_a_run_that_still_exports(game, endpoint):
