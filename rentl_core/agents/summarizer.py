@@ -100,7 +100,8 @@ class Summarizer(ModelAgent):
         wanted = set(wanted)
         spoken = [unit for unit in units if unit.is_spoken] if wanted else []
         for _, group in groupby(spoken, lambda unit: unit.line.scene_id):
-            if not wanted.isdisjoint(scene := list(group)):
+            scene = list(group)
+            if not wanted.isdisjoint(scene):
                 yield from evenly([unit for unit in scene if unit.has_words], self.most_lines)
 
     def row(self, number: int, item: Item, board: "Board") -> JsonValue:

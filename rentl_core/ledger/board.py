@@ -73,7 +73,9 @@ class Work:
             draft.unsettled |= bool(self.board.language)  # Context is never missed for its own sake.
             agent.miss(draft, self.shelf.latest_done(key, stamp))
             return
-        draft.trail += ((self.place, result.recipe_fingerprint),)
+        # A summary is made again for lines that had one.
+        others = draft.trail[:-1] if draft.trail and draft.trail[-1][0] == self.place else draft.trail
+        draft.trail = (*others, (self.place, result.recipe_fingerprint))
         if result.outcome != _DONE:
             draft.unsettled |= result.is_set_aside
             draft.unit.touchy |= result.outcome == Outcome.REFUSED

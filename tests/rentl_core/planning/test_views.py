@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+from itertools import count
 
 import pytest
 
@@ -10,7 +11,7 @@ from rentl_core.store.store import Store
 from rentl_core.survey import survey
 from rentl_schemas.phases import Phase
 from rentl_schemas.plan import Reason
-from tests.support.games import interrupted, script, sentence
+from tests.support.games import DRAFT_ONLY, Game, interrupted, script, sentence
 
 BOTH = ("en", "de")
 KNOWLEDGE = {"glossary": "glossary.csv", "characters": "characters.csv"}
@@ -24,9 +25,11 @@ class Studio:
     def __init__(self, game):
         self.game, self.lines, self.terms = game, script(60, per_scene=20), ["魔石,stone,Stein,", "先生,Sir,Herr,葵"]
         self.settings, self.disabled, self.aliases, self.correction = {}, (), "", None
+        self.numbers = count()
         self.lines[5]["text"] = "魔{b}石{/b}を拾った。"
         self.lines[15] |= {"text": "先生、朝です。", "speaker": "あおちゃん"}
         self.lines[25]["text"] = "Two berries, @@名@@。"
+        self.lines[35]["text"] = "魔石"
         self.lines[45]["text"] = "……"
         self.lines[55]["text"] = "……？"
         self.lines += [self.interface("back", 40), self.interface("quit", None, "終了")]
@@ -63,13 +66,18 @@ def rewrite_a_scene(studio):
         studio.lines[number]["text"] = sentence(900 + number)
 
 
+def add_a_twin(studio):
+    twin = studio.interface(f"twin{next(studio.numbers)}", len(studio.lines))
+    studio.lines.insert(0, {**twin, "en": "Return"})
+
+
 CHANGES = {
     "text": line(12, text=sentence(800)),
     "first line of a scene": line(20, text=sentence(801)),
     "speaker": line(12, speaker="灯台守"),
     "note": line(12, note="Whispered."),
     "length limit": line(12, max_length=3),
-    "kind": line(12, kind="name"),
+    "kind": line(35, kind="name"),
     "scene": line(40, scene_id="scene_2"),
     "wordless line gets words": line(45, text="……朝。"),
     "translation in the file": line(12, en="So it is it is it is it is it is it is"),
@@ -78,23 +86,21 @@ CHANGES = {
     "inserted line": lambda studio: studio.lines.insert(
         9, {"scene_id": "scene_1", "text": sentence(len(studio.lines))}
     ),
-    "twin": lambda studio: studio.lines.insert(0, studio.interface(f"twin{len(studio.lines)}", len(studio.lines))),
+    "repeated line": lambda studio: studio.lines.append({**studio.lines[3], "line_id": f"again{next(studio.numbers)}"}),
+    "twin": add_a_twin,
     "changed term": assign(terms=["魔石,crystal,Stein,", "先生,Sir,Herr,葵"]),
     "removed terms": assign(terms=[]),
     "term in the plural": lambda studio: studio.terms.append("berry,fruit,Beere,"),
     "alias": assign(aliases="あおちゃん"),
     "correction": assign(correction="Ours."),
     "broken correction": assign(correction="{b}Ours."),
-    "no correction": assign(correction=None),
     "model": setting(pipeline={"default_model": {"model_id": "better"}}),
     "check": setting(checks={"line_length": {"max_length": 38}}),
     "edit_from": setting(quality={"edit_from": "critical"}),
-    "edit_from again": setting(quality={"edit_from": "info"}),
     "markup pattern": setting(project={"formats": {"markup_patterns": ["@@[^@]+@@"]}}),
     "curator": setting(phases={"context": {"agents": ["scene_summarizer", "glossary_curator"]}}),
     "no qa": assign(disabled=("qa",)),
     "no context": assign(disabled=("context",)),
-    "all phases": assign(disabled=()),
 }
 OPTIONS = [
     {},
@@ -119,16 +125,34 @@ def assert_plans_agree(game, **options):
     assert game.plan(**options) == game.plan(exact=True, **options)
 
 
+def assert_plans_agree_but_for_a_line_of_context(game, **options):
+    """A prompt skips a line that another agent was refused, and shows one that may be out of view instead."""
+    quick, exact = game.plan(**options), game.plan(exact=True, **options)
+    assert quick.total_tokens == pytest.approx(exact.total_tokens, abs=40)
+    tokens = {"total_tokens": True, "agents": {"__all__": {"input_tokens"}}}
+    assert quick.model_dump(exclude=tokens) == exact.model_dump(exclude=tokens)
+
+
 @pytest.mark.parametrize("change", CHANGES)
-def test_no_change_escapes_a_plan_and_nor_does_its_undoing(studio, change):
-    game = studio.game
-    CHANGES[change](changed := Studio(game))
-    for state in (studio, changed):
-        state.save()
-        assert_plans_agree(game)
+def test_no_change_escapes_a_plan_and_nor_does_its_undoing(tmp_path, endpoint, change):
+    endpoint.flag_rate = 0.2
+    for direction in (1, -1):
+        game = Game(tmp_path / str(direction), endpoint)
+        CHANGES[change](changed := Studio(game))
+        before, after = [Studio(game), changed][::direction]
+        before.save()
         game.run()
+        after.save()
+        assert_plans_agree(game)
+
+
+def test_a_new_markup_pattern_is_noticed_where_no_check_runs(studio):
+    studio.disabled = DRAFT_ONLY
     studio.save()
-    assert_plans_agree(game)
+    studio.game.run()
+    CHANGES["markup pattern"](studio)
+    studio.save()
+    assert [agent.to_do for agent in studio.game.plan().agents] == [{Reason.CHANGED: 1}] * len(BOTH)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -142,7 +166,7 @@ def test_plans_agree_after_any_history(studio, endpoint, seed):
         studio.terms = list(dict.fromkeys(studio.terms))
         studio.save()
         for options in dice.sample(OPTIONS, 3):
-            assert_plans_agree(game, **options)
+            assert_plans_agree_but_for_a_line_of_context(game, **options)
         endpoint.refuse_text = dice.choice([None, "1033", "1034"])
         if dice.random() < 0.3:
             asyncio.run(interrupted(game, dice.randrange(1, 6), redo="all"))
@@ -180,6 +204,16 @@ def test_outdated_context_is_shown_though_no_line_needs_it(game):
     game.configure(config={"pipeline": {"default_model": {"model_id": "better"}}})
     held_back = {agent.agent: agent.held_back for agent in game.plan().agents}
     assert held_back["scene_summarizer"] == held_back["idiom_labeler"] == {Reason.OUTDATED: 20}
+
+
+def test_a_scene_that_another_model_has_summarised_again_is_not_outdated(studio):
+    studio.save()
+    studio.game.run()
+    CHANGES["model"](studio)
+    rewrite_a_scene(studio)
+    studio.save()
+    studio.game.run()
+    assert studio.game.plan(scenes=["scene_2"]).agents[0].held_back == {}
 
 
 @pytest.mark.parametrize("note", ["", "[]", '{"signature": 1, "layout": 2}'])
