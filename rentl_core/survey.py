@@ -56,9 +56,10 @@ def survey_of(
     )
     identified = identify(distinct, order, known, versions)
     script = dict(zip(identified.keys, distinct, strict=True))
-    corrections = place_corrections(read_corrections(project), script, [*versions, *known.values()], store)
+    past = [*versions, *known.values()]
+    corrections = place_corrections(read_corrections(project), script, past, store, identified.donors)
     setup = setup.model_copy(update={"corrections": corrections.by_language})
-    ledger = Ledger(setup, list(script.items()), store, options, run_id)
+    ledger = Ledger(setup, list(script.items()), store, options, run_id, identified.donors)
     occurrences = [(line, ledger.units[place]) for line, place in zip(lines, places, strict=True)]
     changes = identified.changes.model_copy(update={"total": len(lines)})
     return Survey(ledger, occurrences, changes, len(order), corrections)

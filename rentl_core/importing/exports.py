@@ -50,7 +50,7 @@ def import_export(project: Project, path: Path, language: str | None) -> ExportI
         require_most_lines(survey)
         texts, result = _sort(rows, survey, language, path)
         if texts:
-            store.lines.save([(unit.key, unit.line) for unit in survey.ledger.units], survey.ledger.run_id)
+            survey.ledger.save_script()
             _shelve(store, survey.ledger, language, texts)
         return result
 

@@ -43,7 +43,11 @@ class Placed:
 
 
 def place_corrections(
-    corrections: Sequence[Correction], script: Mapping[int, Line], past: Sequence[KnownLine], store: Store | None
+    corrections: Sequence[Correction],
+    script: Mapping[int, Line],
+    past: Sequence[KnownLine],
+    store: Store | None,
+    donors: Mapping[int, int],
 ) -> Placed:
     """`script` is by key, in story order. `past` holds all that those keys have said before."""
     placed = Placed()
@@ -51,8 +55,12 @@ def place_corrections(
         return placed
     pins: dict[str, int] = json.loads((store and store.recall(_PINS)) or "{}")
     by_name = {_name(correction): correction for correction in corrections}
-    for name, key in pins.items():
-        if (correction := by_name.get(name)) and (line := script.get(key)):
+    heirs = {(donor, script[key].text): key for key, donor in donors.items()}
+    for name, pinned in pins.items():
+        if not (correction := by_name.get(name)):
+            continue
+        key = heirs.get((pinned, correction.source), pinned)
+        if line := script.get(key):
             other_mouth = correction.speaker is not None and correction.speaker != line.speaker
             placed.add(correction, key, line, changed=correction.source != line.text or other_mouth)
 

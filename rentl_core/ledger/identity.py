@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import partial
 from itertools import islice, repeat
@@ -58,6 +58,8 @@ class Identified:
     keys: list[int]
     """A key for each line given: the one that it had, or a new one."""
     changes: ScriptChanges
+    donors: dict[int, int] = field(default_factory=dict[int, int])
+    """From the new key of a line that has come back beside the one that overwrote it, to the key that they shared."""
 
 
 def identify(
@@ -80,15 +82,20 @@ def identify(
     matcher.by_traits(past, _RETURNED)
     for candidates in (left, past):
         matcher.by_unique_text(candidates)
+    heirs = matcher.take_out_heirs(past, lines)
     matcher.by_id(left, lambda old, new: is_similar(old.text, new.text))
     matcher.by_similarity_between_neighbours(left, order)
     matcher.by_id(left, lambda old, new: old.scene == new.scene)
 
-    counts = Counter(_change(seen, known.get(matcher.keys.get(seen.place, 0)), live) for seen in touched)
+    counts = Counter(
+        "returned" if seen.place in heirs else _change(seen, known.get(matcher.keys.get(seen.place, 0)), live)
+        for seen in touched
+    )
     del counts["same"]
     fresh = iter(range(max(known, default=0) + 1, 2**62))
     keys = [matcher.keys.get(index) or next(fresh) for index in range(len(lines))]
-    return Identified(keys, ScriptChanges(total=len(lines), retired=len(live - matcher.taken), **counts))
+    changes = ScriptChanges(total=len(lines), retired=len(live - matcher.taken), **counts)
+    return Identified(keys, changes, {keys[place]: donor for place, donor in heirs.items()})
 
 
 class _Matcher:
@@ -120,6 +127,20 @@ class _Matcher:
             if counts[new.text, new.speaker] == 1 and len(keys := found.get((new.text, new.speaker), ())) == 1:
                 self._take(new, *keys)
 
+    def take_out_heirs(self, past: list[_Seen], lines: Sequence[Line]) -> dict[int, int]:
+        """Lines that a key once stood for, which now stands for another. Gives that key by their position."""
+        if not (past and self.unmatched()):
+            return {}
+        places = {key: place for place, key in self.keys.items()}
+        overwritten = (old for old in past if old.place in places and lines[places[old.place]].text != old.text)
+        distinct = list({(old.place, old.text, old.speaker): old for old in overwritten}.values())
+        numbered = [old._replace(place=number) for number, old in enumerate(distinct, 1)]
+        among_them = _Matcher(self._open, {})
+        among_them.by_traits(numbered, _RETURNED)
+        among_them.by_unique_text(numbered)
+        self._open = among_them.unmatched()
+        return {place: distinct[number - 1].place for place, number in among_them.keys.items()}
+
     def by_id(self, candidates: list[_Seen], fits: Callable[[_Seen, _Seen], bool]) -> None:
         by_id = {old.line_id: old for old in self.free(candidates)}
         for new in self.unmatched():
@@ -139,8 +160,7 @@ class _Matcher:
                 anchor = key
         anchor, last = 0, -1
         for new in self._open:
-            if new.place > last + 1:
-                anchor = self.keys[new.place - 1]
+            anchor = next(filter(None, map(self.keys.get, range(new.place - 1, last, -1))), anchor)
             gap, last = gaps[anchor], new.place
             for skipped, old in enumerate(islice(gap, _CANDIDATES_COMPARED)):
                 if is_similar(old.text, new.text):

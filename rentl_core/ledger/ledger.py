@@ -1,7 +1,7 @@
 """A script, its teams and its stored results, in memory."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from typing import ParamSpec, TypeVar
 
@@ -34,7 +34,9 @@ class Ledger:
         store: Store | None,
         options: RunOptions,
         run_id: str = "",
+        donors: Mapping[int, int] | None = None,
     ) -> None:
+        self.donors = donors or {}
         self.setup, self.store, self.options, self.run_id = setup, store, options, run_id
         self.teams = Teams(setup)
         self.languages = list(dict.fromkeys(options.languages or setup.config.target_languages))
@@ -58,6 +60,10 @@ class Ledger:
         """Runs a job that walks boards in a thread, once no other is."""
         async with self._turn:
             return await asyncio.to_thread(job, *args, **kwargs)
+
+    def save_script(self) -> None:
+        assert self.store is not None
+        self.store.lines.save([(unit.key, unit.line) for unit in self.units], self.run_id, self.donors)
 
     def markup_of(self, line: Line) -> Markup:
         return markup_for(line.markup, self._patterns)
@@ -83,10 +89,11 @@ class Ledger:
     def shelf(self, name: str, language: str, *, of_script: bool = True) -> Shelf:
         if (name, language) not in self._shelves:
             view = self.views.get(language) if of_script else None
-            keys = None if view is None else [unit.key for unit in view]
+            keys = None if view is None else [*(unit.key for unit in view), *self.donors.values()]
             # A summary is stored with the first line of its passage, which may since have left the scene.
             stored = self.store.results.on_shelf(name, language, keys, and_texts=not language) if self.store else ()
             self._shelves[name, language] = Shelf(stored)
+            self._shelves[name, language].inherit(self.donors)
         return self._shelves[name, language]
 
     def redo_for(self, phase: Phase) -> Redo:

@@ -1,6 +1,6 @@
 """The stored results of one agent in one language, in memory."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from rentl_core.store.rows import Outcome, Result
 
@@ -16,6 +16,12 @@ class Shelf:
         for result in results:
             key = result[0]
             by_key[key] = (result, *by_key[key]) if key in by_key else (result,)
+
+    def inherit(self, donors: Mapping[int, int]) -> None:
+        """Gives each of these lines the results of its donor, unless it has been given them in the store."""
+        for key, donor in donors.items():
+            if donor in self.by_key:
+                self.by_key.setdefault(key, tuple(result._replace(key=key) for result in self.by_key[donor]))
 
     def latest(self, key: int, stamp: int, terms: int) -> Result | None:
         for result in self.by_key.get(key, ()):

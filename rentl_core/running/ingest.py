@@ -71,7 +71,7 @@ def _take_in(run: Run, setup: Setup, ingested: Ingested) -> Survey:
     _require_store(run)
     require_most_lines(survey)
     select(survey.ledger, survey.occurrences)
-    run.store.lines.save([(unit.key, unit.line) for unit in survey.ledger.units], run.run_id)
+    survey.ledger.save_script()
     survey.corrections.save_pins(run.store)
     return survey
 

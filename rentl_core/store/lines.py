@@ -1,15 +1,15 @@
 """The script as it was last ingested, and every line that it had before."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy import BigInteger, Insert, bindparam, delete, insert, select
 
 from rentl_core.store.database import Database
 from rentl_core.store.rows import KnownLine
-from rentl_core.store.tables import line_versions, lines, notes
+from rentl_core.store.tables import line_versions, lines, notes, results
 from rentl_schemas.lines import Line
 
 _ORDER = "script_order"
@@ -45,8 +45,8 @@ class LineStore:
         stored = self._serialised()
         return [(key, Line.model_validate_json(stored[key])) for key in self.order()]
 
-    def save(self, script: Sequence[tuple[int, Line]], run_id: str) -> None:
-        """All or nothing. Lines that the script no longer has stay, retired."""
+    def save(self, script: Sequence[tuple[int, Line]], run_id: str, donors: Mapping[int, int] | None = None) -> None:
+        """All or nothing. Lines that the script no longer has stay, retired. A line gets its donor's results."""
         stored = self._serialised()
         rows: list[dict[str, object]] = []
         versions: list[dict[str, object]] = []
@@ -64,11 +64,20 @@ class LineStore:
                 connection.execute(insert(lines), rows)
             if versions:
                 connection.execute(insert(line_versions), versions)
+            if donors:
+                connection.execute(_copy_results(), [{"heir": key, "donor": donor} for key, donor in donors.items()])
             self._database.put(connection, notes, key=_ORDER, value=json.dumps([key for key, _ in script]))
 
     def _serialised(self) -> dict[int, str]:
         with self._database.reading() as connection:
             return {row[0]: row[1] for row in connection.execute(select(lines.c.key, lines.c.line))}
+
+
+def _copy_results() -> Insert:
+    """Without their requests, which were paid for once."""
+    kept = [column for column in results.c if column.name not in ("id", "key", "request_id")]
+    theirs = select(bindparam("heir", type_=BigInteger), *kept).where(results.c.key == bindparam("donor"))
+    return insert(results).from_select([results.c.key, *kept], theirs.order_by(results.c.id))
 
 
 def _known(key: int, line: Line) -> dict[str, object]:

@@ -50,3 +50,11 @@ def test_the_run_that_loses_its_line_needs_attention_and_it_returns_with_the_lin
     assert game.report.needs_attention
     assert not game.run().needs_attention
     assert places_of_the_correction(game, ["朝だ。", "夜だ。"]) == [1]
+
+
+def test_it_goes_with_its_source_when_that_comes_back_beside_the_line_that_overwrote_it(corrected):
+    game = corrected(["朝だ。", "ただいま"], 'source = "ただいま"')
+    assert places_of_the_correction(game, ["朝だ。", "行ってきます"]) == []
+    both = ["朝だ。", "行ってきます", "ただいま"]
+    assert places_of_the_correction(game, both) == places_of_the_correction(game, both) == [2]
+    assert not game.report.needs_attention

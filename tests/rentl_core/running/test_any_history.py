@@ -30,7 +30,7 @@ class Writer:
         self.versions.append(list(self.lines))
         lines, at = self.lines, self.dice.randrange(len(self.lines))
         scene = lines[at]["scene_id"]
-        match self.dice.choice(["insert", "delete", "reword", "move", "rename", "revert"]):
+        match self.dice.choice(["insert", "delete", "reword", "move", "rename", "restore", "revert"]):
             case "insert":
                 lines.insert(at, self.new(scene))
             case "delete":
@@ -43,6 +43,9 @@ class Writer:
                 self.lines = [
                     {**line, "scene_id": f"{scene}'"} if line["scene_id"] == scene else line for line in lines
                 ]
+            case "restore":
+                present = {line["text"] for line in lines}
+                lines += [line for line in self.dice.choice(self.versions) if line["text"] not in present]
             case _:
                 self.lines = list(self.dice.choice(self.versions))
 

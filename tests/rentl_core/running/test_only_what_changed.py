@@ -78,6 +78,25 @@ def test_a_removed_or_reverted_line_costs_nothing_when_it_comes_back(game):
     assert "1000" in game.exported()["line_1"]
 
 
+def test_an_overwritten_line_costs_nothing_when_it_comes_back_beside_its_successor(game, endpoint):
+    endpoint.flag_rate = 1
+    lines = script(10)
+    game.write(lines)
+    game.run()
+    first = game.exported()["line_4"]
+    old, lines[3] = lines[3], {**lines[3], "text": sentence(700)}
+    game.write(lines)
+    game.run()
+    game.write([*lines, {**old, "line_id": "again"}])
+    assert game.plan().requests == 0
+
+    for returned in (1, 0):
+        assert game.run().script.returned == returned
+        assert endpoint.asked == []
+        assert game.exported()["again"] == first
+        assert "1700" in game.exported()["line_4"]
+
+
 def test_equal_text_in_another_mouth_is_its_own_line_but_equal_interface_text_is_one(game):
     game.configure(disabled=DRAFT_ONLY)
     spoken = [{"speaker": who, "text": "先生！"} for who in ("生徒", "患者")]

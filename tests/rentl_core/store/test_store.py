@@ -97,6 +97,26 @@ def test_results_come_by_shelf_language_and_run_oldest_first(store):
     assert store.results.since(before, "translate", "en", "first") == []
 
 
+def test_results_can_be_read_for_some_lines_or_since_some_row(store):
+    made = [result(key, text) for key, text in ((1, None), (2, None), (3, "text"), (-4, None))]
+    store.results.add("translate", "en", "agent", made[:2])
+    before = store.results.last_row()
+    store.results.add("translate", "en", "agent", made[2:])
+
+    assert list(store.results.on_shelf("translate", "en", [])) == []
+    assert list(store.results.on_shelf("translate", "en", [-4, 2, *range(10, 40_000)])) == [made[1], made[3]]
+    assert list(store.results.on_shelf("translate", "en", [1], and_texts=True)) == [made[0], made[2]]
+    assert (store.results.keys_since(before, "en"), store.results.keys_since(0, "de")) == ({3, -4}, set())
+
+
+def test_a_line_is_saved_with_its_donors_results_in_their_order(store):
+    made = [result(1, "first"), result(2), result(1, "second")]
+    store.results.add("translate", "en", "agent", made, "paid")
+    store.lines.save([(7, Line(line_id="heir", text="a"))], "second", donors={7: 1})
+    inherited = list(store.results.on_shelf("translate", "en"))[len(made) :]
+    assert inherited == [result(7, "first"), result(7, "second")]
+
+
 def test_a_lines_history_has_its_share_of_each_request(store):
     store.requests.add("first", TRANSLATE, "agent", 4, attempt("a", total_tokens=10, cost_usd=0.5))
     store.results.add("translate", "en", "agent", [result(1), result(2)], "a")
