@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from rentl_core.agents.base import FINDINGS
@@ -13,6 +13,7 @@ from rentl_core.fingerprints import fingerprint
 from rentl_core.ledger.drafts import Draft, Item, Made
 from rentl_core.store.rows import Result
 from rentl_schemas.findings import Finding
+from rentl_schemas.knowledge import Term
 from rentl_schemas.lines import LineKind
 from rentl_schemas.phases import Phase
 
@@ -32,6 +33,11 @@ def is_no_worse(after: Sequence[Finding], before: Sequence[Finding]) -> bool:
 
 def _gravity(findings: Sequence[Finding]) -> list[int]:
     return sorted((finding.severity.rank for finding in findings), reverse=True)
+
+
+@lru_cache(maxsize=32_768)
+def _spelt_out(term: Term) -> str:
+    return term.model_dump_json(exclude_defaults=True)
 
 
 class Checker(FreeAgent):
@@ -62,8 +68,7 @@ class Checker(FreeAgent):
         encoding = draft.unit.line.encoding
         if not (encoding or draft.twins or draft.terms):
             return draft.text_stamp
-        terms = [term.model_dump_json(exclude_defaults=True) for term in draft.terms]
-        return fingerprint(draft.text_stamp, encoding, *draft.twins, *terms)
+        return fingerprint(draft.text_stamp, encoding, *draft.twins, *map(_spelt_out, draft.terms))
 
     def make(self, items: Sequence[Item], board: "Board") -> list[Made]:
         found = (self._suite.inspect(subject_of(item.draft, item.draft.text or "", board)) for item in items)

@@ -4,7 +4,7 @@ Planning, running and exporting all take this one walk, so they cannot disagree.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -117,22 +117,14 @@ class Board:
         self._passed = position + 1
         agent = seat.agent
         redo = self.ledger.redo_for(seat.phase) if agent.costs else "outdated"
-        doubts_all = redo == "all" or keys is not None
-        passed = ((position, work.recipe),)
-        seen_before, new = work.shelf.by_key, Reason.NEW
-        for draft, stamp in self._stamped(agent):
-            unit = draft.unit
-            if unit.key not in seen_before and unit.selected and not doubts_all and agent.is_worth_doing(draft):
-                work.items.append(Item(draft, stamp, new))  # Nearly every line of a first run.
-                continue
-            result = work.stored(draft, stamp)
-            if result and not doubts_all and result.recipe_fingerprint == work.recipe and result.outcome == _DONE:
-                draft.trail += passed  # Nearly every line of a nightly run.
-                agent.apply(draft, result, self)
-                continue
+        if redo == "all" or keys is not None:
+            doubtful = ((draft, stamp, work.stored(draft, stamp)) for draft, stamp in self._stamped(agent))
+        else:
+            doubtful = self._but_for_plain_cases(work, keeps_outdated=redo != "outdated")
+        for draft, stamp, result in doubtful:
             reason = self._reason(work, draft, stamp, result)
             if keys is not None:
-                is_due = reason is not None and unit.key in keys
+                is_due = reason is not None and draft.unit.key in keys
             else:
                 is_due = self._is_due(work, draft, reason, result, redo)
             if is_due and reason:
@@ -190,6 +182,28 @@ class Board:
         agent.prepare(self)
         stamp_of = agent.stamp
         return [(draft, stamp) for draft in self.in_view if (stamp := stamp_of(draft)) is not None]
+
+    def _but_for_plain_cases(self, work: Work, *, keeps_outdated: bool) -> Iterator[tuple[Draft, int, Result | None]]:
+        """Deals with lines that the agent has never seen or has done, which are nearly all, and yields the rest."""
+        agent, seen_before, new = work.seat.agent, work.shelf.by_key, Reason.NEW
+        current, outdated = ((work.place, work.recipe),), 0
+        for draft, stamp in self._stamped(agent):
+            if draft.unit.key not in seen_before:
+                if (draft.unit.selected or not agent.costs) and agent.is_worth_doing(draft):
+                    work.items.append(Item(draft, stamp, new))
+                else:
+                    work.apply(draft, stamp, None)
+            elif (result := work.stored(draft, stamp)) is None or result.outcome != _DONE:
+                yield draft, stamp, result
+            elif result.recipe_fingerprint == work.recipe:
+                draft.trail += current
+                agent.apply(draft, result, self)
+            elif keeps_outdated and result.run_id != self.ledger.run_id:
+                outdated += draft.unit.selected
+                work.apply(draft, stamp, result)
+            else:
+                yield draft, stamp, result
+        work.held_back += Counter({Reason.OUTDATED: outdated})
 
     def _reason(self, work: Work, draft: Draft, stamp: int, result: Result | None) -> Reason | None:
         if result is None:
