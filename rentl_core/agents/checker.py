@@ -1,8 +1,8 @@
 """`deterministic_checks`: runs the configured checks over every translation."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 
 from rentl_core.agents.base import FINDINGS
@@ -35,11 +35,6 @@ def _gravity(findings: Sequence[Finding]) -> list[int]:
     return sorted((finding.severity.rank for finding in findings), reverse=True)
 
 
-@lru_cache(maxsize=32_768)
-def _spelt_out(term: Term) -> str:
-    return term.model_dump_json(exclude_defaults=True)
-
-
 class Checker(FreeAgent):
     """Runs the checks over every translation, people's too, and again over whatever an editor changed."""
 
@@ -48,6 +43,10 @@ class Checker(FreeAgent):
     @cached_property
     def _suite(self) -> CheckSuite:
         return CheckSuite(self.setup.checks)
+
+    @cached_property
+    def _spelt_out(self) -> Callable[[Term], str]:
+        return cache(partial(Term.model_dump_json, exclude_defaults=True))
 
     def recipe(self, language: str) -> int:
         return fingerprint(self.setup.checks.model_dump_json(), *self.setup.config.project.formats.markup_patterns)
@@ -68,7 +67,7 @@ class Checker(FreeAgent):
         encoding = draft.unit.line.encoding
         if not (encoding or draft.twins or draft.terms):
             return draft.text_stamp
-        return fingerprint(draft.text_stamp, encoding, *draft.twins, *map(_spelt_out, draft.terms))
+        return fingerprint(draft.text_stamp, encoding, *draft.twins, *map(self._spelt_out, draft.terms))
 
     def make(self, items: Sequence[Item], board: "Board") -> list[Made]:
         found = (self._suite.inspect(subject_of(item.draft, item.draft.text or "", board)) for item in items)

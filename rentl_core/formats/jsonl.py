@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
+from operator import attrgetter
 
 from pydantic_core import from_json
 
@@ -133,10 +134,10 @@ def _plain_lines(text: str, name: str) -> dict[int, Line] | None:
         except (ValueError, AttributeError):
             return None
     lines = by_row.values()
-    ids = {line.line_id for line in lines}
-    labels = ids | {line.scene_id for line in lines} | {line.speaker for line in lines}
-    is_tidy = all(label is None or (label and label == label.strip()) for label in labels)
-    fits = all(len(line.text) <= MAX_LINE_CHARACTERS for line in lines)
+    ids, scenes, speakers = (set(map(attrgetter(field), lines)) for field in ("line_id", "scene_id", "speaker"))
+    labels = [*ids, *(scenes | speakers) - {None}]
+    is_tidy = all(labels) and labels == list(map(str.strip, labels))
+    fits = max(map(len, map(attrgetter("text"), lines)), default=0) <= MAX_LINE_CHARACTERS
     return by_row if len(ids) == len(lines) and is_tidy and fits else None
 
 

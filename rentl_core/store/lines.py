@@ -33,7 +33,7 @@ class LineStore:
         with self._database.reading() as connection:
             cursor = connection.execute(select(*(lines.c[name] for name in KnownLine._fields))).cursor
             assert cursor is not None
-            return {row[0]: _as_known(row) for row in iter(cursor.fetchone, None)}
+            return {line.key: line for line in map(_as_known, cursor.fetchall())}
 
     def versions(self) -> list[KnownLine]:
         """Oldest first."""
