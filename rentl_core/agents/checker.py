@@ -1,8 +1,8 @@
 """`deterministic_checks`: runs the configured checks over every translation."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from functools import cache, cached_property, partial
+from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rentl_core.agents.base import FINDINGS
@@ -45,8 +45,11 @@ class Checker(FreeAgent):
         return CheckSuite(self.setup.checks)
 
     @cached_property
-    def _spelt_out(self) -> Callable[[Term], str]:
-        return cache(partial(Term.model_dump_json, exclude_defaults=True))
+    def _spelt(self) -> dict[Term, str]:
+        return {}
+
+    def _spelt_out(self, term: Term) -> str:
+        return self._spelt.get(term) or self._spelt.setdefault(term, term.model_dump_json(exclude_defaults=True))
 
     def recipe(self, language: str) -> int:
         return fingerprint(self.setup.checks.model_dump_json(), *self.setup.config.project.formats.markup_patterns)

@@ -12,13 +12,13 @@ from rentl_core.agents.model_agent import ModelAgent
 from rentl_core.ledger.board import Work
 from rentl_core.ledger.drafts import Item
 from rentl_core.ledger.ledger import Ledger
-from rentl_core.ledger.selection import select_by_name, select_by_work
+from rentl_core.ledger.selection import select
 from rentl_core.llm.pricing import estimate_tokens, price_of
 from rentl_core.planning.packing import pack, source_tokens
 from rentl_core.planning.sampling import CheckSample
 from rentl_core.planning.sharding import cut, require_routes
 from rentl_core.planning.steps import steps_of
-from rentl_core.planning.views import View, narrow
+from rentl_core.planning.views import View, select_and_narrow
 from rentl_core.survey import Survey
 from rentl_schemas.phases import Phase, Step
 from rentl_schemas.plan import AgentPlan, Plan, Reason
@@ -34,9 +34,9 @@ def make_plan(survey: Survey, *, exact: bool = False) -> Plan:
     steps = steps_of(ledger.setup.config, ledger.options)
     require_routes(ledger.setup.config, survey.lines)
     ledger.may_sample = not exact
-    select_by_name(ledger, survey.occurrences)
-    views = {} if exact else narrow(ledger)
-    select_by_work(ledger)
+    if exact:
+        select(ledger, survey.occurrences)
+    views = {} if exact else select_and_narrow(ledger, survey.occurrences)
     samples: defaultdict[str, CheckSample] = defaultdict(CheckSample)
     for language in {step.language for step in steps if step.phase in (Phase.QA, Phase.EDIT)} & views.keys():
         drafts = ledger.board(language).drafts

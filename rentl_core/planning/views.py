@@ -9,8 +9,10 @@ from rentl_core.agents.base import Seat
 from rentl_core.ledger.board import Work
 from rentl_core.ledger.drafts import Trail, Unit
 from rentl_core.ledger.ledger import Ledger
+from rentl_core.ledger.selection import select_by_name, select_by_work
 from rentl_core.ledger.settled import settled_trails
 from rentl_core.planning.sampling import is_sampled, sample_of
+from rentl_schemas.lines import Line
 
 
 class View:
@@ -92,10 +94,15 @@ class View:
         return self._trails[unit.index] in trails
 
 
-def narrow(ledger: Ledger) -> dict[str, View]:
-    """Blocks. Sets the ledger's views. Call it before any board is taken, and once lines are selected by name."""
+def select_and_narrow(ledger: Ledger, occurrences: Sequence[tuple[Line, Unit]]) -> dict[str, View]:
+    """Blocks. Like `select`, but it also sets the ledger's views, so call it before any board is taken."""
+    select_by_name(ledger, occurrences)
     views = {language: View(ledger, language, trails) for language, trails in settled_trails(ledger).items()}
     for language in ledger.languages:
         views[language].show(views[language].busy)
-    views[""].show(list({unit for view in views.values() for unit in view.busy}))
+    select_by_work(ledger)
+    if ledger.options.redo == "all" or (ledger.store and ledger.store.results.has_any("")):
+        views[""].show(list({unit for view in views.values() for unit in view.busy}))
+    else:  # There is no context to read, as after an import; only some to buy.
+        views[""].show([unit for unit in ledger.units if unit.needed])
     return views

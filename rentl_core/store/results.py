@@ -59,6 +59,10 @@ class ResultStore:
         with self._database.reading() as connection:
             return connection.scalar(select(func.max(results.c.id))) or 0
 
+    def has_any(self, language: str) -> bool:
+        with self._database.reading() as connection:
+            return connection.scalar(select(results.c.id).where(results.c.language == language).limit(1)) is not None
+
     def keys_since(self, row: int, language: str) -> set[int]:
         """The lines that have been given a result after that row."""
         query = select(results.c.key).where(results.c.id > row, results.c.language == language)

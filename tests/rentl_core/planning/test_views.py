@@ -216,6 +216,16 @@ def test_a_scene_that_another_model_has_summarised_again_is_not_outdated(studio)
     assert studio.game.plan(scenes=["scene_2"]).agents[0].held_back == {}
 
 
+@pytest.mark.parametrize("options", OPTIONS)
+def test_plans_agree_where_no_context_was_ever_bought(studio, options):
+    studio.disabled = ("context", "pretranslation")
+    studio.save()
+    studio.game.run(limit=30)
+    studio.disabled = ()
+    studio.save()
+    assert_plans_agree(studio.game, **options)
+
+
 @pytest.mark.parametrize("note", ["", "[]", '{"signature": 1, "layout": 2}'])
 def test_a_note_that_cannot_be_read_is_passed_over(game, note):
     game.write(script(5))
