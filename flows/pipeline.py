@@ -97,7 +97,7 @@ async def _state_of(launch: Launch, *, dry_run: bool) -> State[Any]:
     try:
         await _name_run(launch.project, dry_run=dry_run)
         if dry_run:
-            plan = await asyncio.to_thread(lambda: make_plan(survey(launch.project, launch.options)))
+            plan = await asyncio.to_thread(lambda: make_plan(survey(launch.project, launch.options), exact=True))
             return Completed(name="Planned", message=await leave_plan(launch.project.config, plan))
         report = await run_project(launch)
     except Exception as raised:

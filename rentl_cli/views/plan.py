@@ -31,7 +31,7 @@ def show_plan(plan: Outlook) -> None:
         found = (
             "The editor's work on them is estimated from a sample" if working else "A sample gave the editor no work"
         )
-        say(out, "Not yet checked", f"{plan.unchecked_lines:,} lines. {found}; --exact checks them all.")
+        say(out, "Not yet checked", f"{plan.unchecked_lines:,} translations. {found}; --exact checks them all.")
     if unpriced := dict.fromkeys(agent.model or agent.agent for agent in working if agent.cost_usd is None):
         say(out, "No price", f"{', '.join(unpriced)}. {_SET_A_PRICE}")
     _show_held_back(out, plan.agents)
