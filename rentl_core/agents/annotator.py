@@ -35,7 +35,7 @@ class Annotator(ModelAgent):
 
     def stamp(self, draft: Draft) -> int | None:
         unit = draft.unit
-        return unit.fingerprint if unit.has_words and (unit.is_spoken or unit.line.kind is not LineKind.NAME) else None
+        return unit.fingerprint if unit.has_words and unit.line.kind is not LineKind.NAME else None
 
     def row(self, number: int, item: Item, board: "Board") -> JsonValue:
         unit = item.unit

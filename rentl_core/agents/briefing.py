@@ -100,9 +100,8 @@ def leading_up(units: Sequence[Unit], index: int, most: int, shown_up_to: int = 
         return []
     scene = units[index].line.scene_id
     start = max(shown_up_to + 1 if shown_up_to < index else 0, index - 2 * most)
-    return [unit for unit in units[start:index] if unit.is_spoken and unit.line.scene_id == scene and not unit.touchy][
-        -most:
-    ]
+    near = [unit for unit in units[start:index] if unit.is_spoken and unit.line.scene_id == scene]
+    return [unit for unit in near if not unit.touchy][-most:]
 
 
 def _context_row(draft: Draft) -> JsonValue:

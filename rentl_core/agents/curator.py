@@ -82,10 +82,9 @@ class GlossaryCurator(ModelAgent):
 
     def row(self, number: int, item: Item, board: Board) -> JsonValue:
         term, is_speaker = item.unit.line.text, item.unit.line.kind is LineKind.NAME
-        units = (
-            unit for unit in board.ledger.units if (unit.line.speaker == term if is_speaker else term in unit.plain)
-        )
-        found = (unit for unit in units if not unit.touchy and unit.has_words)
+        units = board.ledger.units
+        holding = (unit for unit in units if (unit.line.speaker == term if is_speaker else term in unit.plain))
+        found = (unit for unit in holding if not unit.touchy and unit.has_words)
         examples: JsonValue = [unit.plain[:_LONGEST_EXAMPLE] for unit in islice(found, _EXAMPLES)]
         return [number, "", term, {} if item.unit.touchy else {"says" if is_speaker else "used in": examples}]
 

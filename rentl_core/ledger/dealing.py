@@ -39,7 +39,7 @@ def deal(
             draft.text, draft.origin = line.existing[language], "existing"
         elif not has_words:
             draft.text, draft.origin = line.text, "copied"
-        elif not unit.is_spoken and line.kind is LineKind.NAME and (name := _known_name(draft)):
+        elif line.kind is LineKind.NAME and (name := _known_name(draft)):
             draft.text, draft.origin = name, "copied"
 
 

@@ -34,13 +34,15 @@ def make_plan(survey: Survey, *, exact: bool = False) -> Plan:
     steps = steps_of(ledger.setup.config, ledger.options)
     require_routes(ledger.setup.config, survey.lines)
     ledger.may_sample = not exact
+    views: dict[str, View] = {}
     if exact:
         select(ledger, survey.occurrences)
-    views = {} if exact else select_and_narrow(ledger, survey.occurrences)
+    else:
+        views = select_and_narrow(ledger, survey.occurrences)
     samples: defaultdict[str, CheckSample] = defaultdict(CheckSample)
     for language in {step.language for step in steps if step.phase in (Phase.QA, Phase.EDIT)} & views.keys():
         drafts = ledger.board(language).drafts
-        samples[language].unchecked += (drafts[unit.index] for unit in views[language].unchecked)
+        samples[language].unchecked += (drafts[unit.index] for unit in views[language].unchecked if unit.selected)
     agents = [plan for step in steps for plan in _plans(ledger, step, views.get(step.language), samples[step.language])]
     costs = [plan.cost_usd for plan in agents if plan.requests]
     return Plan(

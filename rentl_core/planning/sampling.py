@@ -44,12 +44,15 @@ class CheckSample:
     _checked: set[Draft] = field(default_factory=set[Draft])
 
     def thin(self, work: Work) -> None:
-        """Leaves the checker only its sample."""
-        work.items, rest = sample_of(work.items)
-        self._checked.update(item.draft for item in work.items)
-        for item in rest:
-            item.draft.unchecked = True
-            self.unchecked.append(item.draft)
+        """Leaves the checker only its sample, which is of the lines that the run may pay for."""
+        selected = [item for item in work.items if item.draft.unit.selected]
+        sample, rest = sample_of(selected)
+        self._checked.update(item.draft for item in sample)
+        self.unchecked += (item.draft for item in rest)
+        if len(work.items) > _MOST_CHECKED_WHOLE:
+            for item in work.items:
+                item.draft.unchecked = item.draft not in self._checked
+            work.items = sample
 
     def likely_edits(self, work: Work) -> list[Draft]:
         """As great a share of the unchecked lines as the editor has of the checked ones."""

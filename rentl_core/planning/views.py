@@ -61,7 +61,7 @@ class View:
         for unit, trail in pairs:
             if trail is None or (unit.selected and trail in redone):
                 self.busy.append(unit)
-            elif trail in free_work:
+            elif unit.selected and trail in free_work:
                 (to_check if trail in only_to_check else self.busy).append(unit)
         sample, self.unchecked = sample_of(to_check)
         self.busy += sample

@@ -29,6 +29,11 @@ def translated_before_a_new_check(game, too_long):
     game.configure(config=SHORT)
 
 
+def forget_the_note(game):
+    with Store.open(game.project) as store:
+        store.forget("settled/")
+
+
 def of(plan, name):
     return next(agent for agent in plan.agents if agent.agent == name)
 
@@ -37,8 +42,7 @@ def of(plan, name):
 def test_the_editors_work_is_forecast_from_the_sample(game, has_note):
     translated_before_a_new_check(game, range(0, 400, 3))
     if not has_note:
-        with Store.open(game.project) as store:
-            store.forget("settled/")
+        forget_the_note(game)
 
     quick, exact = game.plan(), game.plan(exact=True)
 
@@ -46,6 +50,15 @@ def test_the_editors_work_is_forecast_from_the_sample(game, has_note):
     assert 280 <= quick.unchecked_lines <= 320
     assert sum(of(quick, "basic_editor").to_do.values()) == pytest.approx(134, rel=0.15)
     assert of(quick, "basic_editor").is_forecast
+
+
+@pytest.mark.parametrize("has_note", [True, False])
+def test_a_part_that_is_small_enough_is_checked_whole(game, has_note):
+    translated_before_a_new_check(game, range(0, 400, 3))
+    if not has_note:
+        forget_the_note(game)
+    plan = game.plan(scenes=["scene_3"])
+    assert (plan.unchecked_lines, sum(of(plan, "basic_editor").to_do.values())) == (0, 3)
 
 
 def test_a_sample_that_finds_nothing_is_no_promise_of_a_free_run(game):
