@@ -1,7 +1,7 @@
 """Context agents: a summary for each scene."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from typing import TYPE_CHECKING
 
 from pydantic import JsonValue, ValidationError
@@ -99,8 +99,11 @@ class Summarizer(ModelAgent):
         """Those of the scenes that hold a wanted line."""
         wanted = set(wanted)
         spoken = [unit for unit in units if unit.is_spoken] if wanted else []
-        for _, group in groupby(spoken, lambda unit: unit.line.scene_id):
-            scene = list(group)
+        stretches = (list(group) for _, group in groupby(spoken, lambda unit: unit.line.scene_id))
+        # Another scene's "……" does not cut this one in two.
+        with_words = (stretch for stretch in stretches if any(unit.has_words for unit in stretch))
+        for _, group in groupby(with_words, lambda stretch: stretch[0].line.scene_id):
+            scene = list(chain.from_iterable(group))
             if not wanted.isdisjoint(scene):
                 yield from evenly([unit for unit in scene if unit.has_words], self.most_lines)
 

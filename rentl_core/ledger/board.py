@@ -4,8 +4,9 @@ Planning, running and exporting all take this one walk, so they cannot disagree.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from rentl_core.agents.base import Agent, Seat
@@ -47,6 +48,10 @@ class Work:
     @property
     def is_untouched(self) -> bool:
         return not any(item.done or item.tries for item in self.items)
+
+    def hold_back_outdated(self, count: int) -> None:
+        if count:
+            self.held_back[Reason.OUTDATED] += count
 
     def result_of(self, item: Item, made: Made) -> Result:
         terms, run_id = item.draft.terms_fingerprint, self.board.ledger.run_id
@@ -120,7 +125,7 @@ class Board:
         if redo == "all" or keys is not None:
             doubtful = ((draft, stamp, work.stored(draft, stamp)) for draft, stamp in self._stamped(agent))
         else:
-            doubtful = self._but_for_plain_cases(work, keeps_outdated=redo != "outdated")
+            doubtful = self._sift(work, keeps_outdated=redo != "outdated")
         for draft, stamp, result in doubtful:
             reason = self._reason(work, draft, stamp, result)
             if keys is not None:
@@ -131,6 +136,7 @@ class Board:
                 work.items.append(Item(draft, stamp, reason))
             else:
                 work.apply(draft, stamp, result)
+        work.items.sort(key=attrgetter("draft.unit.index"))
         if keys is None:
             work.items = agent.reconsider(work)
         return work
@@ -183,8 +189,9 @@ class Board:
         stamp_of = agent.stamp
         return [(draft, stamp) for draft in self.in_view if (stamp := stamp_of(draft)) is not None]
 
-    def _but_for_plain_cases(self, work: Work, *, keeps_outdated: bool) -> Iterator[tuple[Draft, int, Result | None]]:
-        """Deals with lines that the agent has never seen or has done, which are nearly all, and yields the rest."""
+    def _sift(self, work: Work, *, keeps_outdated: bool) -> list[tuple[Draft, int, Result | None]]:
+        """A short cut through `_is_due` for lines that the agent has never seen or has done. Gives the few others."""
+        rest: list[tuple[Draft, int, Result | None]] = []
         agent, seen_before, new = work.seat.agent, work.shelf.by_key, Reason.NEW
         current, outdated = ((work.place, work.recipe),), 0
         for draft, stamp in self._stamped(agent):
@@ -194,7 +201,7 @@ class Board:
                 else:
                     work.apply(draft, stamp, None)
             elif (result := work.stored(draft, stamp)) is None or result.outcome != _DONE:
-                yield draft, stamp, result
+                rest.append((draft, stamp, result))
             elif result.recipe_fingerprint == work.recipe:
                 draft.trail += current
                 agent.apply(draft, result, self)
@@ -202,8 +209,9 @@ class Board:
                 outdated += draft.unit.selected
                 work.apply(draft, stamp, result)
             else:
-                yield draft, stamp, result
-        work.held_back += Counter({Reason.OUTDATED: outdated})
+                rest.append((draft, stamp, result))
+        work.hold_back_outdated(outdated)
+        return rest
 
     def _reason(self, work: Work, draft: Draft, stamp: int, result: Result | None) -> Reason | None:
         if result is None:

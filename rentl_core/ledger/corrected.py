@@ -60,6 +60,8 @@ def place_corrections(
         if not (correction := by_name.get(name)):
             continue
         key = heirs.get((pinned, correction.source), pinned)
+        if key != pinned and is_similar(correction.source, script[pinned].text, loosely=True):
+            key = pinned  # It is still in use there.
         if line := script.get(key):
             other_mouth = correction.speaker is not None and correction.speaker != line.speaker
             placed.add(correction, key, line, changed=correction.source != line.text or other_mouth)

@@ -17,6 +17,8 @@ _SIMILAR = 0.6
 _LOOSELY_SIMILAR = 0.5
 _CANDIDATES_COMPARED = 5
 _CHARACTERS_COMPARED = 400
+_TELLING_LENGTH = 12
+"""A shorter line, such as "Yes.", turns up in another scene by chance."""
 
 
 class _Seen(NamedTuple):
@@ -59,7 +61,7 @@ class Identified:
     """A key for each line given: the one that it had, or a new one."""
     changes: ScriptChanges
     donors: dict[int, int] = field(default_factory=dict[int, int])
-    """From the new key of a line that has come back beside the one that overwrote it, to the key that they shared."""
+    """For a line that has come back beside the one that overwrote it: from its key, to the key that it once had."""
 
 
 def identify(
@@ -82,20 +84,38 @@ def identify(
     matcher.by_traits(past, _RETURNED)
     for candidates in (left, past):
         matcher.by_unique_text(candidates)
-    heirs = matcher.take_out_heirs(past, lines)
     matcher.by_id(left, lambda old, new: is_similar(old.text, new.text))
     matcher.by_similarity_between_neighbours(left, order)
     matcher.by_id(left, lambda old, new: old.scene == new.scene)
 
-    counts = Counter(
-        "returned" if seen.place in heirs else _change(seen, known.get(matcher.keys.get(seen.place, 0)), live)
-        for seen in touched
-    )
-    del counts["same"]
-    fresh = iter(range(max(known, default=0) + 1, 2**62))
+    fresh = iter(range(max(known) + 1, 2**62))
     keys = [matcher.keys.get(index) or next(fresh) for index in range(len(lines))]
-    changes = ScriptChanges(total=len(lines), retired=len(live - matcher.taken), **counts)
-    return Identified(keys, changes, {keys[place]: donor for place, donor in heirs.items()})
+    donors = _donors(touched, dict(zip(keys, lines, strict=True)), keys, known, past) if past else {}
+    counts = Counter(_change(seen, known.get(keys[seen.place]), live, keys[seen.place] in donors) for seen in touched)
+    del counts["same"]
+    return Identified(keys, ScriptChanges(total=len(lines), retired=len(live - matcher.taken), **counts), donors)
+
+
+def _donors(
+    touched: Sequence[_Seen],
+    script: Mapping[int, Line],
+    keys: Sequence[int],
+    known: Mapping[int, KnownLine],
+    past: Sequence[_Seen],
+) -> dict[int, int]:
+    once_said: defaultdict[tuple[str, str | None], list[_Seen]] = defaultdict(list)
+    for old in past:
+        once_said[old.text, old.speaker].append(old)
+    donors: dict[int, int] = {}
+    for new in touched:
+        key, earlier = keys[new.place], once_said.get((new.text, new.speaker), ())
+        if (key in known and known[key].text == new.text) or any(old.place == key for old in earlier):
+            continue  # It has results of its own.
+        for old in earlier:
+            is_overwritten = old.place in script and script[old.place].text != old.text
+            if is_overwritten and (old.scene == new.scene or len(new.text) >= _TELLING_LENGTH):
+                donors.setdefault(key, old.place)
+    return donors
 
 
 class _Matcher:
@@ -113,9 +133,10 @@ class _Matcher:
                 if first.setdefault(seen, old.place) != old.place:
                     later[seen].append(old.place)
             for new, seen in zip(self._open, map(trait, self._open), strict=True):
-                key = first.pop(seen, None)
-                while not (key and self._take(new, key)) and later and later.get(seen):
-                    key = later[seen].popleft()
+                if seen in first and self._take(new, first.pop(seen)):
+                    continue
+                while (waiting := later.get(seen)) and not self._take(new, waiting.popleft()):
+                    pass
 
     def by_unique_text(self, candidates: list[_Seen]) -> None:
         """A line that moved to another scene. With several of a kind, none can be told from the others."""
@@ -126,20 +147,6 @@ class _Matcher:
         for new in self._open:
             if counts[new.text, new.speaker] == 1 and len(keys := found.get((new.text, new.speaker), ())) == 1:
                 self._take(new, *keys)
-
-    def take_out_heirs(self, past: list[_Seen], lines: Sequence[Line]) -> dict[int, int]:
-        """Lines that a key once stood for, which now stands for another. Gives that key by their position."""
-        if not (past and self.unmatched()):
-            return {}
-        places = {key: place for place, key in self.keys.items()}
-        overwritten = (old for old in past if old.place in places and lines[places[old.place]].text != old.text)
-        distinct = list({(old.place, old.text, old.speaker): old for old in overwritten}.values())
-        numbered = [old._replace(place=number) for number, old in enumerate(distinct, 1)]
-        among_them = _Matcher(self._open, {})
-        among_them.by_traits(numbered, _RETURNED)
-        among_them.by_unique_text(numbered)
-        self._open = among_them.unmatched()
-        return {place: distinct[number - 1].place for place, number in among_them.keys.items()}
 
     def by_id(self, candidates: list[_Seen], fits: Callable[[_Seen, _Seen], bool]) -> None:
         by_id = {old.line_id: old for old in self.free(candidates)}
@@ -160,7 +167,8 @@ class _Matcher:
                 anchor = key
         anchor, last = 0, -1
         for new in self._open:
-            anchor = next(filter(None, map(self.keys.get, range(new.place - 1, last, -1))), anchor)
+            if new.place > last + 1:
+                anchor = self.keys[new.place - 1]
             gap, last = gaps[anchor], new.place
             for skipped, old in enumerate(islice(gap, _CANDIDATES_COMPARED)):
                 if is_similar(old.text, new.text):
@@ -207,9 +215,9 @@ def is_similar(old: str, new: str, *, loosely: bool = False) -> bool:
     return comparison.quick_ratio() >= least and comparison.ratio() >= least
 
 
-def _change(new: _Seen, old: KnownLine | None, live: set[int]) -> str:
+def _change(new: _Seen, old: KnownLine | None, live: set[int], has_donor: bool) -> str:
     if old is None:
-        return "new"
+        return "returned" if has_donor else "new"
     if old.key not in live:
         return "returned"
     if old.text != new.text or old.speaker != new.speaker:

@@ -18,10 +18,9 @@ class Shelf:
             by_key[key] = (result, *by_key[key]) if key in by_key else (result,)
 
     def inherit(self, donors: Mapping[int, int]) -> None:
-        """Gives each of these lines the results of its donor, unless it has been given them in the store."""
-        for key, donor in donors.items():
-            if donor in self.by_key:
-                self.by_key.setdefault(key, tuple(result._replace(key=key) for result in self.by_key[donor]))
+        """Gives each of these lines the results of its donor, as the store does when the script is saved."""
+        given = [result._replace(key=key) for key, donor in donors.items() for result in self.by_key.get(donor, ())]
+        self.add(reversed(given))
 
     def latest(self, key: int, stamp: int, terms: int) -> Result | None:
         for result in self.by_key.get(key, ()):

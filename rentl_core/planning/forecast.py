@@ -70,7 +70,7 @@ def _plans(ledger: Ledger, step: Step, view: View | None, sample: CheckSample) -
         for board in agent.boards(ledger, step.language):
             work = board.open(seat)
             if view and agent.works_on_script:
-                work.held_back += Counter({Reason.OUTDATED: view.outdated(work)})
+                work.hold_back_outdated(view.outdated(work))
             is_first_round = agent.name not in planned or not agent.works_on_script
             expected = _expected(work, sample) if is_first_round else []
             if is_first_round or work.items:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
+from math import ceil
 from typing import TypeVar
 
 from rentl_core.agents.base import Agent
@@ -55,8 +56,12 @@ class CheckSample:
             work.items = sample
 
     def likely_edits(self, work: Work) -> list[Draft]:
-        """As great a share of the unchecked lines as the editor has of the checked ones."""
+        """As great a share of the unchecked lines as the editor has of the checked ones.
+
+        Half a finding is added, since a sample without any does not show that the run is free.
+        """
         unchecked = [draft for draft in self.unchecked if not draft.forecast]
         checked = {draft for draft in self._checked if not draft.forecast}
-        count = len(unchecked) * sum(item.draft in checked for item in work.items) // max(1, len(checked))
+        share = (sum(item.draft in checked for item in work.items) + 0.5) / (len(checked) + 1)
+        count = ceil(share * len(unchecked))
         return [unchecked[number * len(unchecked) // count] for number in range(count)]

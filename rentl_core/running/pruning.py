@@ -1,11 +1,15 @@
 """Deleting the files of old runs. Never what rentl 0.1 wrote, which may be its user's only copy."""
 
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
+
+from pydantic import ValidationError
 
 from rentl_core.project import Project
 from rentl_core.running.paths import RunPaths
 from rentl_core.store.store import Store
+from rentl_schemas.events import LogLine
 
 _COMMAND_EVENT = b'"event":"command_'
 
@@ -18,14 +22,16 @@ def prune(project: Project, store: Store) -> None:
     for run_id in run_ids[kept:]:
         RunPaths.of(project, run_id).delete()
     reports = filter(None, map(store.run, (run_ids[-1], run_ids[kept - 1])))
-    first_run, oldest_kept = (report.started_at.timestamp() for report in reports)
+    first_run, oldest_kept = (report.started_at for report in reports)
     for path in project.logs_dir.glob("*.jsonl"):
-        with suppress(OSError):
-            if first_run < path.stat().st_mtime < oldest_kept and _logs_no_run(path):
+        with suppress(OSError, ValidationError):
+            if (logged := _time_of_command(path)) and first_run < logged < oldest_kept:
                 path.unlink()
 
 
-def _logs_no_run(path: Path) -> bool:
-    """Such as that of `rentl export`, or of a run that was refused."""
+def _time_of_command(path: Path) -> datetime | None:
+    """None unless it logs a command and no run, such as `rentl export` or a run that was refused."""
     with path.open("rb") as log:
-        return _COMMAND_EVENT in log.readline() and all(_COMMAND_EVENT in line for line in log)
+        first = LogLine.model_validate_json(log.readline())
+        is_only_command = first.event == "command_started" and all(_COMMAND_EVENT in line for line in log)
+    return first.timestamp.astimezone() if is_only_command else None

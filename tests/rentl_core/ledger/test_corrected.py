@@ -2,6 +2,7 @@
 
 import pytest
 
+from rentl_core.importing.exports import import_export
 from tests.support.games import DRAFT_ONLY
 
 
@@ -58,3 +59,25 @@ def test_it_goes_with_its_source_when_that_comes_back_beside_the_line_that_overw
     both = ["朝だ。", "行ってきます", "ただいま"]
     assert places_of_the_correction(game, both) == places_of_the_correction(game, both) == [2]
     assert not game.report.needs_attention
+
+
+def test_it_stays_on_its_reworded_line_when_another_takes_the_old_words(corrected):
+    game = corrected(["朝だ。", "うん、わかったよ"], 'source = "うん、わかったよ"')
+    assert places_of_the_correction(game, ["朝だ。", "うん、わかったよ。"]) == [1]
+    assert places_of_the_correction(game, ["朝だ。", "うん、わかったよ。", "夜だ。", "うん、わかったよ"]) == [1]
+    assert game.report.needs_attention
+
+
+def test_it_stays_on_a_line_that_is_reworded_to_what_another_once_said(corrected):
+    game = corrected(["うん、わかったよ。", "朝だ。", "うん、わかったよ"], 'source = "うん、わかったよ"')
+    assert places_of_the_correction(game, ["行ってきます", "朝だ。", "うん、わかったよ"]) == [2]
+    assert places_of_the_correction(game, ["行ってきます", "朝だ。", "うん、わかったよ。"]) == [2]
+
+
+def test_it_goes_with_its_source_also_when_an_import_is_first_to_see_that_come_back(corrected):
+    game = corrected(["朝だ。", "ただいま"], 'source = "ただいま"')
+    places_of_the_correction(game, ["朝だ。", "行ってきます"])
+    game.write(lines := ["朝だ。", "行ってきます", "ただいま", "夜だ。"])
+    game.put("en.jsonl", '{"line_id": "line_4", "source_text": "夜だ。", "text": "Night."}\n')
+    assert import_export(game.project, game.folder / "en.jsonl", "en").imported == 1
+    assert places_of_the_correction(game, lines) == [2]

@@ -68,6 +68,7 @@ def test_a_sample_that_finds_nothing_is_no_promise_of_a_free_run(game):
 
     assert "Nothing to pay for" not in text
     assert "--exact checks them all" in text
+    assert envelope(game, "plan")["data"]["requests"] > 0
     assert envelope(game, "plan", "--exact")["data"]["requests"] == 1
     game.run()
     assert len(game.sent("edits")) == 1

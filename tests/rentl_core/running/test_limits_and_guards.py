@@ -196,6 +196,8 @@ def test_logs_of_other_commands_go_with_the_runs_of_their_time(game):
     for _ in range(3):
         game.run()
         logs.append(log_of_a_command())
+        if len(logs) == 1:
+            before_any_run.touch()  # As when it is restored from a backup.
         game.put(f"logs/ours{len(logs)}.jsonl", "{}\n")
 
     assert [log.exists() for log in (before_any_run, *logs)] == [True, False, True, True]

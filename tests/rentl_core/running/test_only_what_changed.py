@@ -97,6 +97,24 @@ def test_an_overwritten_line_costs_nothing_when_it_comes_back_beside_its_success
         assert "1700" in game.exported()["line_4"]
 
 
+def test_a_short_line_that_was_overwritten_is_new_in_another_scene(game):
+    lines = script(20)
+    game.write([{**lines[0], "text": "うん。"}, *lines[1:]])
+    game.run()
+    game.write(lines)
+    game.run()
+    game.write([*lines, {**lines[18], "line_id": "nod", "text": "うん。"}])
+    game.run()
+    assert game.sent() == ["うん。"]
+
+
+def test_another_scenes_silence_does_not_cut_a_scene_in_two(game):
+    lines = script(12, per_scene=12)
+    game.write([*lines[:6], {"scene_id": "elsewhere", "text": "……"}, *lines[6:]])
+    game.run()
+    assert [len(request.rows) for request in game.endpoint.asked if request.reply_name == "summary"] == [12]
+
+
 def test_equal_text_in_another_mouth_is_its_own_line_but_equal_interface_text_is_one(game):
     game.configure(disabled=DRAFT_ONLY)
     spoken = [{"speaker": who, "text": "先生！"} for who in ("生徒", "患者")]
