@@ -1,6 +1,6 @@
 """How long `rentl plan` takes on a large game, in each state that a project gets into.
 
-python -m benchmarks.plan plain full
+python -m benchmarks.plan plain full formats
 """
 
 import argparse
@@ -10,6 +10,7 @@ import shutil
 import statistics
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -66,14 +67,29 @@ def edited(path: Path, edit: Callable[[str], str]) -> Generator[None]:
     path.write_text(before, encoding="utf-8")
 
 
-def measure(bench: Bench, folder: Path) -> None:
-    def report(state: str) -> None:
-        times = [bench.rentl(folder, "plan").seconds for _ in range(_REPEATS)]
-        print(
-            f"{folder.name}, {state}: {statistics.median(times):.1f} s ({min(times):.1f} to {max(times):.1f})",
-            flush=True,
-        )
+def report_plan(bench: Bench, folder: Path, state: str) -> None:
+    times = [bench.rentl(folder, "plan").seconds for _ in range(_REPEATS)]
+    spread = f"{min(times):.1f} to {max(times):.1f}"
+    print(f"{folder.name}, {state}: {statistics.median(times):.1f} s ({spread})", flush=True)
 
+
+def formats(bench: Bench) -> None:
+    lines = script(_LINES)
+    files = {
+        "csv": "".join(f"{','.join(row)}\n" for row in (lines[0].keys(), *(line.values() for line in lines))),
+        "name_message": json.dumps([{"name": line["speaker"], "message": line["text"]} for line in lines]),
+        "ks": "".join(f"{line['text']}[p]\n" for line in lines),
+    }
+    for name, text in files.items():
+        folder, file = bench.project(name, [], ALL), "script.json" if name == "name_message" else f"script.{name}"
+        (folder / file).write_text(text, encoding="utf-8")
+        config = (folder / "rentl.toml").read_text(encoding="utf-8").replace("script.jsonl", file)
+        (folder / "rentl.toml").write_text(config.replace('"jsonl"', f'"{name}"'), encoding="utf-8")
+        report_plan(bench, folder, "never run")
+
+
+def measure(bench: Bench, folder: Path) -> None:
+    report = partial(report_plan, bench, folder)
     config = folder / "rentl.toml"
     report("never run")
     bench.rentl(folder, "run-pipeline")
@@ -96,13 +112,17 @@ def measure(bench: Bench, folder: Path) -> None:
 
 
 def main() -> None:
-    projects = {"plain": plain, "full": full}
+    cases = {
+        "plain": lambda: measure(bench, plain(bench)),
+        "full": lambda: measure(bench, full(bench)),
+        "formats": lambda: formats(bench),
+    }
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("projects", nargs="+", choices=projects)
-    chosen: list[str] = parser.parse_args().projects
+    parser.add_argument("cases", nargs="+", choices=cases)
+    chosen: list[str] = parser.parse_args().cases
     with prepared() as bench:
         for name in chosen:
-            measure(bench, projects[name](bench))
+            cases[name]()
 
 
 if __name__ == "__main__":

@@ -135,7 +135,7 @@ def nightly(bench: Bench) -> None:
 def scale(bench: Bench) -> None:
     for count in (10_000, 100_000):
         folder = bench.project(f"scale{count}", script(count), ALL)
-        for label, command in (("run", "run-pipeline"), ("unchanged", "run-pipeline"), ("plan",) * 2, ("status",) * 2):
+        for label, command in (("run", "run-pipeline"), ("unchanged", "run-pipeline"), ("status",) * 2):
             run = bench.rentl(folder, command)
             print(f"{count:,} lines, {label}: {run.seconds:.1f} s, {run.megabytes:.0f} MB")
     print(f"--help: {min(bench.rentl(bench.folder, '--help').seconds for _ in range(5)):.2f} s")
