@@ -40,8 +40,8 @@ def full(bench: Bench) -> Path:
     config = (folder / "rentl.toml").read_text(encoding="utf-8")
     config = config.replace('["en"]', '["en", "de"]').replace('phase = "context"', _CURATED)
     (folder / "rentl.toml").write_text(config + _GLOSSARY, encoding="utf-8")
-    rows = "".join(f"{term},{spelled(term)}\n" for term in _TERMS)
-    (folder / "glossary.csv").write_text(f"term,translation\n{rows}", encoding="utf-8")
+    rows = "".join(f"{term},{spelled(term)},{spelled(term)}\n" for term in _TERMS)
+    (folder / "glossary.csv").write_text(f"term,en,de\n{rows}", encoding="utf-8")
     return folder
 
 
@@ -97,7 +97,7 @@ def measure(bench: Bench, folder: Path) -> None:
     with edited(folder / "script.jsonl", patched):
         report("1% patch")
     with (
-        edited(folder / "glossary.csv", lambda rows: (rows or "term,translation\n") + "100123番,the last one\n"),
+        edited(folder / "glossary.csv", lambda rows: (rows or "term,en\n") + "100123番,the last one\n"),
         edited(config, lambda text: text if _GLOSSARY in text else text + _GLOSSARY),
     ):
         report("a new term")

@@ -2,8 +2,11 @@
 
 from hashlib import blake2b
 
+_EMPTY = blake2b(digest_size=8)
+
 
 def fingerprint(*parts: str | int | None) -> int:
     """Fits a signed 64-bit column."""
-    joined = "\0".join(["\1" if part is None else f"{part}" for part in parts])
-    return int.from_bytes(blake2b(joined.encode("utf-8", "surrogatepass"), digest_size=8).digest(), signed=True)
+    digest = _EMPTY.copy()  # Faster than making one.
+    digest.update("\0".join(["\1" if part is None else f"{part}" for part in parts]).encode("utf-8", "surrogatepass"))
+    return int.from_bytes(digest.digest(), signed=True)

@@ -102,7 +102,7 @@ def _longest(hits: list[_Hit[Entry]]) -> list[_Hit[Entry]]:
 class TermIndex:
     def __init__(self, knowledge: Knowledge, language: str) -> None:
         terms = [term for term in knowledge.terms if term.language == language]
-        self._terms, self._is_empty = terms, not terms
+        self._terms, self.is_empty = terms, not terms
         self._finder = _Finder(
             (_Spelling(comparable(term.term), term.case_sensitive, term.is_name), term)
             for term in terms
@@ -121,7 +121,7 @@ class TermIndex:
         The longest match wins, but a proposal never hides an approved term: the approved terms of a line are the same
         whatever has been proposed.
         """
-        if self._is_empty:
+        if self.is_empty:
             return []
         hits = [
             _Hit(hit.start, hit.end, [term])

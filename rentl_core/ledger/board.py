@@ -207,7 +207,8 @@ class Board:
                 agent.apply(draft, result, self)
             elif keeps_outdated and result.run_id != self.ledger.run_id:
                 outdated += draft.unit.selected
-                work.apply(draft, stamp, result)
+                draft.trail += ((work.place, result.recipe_fingerprint),)
+                agent.apply(draft, result, self)
             else:
                 rest.append((draft, stamp, result))
         work.hold_back_outdated(outdated)

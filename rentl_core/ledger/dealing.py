@@ -9,6 +9,8 @@ from rentl_core.markup.base import BrokenMarkup
 from rentl_schemas.findings import Category, Finding, Severity
 from rentl_schemas.lines import LineKind
 
+_NAME = LineKind.NAME  # An enum's members are slow to look up.
+
 CORRECTION_OUTDATED = Finding(
     check="correction_outdated",
     category=Category.CONTEXT,
@@ -31,7 +33,7 @@ def deal(
         if line.only_languages is not None and language not in line.only_languages:
             draft.origin = "copied"
             continue
-        if has_words := unit.has_words:
+        if (has_words := unit.has_words) and not terms.is_empty:
             draft.glossary = terms
         if (corrected := corrections.get(unit.key)) and _correct(draft, corrected):
             continue
@@ -39,7 +41,7 @@ def deal(
             draft.text, draft.origin = line.existing[language], "existing"
         elif not has_words:
             draft.text, draft.origin = line.text, "copied"
-        elif line.kind is LineKind.NAME and (name := _known_name(draft)):
+        elif line.kind is _NAME and (name := _known_name(draft)):
             draft.text, draft.origin = name, "copied"
 
 

@@ -10,7 +10,7 @@ from rentl_core.agents.checker import Checker
 from rentl_core.agents.local import FreeAgent
 from rentl_core.agents.model_agent import ModelAgent
 from rentl_core.ledger.board import Work
-from rentl_core.ledger.drafts import Item
+from rentl_core.ledger.drafts import Draft, Item
 from rentl_core.ledger.ledger import Ledger
 from rentl_core.ledger.selection import select
 from rentl_core.llm.pricing import estimate_tokens, price_of
@@ -84,12 +84,12 @@ def _expected(work: Work, sample: CheckSample) -> list[Item]:
     phase, drafts = work.seat.phase, work.board.in_view
     if not phase.per_language:
         return []
-    due = {item.draft for item in work.items}
     if phase is Phase.EDIT:
         waiting = [draft for draft in drafts if draft.forecast][_LINES_PER_EDIT // 2 :: _LINES_PER_EDIT]
         waiting += sample.likely_edits(work)
     else:
         waiting = [draft for draft in drafts if draft.forecast and draft.awaited]
+    due = {item.draft for item in work.items} if waiting else set[Draft]()
     return [Item(draft, 0, draft.forecast or Reason.NEW) for draft in waiting if draft not in due]
 
 

@@ -49,10 +49,12 @@ class CheckSample:
         selected = [item for item in work.items if item.draft.unit.selected]
         sample, rest = sample_of(selected)
         self._checked.update(item.draft for item in sample)
-        self.unchecked += (item.draft for item in rest)
+        self.unchecked += [item.draft for item in rest]
         if len(work.items) > _MOST_CHECKED_WHOLE:
             for item in work.items:
-                item.draft.unchecked = item.draft not in self._checked
+                item.draft.unchecked = True
+            for item in sample:
+                item.draft.unchecked = False
             work.items = sample
 
     def likely_edits(self, work: Work) -> list[Draft]:

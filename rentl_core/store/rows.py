@@ -17,6 +17,9 @@ class Outcome(StrEnum):
     """Set aside because of its content, so it must not travel with other lines."""
 
 
+_SET_ASIDE = frozenset((Outcome.SET_ASIDE, Outcome.REFUSED))
+
+
 class KnownLine(NamedTuple):
     """As much of a stored line as identity needs."""
 
@@ -42,7 +45,7 @@ class Result(NamedTuple):
 
     @property
     def is_set_aside(self) -> bool:
-        return self.outcome in (Outcome.SET_ASIDE, Outcome.REFUSED)
+        return self.outcome in _SET_ASIDE
 
 
 class Spending(Record):
