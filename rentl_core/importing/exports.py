@@ -14,6 +14,7 @@ from rentl_core.formats.table import read_translated, row_for
 from rentl_core.importing.matching import match_rows, with_edges
 from rentl_core.ledger.drafts import Draft, Made, Unit
 from rentl_core.ledger.ledger import Ledger
+from rentl_core.ledger.settled import note_settled
 from rentl_core.ledger.setup import Setup
 from rentl_core.memory import collect_garbage_less_often
 from rentl_core.project import Project
@@ -54,6 +55,7 @@ def import_export(project: Project, path: Path, language: str | None) -> ExportI
             if survey.ledger.donors:  # A correction may have gone with its line, which only this survey can see.
                 survey.corrections.save_pins(store)
             _shelve(store, survey.ledger, language, texts)
+            note_settled(survey.ledger, [language])
         return result
 
 

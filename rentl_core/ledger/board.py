@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from rentl_core.agents.base import Agent, Seat
-from rentl_core.ledger.drafts import Draft, Item, Made, Unit
+from rentl_core.ledger.drafts import UNREVIEWED, Draft, Item, Made, Unit
 from rentl_core.ledger.shelf import Shelf
 from rentl_core.store.rows import Outcome, Result
 from rentl_schemas.findings import Category, Finding, Severity
@@ -75,7 +75,10 @@ class Work:
     def apply(self, draft: Draft, stamp: int, result: Result | None) -> None:
         agent, key = self.seat.agent, draft.unit.key
         if result is None:
-            draft.unsettled |= bool(self.board.language)  # Context is never missed for its own sake.
+            if agent.phase is Phase.QA and key not in self.shelf.by_key:
+                draft.trail += ((self.place, UNREVIEWED),)
+            elif self.board.language:  # Context is never missed for its own sake.
+                draft.unsettled = True
             agent.miss(draft, self.shelf.latest_done(key, stamp))
             return
         # A summary is made again for lines that had one.

@@ -19,6 +19,8 @@ _SPOKEN = (LineKind.DIALOGUE, LineKind.CHOICE)
 
 Trail = tuple[tuple[int, int], ...]
 """For each stored result that a line was given: the agent's place in the lineup, and the recipe that it was made by."""
+UNREVIEWED = -1
+"""In a trail, the recipe of a QA agent that has never seen the line."""
 
 
 class Unit:
@@ -109,7 +111,7 @@ class Draft:
     """In a plan, the line was left out of the checks' sample."""
     trail: Trail = ()
     unsettled: bool = False
-    """Some agent has yet to do the line, or has set it aside."""
+    """Some agent has yet to do the line or has set it aside, and the trail does not say so."""
     _stamped: str | None = None
     _stamp: int = 0
 

@@ -73,15 +73,22 @@ def _plans(ledger: Ledger, step: Step, view: View | None, sample: CheckSample) -
                 work.hold_back_outdated(view.outdated(work))
             is_first_round = agent.name not in planned or not agent.works_on_script
             expected = _expected(work, sample) if is_first_round else []
+            if view and step.phase is Phase.QA:
+                expected += (_out_of_view(board.drafts[unit.index]) for unit in view.unreviewed(work))
             if is_first_round or work.items:
                 yield _plan(agent, work, expected)
             board.close(as_forecast=True)
         planned.add(agent.name)
 
 
+def _out_of_view(draft: Draft) -> Item:
+    draft.forecast = Reason.NEW
+    return Item(draft, 0, draft.forecast)
+
+
 def _expected(work: Work, sample: CheckSample) -> list[Item]:
     """Lines that will be due once earlier agents have answered."""
-    phase, drafts = work.seat.phase, work.board.in_view
+    phase, drafts = work.seat.phase, work.board.drafts
     if not phase.per_language:
         return []
     if phase is Phase.EDIT:

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from rentl_core.agents.base import Seat
 from rentl_core.ledger.board import Work
-from rentl_core.ledger.drafts import Trail, Unit
+from rentl_core.ledger.drafts import UNREVIEWED, Trail, Unit
 from rentl_core.ledger.ledger import Ledger
 from rentl_core.ledger.selection import select_by_name, select_by_work
 from rentl_core.ledger.settled import settled_trails
@@ -26,7 +26,7 @@ class View:
         self.busy: list[Unit] = []
         """Lines that may have work."""
         self.unchecked: list[Unit] = []
-        """Lines that only the checks have yet to see, and that are not in their sample."""
+        """Lines that only checks and critics have yet to see, and that are not in the sample."""
         self._sort()
 
     def show(self, busy: Sequence[Unit]) -> None:
@@ -45,23 +45,24 @@ class View:
         kinds = [trail for trail in self._kinds if work.seat in self._outdated_seats(trail)]
         return sum(self._selected_out_of_view[trail] for trail in kinds)
 
+    def unreviewed(self, work: Work) -> list[Unit]:
+        """The lines out of view that this agent has never seen."""
+        kinds = {trail for trail in self._kinds if (work.place, UNREVIEWED) in trail}
+        return [unit for unit in self.unchecked if self._trails[unit.index] in kinds] if kinds else []
+
     def _sort(self) -> None:
         redone = {trail for trail in self._kinds if self._is_redone(trail)}
-        free_work = {
-            trail: agents
-            for trail in self._kinds
-            if (agents := [seat.agent for seat in self._outdated_seats(trail) if not seat.agent.costs])
-        }
-        only_to_check = {trail for trail, agents in free_work.items() if all(map(is_sampled, agents))}
+        waiting = {trail: seats for trail in self._kinds if (seats := self._waiting_seats(trail))}
+        only_to_check = {trail for trail, seats in waiting.items() if all(map(self._may_sample, seats))}
         pairs = zip(self._ledger.units, self._trails, strict=True)
-        if not (redone or free_work):
+        if not (redone or waiting):
             self.busy = [unit for unit, trail in pairs if trail is None]
             return
         to_check: list[Unit] = []
         for unit, trail in pairs:
             if trail is None or (unit.selected and trail in redone):
                 self.busy.append(unit)
-            elif unit.selected and trail in free_work:
+            elif unit.selected and trail in waiting:
                 (to_check if trail in only_to_check else self.busy).append(unit)
         sample, self.unchecked = sample_of(to_check)
         self.busy += sample
@@ -78,7 +79,16 @@ class View:
         return Counter(trail for unit, trail in pairs if unit.selected and unit not in shown)
 
     def _outdated_seats(self, trail: Trail) -> list[Seat]:
-        return [self._lineup[place] for place, recipe in trail if recipe != self._recipes[place]]
+        return [self._lineup[place] for place, recipe in trail if recipe not in (self._recipes[place], UNREVIEWED)]
+
+    def _waiting_seats(self, trail: Trail) -> list[Seat]:
+        """Those that a run takes the line to unasked."""
+        free = [seat for seat in self._outdated_seats(trail) if not seat.agent.costs]
+        return free + [self._lineup[place] for place, recipe in trail if recipe == UNREVIEWED]
+
+    def _may_sample(self, seat: Seat) -> bool:
+        # A limit takes the first lines that a critic has yet to see, so it must find them all.
+        return not self._ledger.options.limit if seat.agent.costs else is_sampled(seat.agent)
 
     def _is_redone(self, trail: Trail) -> bool:
         return self._redoes_all or any(self._pays_for(seat, "outdated") for seat in self._outdated_seats(trail))

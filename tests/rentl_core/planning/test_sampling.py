@@ -1,10 +1,17 @@
 """Where a whole game is yet to be checked or searched, a plan samples it, and says so."""
 
+import json
+
 import pytest
 
+from benchmarks.simulation.answers import translation
 from rentl_core.agents import cast
+from rentl_core.importing.exports import import_export
 from rentl_core.planning import sampling
+from rentl_core.planning.forecast import make_plan
 from rentl_core.store.store import Store
+from rentl_core.survey import survey
+from rentl_schemas.options import RunOptions
 from tests.support.commands import envelope, said
 from tests.support.games import script
 
@@ -73,6 +80,25 @@ def test_a_sample_that_finds_nothing_is_no_promise_of_a_free_run(game):
     game.run()
     assert len(game.sent("edits")) == 1
     assert "Nothing to pay for" in said(game, "plan")
+
+
+@pytest.mark.parametrize("options", [{}, {"limit": 200}, {"routes": ["route_2"]}, {"redo": "outdated"}])
+def test_imported_lines_are_counted_for_the_critic_without_being_walked(game, options):
+    lines = script(400)
+    game.write(lines)
+    rows = ({"line_id": line["line_id"], "text": translation(line["text"], "en")} for line in lines[5:])
+    game.put("en.jsonl", "".join(f"{json.dumps(row)}\n" for row in rows))
+    import_export(game.project, game.folder / "en.jsonl", "en")
+
+    quick = make_plan(surveyed := survey(game.project, RunOptions(**options)))
+
+    exact = game.plan(exact=True, **options)
+    assert [(each.to_do, each.held_back) for each in quick.agents] == [
+        (each.to_do, each.held_back) for each in exact.agents
+    ]
+    assert quick.requests == exact.requests
+    assert quick.total_tokens == pytest.approx(exact.total_tokens, rel=0.2)
+    assert options or len(surveyed.ledger.views["en"]) < 120
 
 
 def test_the_curators_work_is_forecast_from_the_stored_terms_and_the_new_lines(game):

@@ -110,6 +110,7 @@ OPTIONS = [
     {"redo": "outdated"},
     {"redo": "outdated", "redo_phases": [Phase.CONTEXT], "lines": ["line_31"]},
     {"redo": "failed"},
+    {"last_phase": Phase.TRANSLATE},
     {"redo": "all", "lines": ["line_31"]},
     {"redo": "all", "redo_phases": [Phase.QA]},
 ]
