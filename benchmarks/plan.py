@@ -3,7 +3,6 @@
 python -m benchmarks.plan plain full formats
 """
 
-import argparse
 import json
 import random
 import shutil
@@ -15,7 +14,7 @@ from itertools import product
 from pathlib import Path
 
 from benchmarks.simulation.answers import spelled
-from benchmarks.speed import ALL, Bench, prepared, script, sentence
+from benchmarks.speed import ALL, Bench, run_chosen, script, sentence
 
 _LINES = 100_000
 _REPEATS = 5
@@ -88,7 +87,8 @@ def formats(bench: Bench) -> None:
         report_plan(bench, folder, "never run")
 
 
-def measure(bench: Bench, folder: Path) -> None:
+def measure(project: Callable[[Bench], Path], bench: Bench) -> None:
+    folder = project(bench)
     report = partial(report_plan, bench, folder)
     config = folder / "rentl.toml"
     report("never run")
@@ -112,17 +112,7 @@ def measure(bench: Bench, folder: Path) -> None:
 
 
 def main() -> None:
-    cases = {
-        "plain": lambda: measure(bench, plain(bench)),
-        "full": lambda: measure(bench, full(bench)),
-        "formats": lambda: formats(bench),
-    }
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="+", choices=cases)
-    chosen: list[str] = parser.parse_args().cases
-    with prepared() as bench:
-        for name in chosen:
-            cases[name]()
+    run_chosen({"plain": partial(measure, plain), "full": partial(measure, full), "formats": formats}, __doc__)
 
 
 if __name__ == "__main__":

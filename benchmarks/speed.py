@@ -12,9 +12,10 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -159,19 +160,19 @@ def prepared() -> Generator[Bench]:
                 prefect.terminate()
 
 
-def main() -> None:
-    cases = {
-        "draft": lambda: with_latency(bench, "draft", DRAFT),
-        "all": lambda: with_latency(bench, "all", ALL),
-        "nightly": lambda: nightly(bench),
-        "scale": lambda: scale(bench),
-    }
-    parser = argparse.ArgumentParser(description=__doc__)
+def run_chosen(cases: Mapping[str, Callable[[Bench], None]], description: str | None) -> None:
+    """Runs the cases that the command line names."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("cases", nargs="+", choices=cases)
     chosen: list[str] = parser.parse_args().cases
     with prepared() as bench:
         for name in chosen:
-            cases[name]()
+            cases[name](bench)
+
+
+def main() -> None:
+    draft, everything = partial(with_latency, name="draft", phases=DRAFT), partial(with_latency, name="all", phases=ALL)
+    run_chosen({"draft": draft, "all": everything, "nightly": nightly, "scale": scale}, __doc__)
 
 
 if __name__ == "__main__":
