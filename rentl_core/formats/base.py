@@ -1,4 +1,4 @@
-"""What a format is. It turns bytes into lines and back, and never touches the disk."""
+"""What a format is. It turns bytes into lines and back; only the hooks that are given a path read the disk."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from typing import ClassVar, TypeVar
 from rentl_core.registry import Registry
 from rentl_schemas.base import Settings
 from rentl_schemas.config.project import FormatsConfig
-from rentl_schemas.lines import Problem, Script
+from rentl_schemas.lines import LineKind, Problem, Script
 
 Shape = TypeVar("Shape", bound=Settings)
 
@@ -28,6 +28,37 @@ class Written:
     """Lines that could not be written and keep their source text. They are warnings: the files are sound."""
 
 
+@dataclass(frozen=True)
+class Font:
+    name: str
+    glyphs: frozenset[int] = field(repr=False)
+    """The code points that it draws."""
+    kinds: tuple[LineKind, ...] = tuple(LineKind)
+    """The lines that it is used for. Fonts for the same kind stand in for each other."""
+
+
+@dataclass(frozen=True)
+class Release:
+    """One language's export, with what it takes to make a patch of it."""
+
+    input_path: Path
+    language: str
+    sources: Sequence[SourceFile]
+    export: Sequence[SourceFile]
+    font: SourceFile | None = None
+    """The font that the config gives this language, under its bare file name."""
+
+
+@dataclass(frozen=True)
+class Patch:
+    files: Sequence[SourceFile]
+    """Named from the input's folder. Those that equal the game's own are left out of the zip."""
+    for_players: Sequence[str] = ()
+    """Paragraphs for the players' README, such as how to switch language."""
+    warnings: Sequence[str] = ()
+    """For whoever makes the patch."""
+
+
 class NoOptions(Settings):
     pass
 
@@ -38,6 +69,8 @@ class Format(ABC):
     name: ClassVar[str]
     suffixes: ClassVar[tuple[str, ...]]
     """Lower-case endings of the files that it reads in a folder."""
+    archives: ClassVar[tuple[str, ...]] = ()
+    """Those of `suffixes` that `unpack` opens, since the whole file may be too large to read."""
     Options: ClassVar[type[Settings]] = NoOptions
     """The shape of `[project.formats.options]`."""
     shows_gaps_blank: ClassVar[bool] = False
@@ -55,6 +88,10 @@ class Format(ABC):
     def claims(self, name: str) -> bool:
         """Whether a file of the input folder is one to read."""
         return name.lower().endswith(self.suffixes)
+
+    def unpack(self, name: str, path: Path) -> list[SourceFile]:
+        """What `read` needs from an archive, under names that start with the archive's and a slash. It may block."""
+        raise NotImplementedError
 
     @abstractmethod
     def read(self, files: Sequence[SourceFile]) -> Script:
@@ -76,6 +113,19 @@ class Format(ABC):
 
     def refresh(self, input_path: Path, workspace: Path) -> None:  # noqa: B027 (optional hook)
         """Has the engine bring the files up to date before a run reads them. It may block."""
+
+    def patch(self, release: Release) -> Patch:
+        """What players unzip over the input's folder. It may block, and read the game, but never changes it."""
+        unused = f"A {self.name} patch cannot make the game use a font, so patch.font is left out."
+        return Patch(release.export, warnings=[unused] if release.font else [])
+
+    def fonts(self, release: Release) -> Sequence[Font]:
+        """What the patched game draws its text with; nothing where that is unknown. It may block."""
+        return ()
+
+    def try_patch(self, release: Release, patch: Patch, workspace: Path) -> str | None:
+        """Has the engine load a patched copy of the game, and says what it found. None if there is no engine."""
+        return None
 
 
 FORMATS = Registry("rentl.formats", Format, "format")
