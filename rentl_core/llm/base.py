@@ -3,13 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
-from typing import Protocol
+from typing import Literal, Protocol
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from rentl_schemas.base import Record
 from rentl_schemas.config.endpoints import StructuredMode
 from rentl_schemas.usage import Attempt, Usage
+
+Sampling = Literal["temperature", "top_p", "presence_penalty", "frequency_penalty"]
 
 
 class PlainTranslation(Record):
@@ -24,19 +26,25 @@ class PlainTranslation(Record):
 
 
 class Question(Record):
-    system: str
-    """The same for all requests of an agent, so that providers can cache it. It describes the reply's shape."""
+    system: str = ""
+    """The same for all requests of an agent, so that providers can cache it. If empty, no system message is sent."""
     user: str
-    reply_name: str
-    reply_schema: dict[str, JsonValue]
-    """Strict: every field is required and no other is allowed."""
+    reply_name: str = "text"
+    reply_schema: dict[str, JsonValue] | None = None
+    """Strict: every field is required and no other is allowed. Without one, the reply is plain text."""
     expected_output_tokens: int = 0
+    max_output_tokens: int | None = Field(default=None, ge=1)
+    """The most that a sound reply can take, so that a model that loops is stopped early. Thinking is not counted."""
+    sampling: dict[Sampling, float] = {}
+    """What this kind of model needs. A setting of the user's outranks it."""
     plain: PlainTranslation | None = None
 
 
 class Answer(Record):
-    data: dict[str, JsonValue]
+    data: dict[str, JsonValue] | None = None
     """A JSON object that has the schema's top-level keys. Its items are for the caller to validate, one by one."""
+    text: str = ""
+    """The reply to a question without a schema, less any thinking."""
     model: str
     request_id: str
 
@@ -60,6 +68,10 @@ class ModeMemory(Protocol):
 
 class Model(ABC):
     name: str
+
+    async def context_tokens(self) -> int | None:
+        """How many tokens one request and its reply may take together, if that is known. May ask the server, once."""
+        return None
 
     @abstractmethod
     def slot(self, priority: Callable[[], tuple[int, ...]] = tuple) -> AbstractAsyncContextManager[None]:

@@ -13,10 +13,12 @@ class TooLong(ModelError):
     """The prompt does not fit, or the reply was cut off: ask for less."""
 
     code = "model_output_too_long"
+    written = ""
+    """The plain text that came before the cut. Its last line may be incomplete."""
 
 
 class Unreadable(ModelError):
-    """The reply is not the JSON that was asked for: ask again."""
+    """The reply is empty, or not the JSON that was asked for: ask again."""
 
     code = "model_output_invalid"
 

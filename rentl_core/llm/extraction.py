@@ -1,4 +1,4 @@
-"""Finds the JSON in what a model wrote. It unwraps, and never completes or mends: half a line is worse than none."""
+"""Finds the answer in what a model wrote. It unwraps, and never mends: half a line is worse than none."""
 
 import json
 import re
@@ -32,7 +32,7 @@ _REFUSAL = re.compile(
 
 def extract(text: str, question: Question) -> Data:
     """An object with the schema's top-level keys, or a `Fault` that says why there is none."""
-    schema = question.reply_schema
+    schema = question.reply_schema or {}
     data = _whole(text, schema)
     if data is None:
         text = _after_thinking(text)
@@ -42,6 +42,16 @@ def extract(text: str, question: Question) -> Data:
     if _SURROGATE.search(json.dumps(data, ensure_ascii=False)):
         raise Fault(Kind.UNREADABLE, "the reply holds half of a character")
     return data
+
+
+def plain_text(text: str) -> str:
+    """What a model wrote after its thinking, or a `Fault` if that is nothing."""
+    text = _after_thinking(text).strip("\r\n")
+    if not text.strip():
+        raise Fault(Kind.UNREADABLE, "the reply is empty")
+    if _SURROGATE.search(text):
+        raise Fault(Kind.UNREADABLE, "the reply holds half of a character")
+    return text
 
 
 def _whole(text: str, schema: Data) -> Data | None:
@@ -71,7 +81,7 @@ def _among_prose(text: str, question: Question) -> Data | None:
                 return None
             raise Fault(Kind.CUT_OFF, "the reply ends in the middle of its JSON")
         # Models repeat the prompt's example before they answer.
-        if piece not in question.system and (data := _shaped(parsed(piece), question.reply_schema)):
+        if piece not in question.system and (data := _shaped(parsed(piece), question.reply_schema or {})):
             found.append(data)
     return found[-1] if found else None
 

@@ -31,13 +31,16 @@ class Kind(Enum):
 class Fault(Exception):
     """One call came to nothing. `said` may hold the key, so a fault never leaves the client."""
 
-    def __init__(self, kind: Kind, said: str, *, wait_seconds: float | None = None, reached: bool = True) -> None:
+    def __init__(
+        self, kind: Kind, said: str, *, wait_seconds: float | None = None, reached: bool = True, written: str = ""
+    ) -> None:
         super().__init__(kind.name)
         self.kind = kind
         self.said = said
         self.wait_seconds = wait_seconds
         self.reached = reached
         """False if the request surely never got to a model."""
+        self.written = written
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:

@@ -60,24 +60,34 @@ class Forms:
         return Form(mode if mode in self.modes else self.modes[0], name)
 
     def body(self, form: Form, question: Question) -> bytes:
+        messages: list[JsonValue] = [{"role": "system", "content": question.system}] if question.system else []
         body: dict[str, JsonValue] = {
             "model": self._settings.model_id,
-            "messages": [{"role": "system", "content": question.system}, {"role": "user", "content": question.user}],
-            form.limit_name: self._settings.max_output_tokens,
-            **{name: value for name, value in self._tuning.items() if name not in form.left_out},
+            "messages": [*messages, {"role": "user", "content": question.user}],
+            form.limit_name: self.limit(question),
+            **{name: value for name, value in self._tuning_for(question).items() if name not in form.left_out},
             **self._structure(form.mode, question),
             **self._extra,
         }
         # backslashreplace turns a lone surrogate into its JSON escape.
         return json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
 
-    def alternatives(self, form: Form, said: str, *, guess: bool) -> Iterator[Form]:
+    def limit(self, question: Question) -> int:
+        return min(self._settings.max_output_tokens, question.max_output_tokens or self._settings.max_output_tokens)
+
+    def _tuning_for(self, question: Question) -> dict[str, JsonValue]:
+        given = self._settings.model_fields_set
+        return self._tuning | {name: value for name, value in question.sampling.items() if name not in given}
+
+    def alternatives(self, form: Form, question: Question, said: str, *, guess: bool) -> Iterator[Form]:
         """Forms that avoid what the rejection names. If it names nothing, and `guess` allows it, all others."""
-        named = {name for name in self._tuning.keys() - form.left_out if _names(said, name)}
+        tuning = self._tuning_for(question)
+        modes = self.modes if question.reply_schema is not None else (form.mode,)
+        named = {name for name in tuning.keys() - form.left_out if _names(said, name)}
         # The mode comes first: some servers quote the whole request, and so name every parameter.
         if about_the_mode := _ABOUT_THE_MODE.search(said):
-            after = self.modes.index(form.mode) + 1
-            yield from (replace(form, mode=mode) for mode in self.modes[after:] + self.modes[:after])
+            after = modes.index(form.mode) + 1
+            yield from (replace(form, mode=mode) for mode in modes[after:] + modes[:after])
         if named:
             yield replace(form, left_out=form.left_out | named)
         elif _names(said, form.limit_name):
@@ -85,9 +95,9 @@ class Forms:
                 yield replace(form, limit_name=_OTHER_LIMIT_NAME[form.limit_name])
         elif guess and not about_the_mode and not self.blamed_extra(said):
             # Reasoning effort goes last: without it, a model may think at length at the user's expense.
-            sampling = frozenset(self._tuning.keys() - {"reasoning_effort"})
-            for mode in self.modes:
-                for left_out in (frozenset[str](), sampling, frozenset(self._tuning)):
+            sampling = frozenset(tuning.keys() - {"reasoning_effort"})
+            for mode in modes:
+                for left_out in (frozenset[str](), sampling, frozenset(tuning)):
                     yield replace(form, mode=mode, left_out=left_out)
 
     def blamed_extra(self, said: str) -> str | None:
@@ -97,6 +107,8 @@ class Forms:
 
     def _structure(self, mode: StructuredMode, question: Question) -> dict[str, JsonValue]:
         name, schema = question.reply_name, question.reply_schema
+        if schema is None:
+            return {}
         match mode:
             case "json_schema":
                 return {"response_format": {"type": mode, mode: {"name": name, "strict": True, "schema": schema}}}

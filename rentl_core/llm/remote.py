@@ -13,7 +13,7 @@ from rentl_core.errors import ModelError
 from rentl_core.llm.advice import error_for, quoted
 from rentl_core.llm.base import Answer, Meter, Model, Question
 from rentl_core.llm.billing import UNBILLED, UNKNOWN, Tariff
-from rentl_core.llm.errors import Fatal
+from rentl_core.llm.errors import Fatal, TooLong
 from rentl_core.llm.faults import Fault, Kind
 from rentl_core.llm.forms import Form
 from rentl_core.llm.habits import Habits
@@ -118,7 +118,7 @@ class RemoteModel(Model):
                 raise outcome
             async with self._halt.interrupts():
                 await asyncio.sleep(request.wait_seconds)
-        await self._habits.answered(request.forms_tried)
+        await self._habits.answered(request.forms_tried, question)
         return outcome
 
     async def _attempt(self, request: _Request) -> Answer | ModelError | None:
@@ -127,7 +127,8 @@ class RemoteModel(Model):
         async with self._halt.interrupts():
             ticket = await self._limiter.admit(likely_tokens, request.times_limited)
         try:
-            reserved = self._tariff.at_most(request.prompt_tokens * _ESTIMATE_MARGIN, self._settings.max_output_tokens)
+            limit = self._habits.forms.limit(request.question)
+            reserved = self._tariff.at_most(request.prompt_tokens * _ESTIMATE_MARGIN, limit)
             await request.meter.reserve(reserved)
         except BaseException:
             self._limiter.leave()
@@ -140,9 +141,10 @@ class RemoteModel(Model):
             body = self._habits.forms.body(request.forms_tried[-1], request.question)
             response = await self._connection.transport.post(body)
             usage = self._tariff.usage_in(response)
-            data, said = answer_in(response, request.question), None
+            reply, said = answer_in(response, request.question), None
             self._limiter.answered()
-            return Answer.model_construct(data=data, model=self.name, request_id=request_id)
+            data, text = (None, reply) if isinstance(reply, str) else (reply, "")
+            return Answer.model_construct(data=data, text=text, model=self.name, request_id=request_id)
         except Fault as fault:
             usage, said = usage if fault.reached else UNBILLED, quoted(fault.said, self._connection.redact)
             # Before the next await, so that no other request slips out with a rejected key.
@@ -163,20 +165,22 @@ class RemoteModel(Model):
             await self._connection.see_through(request.meter.record(attempt, reserved))
 
     def _react(self, request: _Request, fault: Fault, said: str) -> ModelError | None:
-        kind = fault.kind
+        kind, tried, question = fault.kind, request.forms_tried, request.question
         if kind in _WORTH_A_RETRY:
             return self._plan_retry(request, fault, said)
-        if kind is Kind.REJECTED and (form := self._habits.after_rejection(request.forms_tried, fault.said)):
+        if kind is Kind.REJECTED and (form := self._habits.after_rejection(tried, question, fault.said)):
             request.forms_tried.append(form)
             request.wait_seconds = 0
             return None
         if kind is Kind.UNREADABLE:
-            self._habits.unreadable(request.forms_tried)
+            self._habits.unreadable(tried, question)
         if kind is Kind.PROMPT_TOO_LONG and self._leaves_no_room(request.question, fault.said):
             kind = Kind.LIMIT_TOO_HIGH
         error = error_for(kind, said, self._connection.endpoint, self.name)
         if kind is Kind.REJECTED and (name := self._habits.forms.blamed_extra(fault.said)):
             error = Fatal(error.info.message, f"Remove {name} from extra_body, or mend its value.")
+        if isinstance(error, TooLong):
+            error.written = fault.written
         if isinstance(error, Fatal):
             (self._connection.stop if kind in _STOPS_THE_ENDPOINT else self._halt.trigger)(error)
         return error

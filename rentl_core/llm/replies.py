@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from pydantic import JsonValue
 
 from rentl_core.llm.base import Question
-from rentl_core.llm.extraction import Data, extract
+from rentl_core.llm.extraction import Data, extract, plain_text
 from rentl_core.llm.faults import MOST_READ, Fault, Kind, fault_in
 from rentl_core.llm.loose import at, parsed, text_at
 
@@ -28,15 +29,23 @@ class Response:
         return parsed(self.content)
 
 
-def answer_in(response: Response, question: Question) -> Data:
+def answer_in(response: Response, question: Question) -> Data | str:
     """Raises a `Fault` if there is none."""
     choice = _choice(response)
-    _require_finished(choice)
     message = at(choice, "message")
+    try:
+        _require_finished(choice)
+    except Fault as fault:
+        if fault.kind is Kind.CUT_OFF and question.reply_schema is None:
+            with suppress(Fault):
+                fault.written = plain_text(_content(at(message, "content")))
+        raise
     if refusal := text_at(message, "refusal") or text_at(message, "content", 0, "refusal"):
         raise Fault(Kind.REFUSED, refusal)
     if not isinstance(message, dict):
         raise Fault(Kind.PASSING, "the reply holds no message")
+    if question.reply_schema is None:
+        return plain_text(_content(message.get("content")))
     calls = message.get("tool_calls")
     if not isinstance(calls, list) or not calls:
         return extract(_content(message.get("content")), question)

@@ -62,11 +62,14 @@ class Client:
             ModelConfig(**{"model_id": "simulated", **self._settings, **settings}), self._retry
         )
 
-    async def ask(self, *texts, **settings):
-        """The translations."""
+    async def put(self, asked, **settings):
         model = await self.model(**settings)
         async with model.slot():
-            answer = await model.ask(question(*texts), self.ledger)
+            return await model.ask(asked, self.ledger)
+
+    async def ask(self, *texts, **settings):
+        """The translations."""
+        answer = await self.put(question(*texts), **settings)
         return [item["text"] for item in answer.data["translations"]]
 
 
