@@ -44,6 +44,11 @@ class Line(Record):
     """Set where only some targets need the line, such as a third plural form."""
     metadata: dict[str, JsonValue] | None = None
     source_columns: tuple[str, ...] | None = None
+    context: str | None = None
+    """What the script around the line tells a translator, such as a comment or the choice that leads to it.
+
+    Unlike `note`, it may change without the line being translated again.
+    """
 
     @property
     def route(self) -> str | None:

@@ -100,6 +100,8 @@ class Draft:
     other_findings: tuple[Finding, ...] = ()
     notices: tuple[Finding, ...] = ()
     """Findings for people alone, which no editor can mend."""
+    earlier_wording: str | None = None
+    """A person's translation of what the line said before, where that can no longer be used."""
     twins: Sequence[str] = ()
     unreviewed: bool = False
     was_flagged: bool = False
