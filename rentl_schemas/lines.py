@@ -97,3 +97,5 @@ class Script(Record):
     lines: list[Line]
     skipped: list[Skipped] = []
     problems: list[Problem] = []
+    attention: list[str] = []
+    """What keeps the lines from being all of the game's text, such as an archive that cannot be read."""

@@ -84,6 +84,8 @@ class PhaseConfig(Settings):
     """Overrides `[concurrency]`, key by key."""
     retry: RetryConfig | None = None
     """Overrides `[retry]`, key by key."""
+    patch: bool = False
+    """For export: also writes each language's patch for players, as `rentl patch` does."""
     parameters: dict[str, JsonValue] = {}
     """Free settings for the phase's agents."""
 
@@ -101,6 +103,8 @@ class PhaseConfig(Settings):
             raise Misfit(f"{self.phase} takes no agents", "agents")
         if self.agents and len(set(self.agents)) < len(self.agents):
             raise Misfit(f"{self.phase} names an agent twice", "agents")
+        if self.patch and self.phase is not Phase.EXPORT:
+            raise Misfit("belongs to the export phase", "patch")
         if self.on_failure == "continue" and self.phase in (Phase.INGEST, Phase.TRANSLATE):
             raise Misfit(f'cannot be "continue", since nothing can run without {self.phase}', "on_failure")
         return self
