@@ -47,7 +47,12 @@ async def read_script(project: Project) -> Ingested:
     reader = await asyncio.to_thread(format_of, project)
     try:
         paths = await asyncio.to_thread(_input_files, project, reader)
-        files = [SourceFile(name, await _read(path)) for name, path in paths]
+        files: list[SourceFile] = []
+        for name, path in paths:
+            if name.lower().endswith(reader.archives):  # It may have gigabytes of pictures.
+                files += await asyncio.to_thread(reader.unpack, name, path)
+            else:
+                files.append(SourceFile(name, await _read(path)))
         return Ingested(reader, files, await asyncio.to_thread(_parse, project, reader, files))
     except BadFile as error:
         raise _refusal(error.info.problems or [error.problem]) from None
@@ -102,7 +107,8 @@ def _natural(name: str) -> list[str]:
 
 def _parse(project: Project, reader: Format, files: Sequence[SourceFile]) -> Script:
     script = reader.read(files)
-    if problems := [*script.problems, *_problems_of_any_format(script.lines, files[0].name, not script.problems)]:
+    first_file = files[0].name if files else "."
+    if problems := [*script.problems, *_problems_of_any_format(script.lines, first_file, not script.problems)]:
         raise _refusal(problems)
     if not script.lines and not script.skipped:
         message = f"{project.input_path} holds no text to translate."

@@ -37,8 +37,7 @@ def outlook(project: Project, options: RunOptions, *, exact: bool = False) -> Ou
         *_refusal(lambda: require_nothing_to_import(project, options)),
         *_refusal(lambda: require_most_lines(surveyed)),
     ]
-    if surveyed.corrections.orphans:
-        warnings.append(f"{len(surveyed.corrections.orphans):,} corrections match no line. They are kept.")
+    warnings += surveyed.corrections.warnings(surveyed.ledger.languages)
     budget = limits_of(project.config, options)
     return Outlook(**dict(plan), budget=budget, within_budget=_fits(plan, budget), warnings=warnings)
 

@@ -79,7 +79,9 @@ class Work:
                 draft.trail += ((self.place, UNREVIEWED),)
             elif self.board.language:  # Context is never missed for its own sake.
                 draft.unsettled = True
-            agent.miss(draft, self.shelf.latest_done(key, stamp))
+            agent.miss(draft, earlier := self.shelf.latest_done(key, stamp))
+            if earlier and agent.phase is Phase.TRANSLATE:
+                self.board.ledger.keep_edits(draft, self.board.language, earlier)
             return
         # A summary is made again for lines that had one.
         others = draft.trail[:-1] if draft.trail and draft.trail[-1][0] == self.place else draft.trail

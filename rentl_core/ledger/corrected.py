@@ -5,8 +5,8 @@ renaming. So each run pins a correction to the key of the line that it was found
 """
 
 import json
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rentl_core.fingerprints import fingerprint
@@ -26,9 +26,18 @@ class Placed:
     by_language: dict[str, dict[int, Corrected]] = field(default_factory=dict[str, dict[int, Corrected]])
     orphans: list[Correction] = field(default_factory=list[Correction])
     """Those whose line is not in the script."""
-    newly_orphaned: int = 0
+    newly_orphaned: list[Correction] = field(default_factory=list[Correction])
     pins: dict[str, int] = field(default_factory=dict[str, int])
     """Oldest first: where two corrections are for one line, the later wins."""
+
+    def warnings(self, languages: Sequence[str]) -> Iterator[str]:
+        if orphans := [each for each in self.orphans if each.language in languages]:
+            example = f"such as that for {orphans[0].source!r}"
+            yield f"Corrections that match no line: {_by_language(orphans)}, {example}. They are kept."
+
+    def concerns(self, languages: Sequence[str]) -> Iterator[str]:
+        if lost := [each for each in self.newly_orphaned if each.language in languages]:
+            yield f"Corrections whose line has left the script: {_by_language(lost)}."
 
     def save_pins(self, store: Store) -> None:
         store.remember(_PINS, json.dumps(self.pins))
@@ -80,10 +89,15 @@ def place_corrections(
             else:
                 placed.add(match.correction, keys[at], lines[at], changed=match.source_changed)
         placed.orphans += matches.orphans
-    placed.newly_orphaned = sum(_name(orphan) in pins for orphan in placed.orphans)
+    placed.newly_orphaned = [orphan for orphan in placed.orphans if _name(orphan) in pins]
     return placed
 
 
 def _name(correction: Correction) -> str:
     """All but its text, so that it stays pinned when a person rewords it."""
     return str(fingerprint(correction.model_dump_json(exclude={"text"}, exclude_none=True)))
+
+
+def _by_language(corrections: Sequence[Correction]) -> str:
+    counts = Counter(correction.language for correction in corrections)
+    return ", ".join(f"{count:,} in {language}" for language, count in counts.items())

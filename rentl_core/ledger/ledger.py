@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cached_property, partial
 from typing import ParamSpec, TypeVar
 
@@ -40,7 +42,7 @@ class Ledger:
         self.setup, self.store, self.options, self.run_id = setup, store, options, run_id
         self.teams = Teams(setup)
         self.languages = list(dict.fromkeys(options.languages or setup.config.target_languages))
-        self._turn = asyncio.Lock()
+        self._thread = ThreadPoolExecutor(1)
         self._patterns = tuple(setup.config.project.formats.markup_patterns)
         patterns = self._patterns
         self.units = [
@@ -57,9 +59,9 @@ class Ledger:
     async def in_turn(
         self, job: Callable[_Arguments, _Value], *args: _Arguments.args, **kwargs: _Arguments.kwargs
     ) -> _Value:
-        """Runs a job that walks boards in a thread, once no other is."""
-        async with self._turn:
-            return await asyncio.to_thread(job, *args, **kwargs)
+        """Runs a job that walks boards in a thread, once no other is, not even a cancelled one."""
+        in_context = partial(copy_context().run, job, *args, **kwargs)
+        return await asyncio.get_running_loop().run_in_executor(self._thread, in_context)
 
     def save_script(self) -> None:
         assert self.store is not None
@@ -105,6 +107,29 @@ class Ledger:
             for result in self.shelf(name, language).by_key.get(unit.key, ()):
                 if result.outcome == Outcome.DONE and result.text is not None:
                     yield result
+
+    def keep_edits(self, draft: Draft, language: str, translation: Result) -> None:
+        """Gives a line that waits to be redone with new terms the text that its earlier translation ended as."""
+        key, terms = draft.unit.key, translation.terms_fingerprint
+
+        def made_on(name: str) -> list[Result]:
+            stored = self.shelf(name, language).by_key.get(key, ())
+            return [each for each in stored if each.terms_fingerprint == terms and each.outcome == Outcome.DONE]
+
+        # A later run's edit of a line that has had several sources may be for another of them.
+        has_one_source = len({each.input_fingerprint for each in made_on(Phase.TRANSLATE.value)}) == 1
+        seats = [*self.teams.seats(Phase.TRANSLATE), *self.teams.seats(Phase.EDIT)]
+        later = [
+            (each, seat.phase)
+            for seat in reversed(seats)
+            if seat.agent.writes_text
+            for each in made_on(seat.agent.shelf)
+            if each.text is not None
+            and (each.run_id == translation.run_id or (has_one_source and each.run_id > translation.run_id))
+        ]
+        if later:
+            last, phase = max(later, key=lambda pair: pair[0].run_id)
+            draft.rewrite(last.text, "edited" if phase is Phase.EDIT else "model", last.run_id)
 
     @cached_property
     def _text_shelves(self) -> list[str]:

@@ -50,11 +50,9 @@ async def ingest(run: Run) -> Ending:
     run.script = ingested, survey
     run.journal.amend(script=survey.changes)
     await _report_skipped(run, ingested.script.skipped)
-    if orphans := survey.corrections.orphans:
-        message = f"{len(orphans):,} corrections match no line, such as that for {orphans[0].source!r}. They are kept."
-        run.journal.warn(message, _STEP)
-    if lost := survey.corrections.newly_orphaned:
-        run.attention.append(f"Corrections whose line has left the script: {lost:,}.")
+    run.attention += [*ingested.script.attention, *survey.corrections.concerns(survey.ledger.languages)]
+    for warning in survey.corrections.warnings(survey.ledger.languages):
+        run.journal.warn(warning, _STEP)
     lines = ingested.script.lines
     metrics: dict[str, float] = {
         "line_count": len(lines),

@@ -81,3 +81,12 @@ def test_it_goes_with_its_source_also_when_an_import_is_first_to_see_that_come_b
     game.put("en.jsonl", '{"line_id": "line_4", "source_text": "夜だ。", "text": "Night."}\n')
     assert import_export(game.project, game.folder / "en.jsonl", "en").imported == 1
     assert places_of_the_correction(game, lines) == [2]
+
+
+def test_those_that_match_no_line_are_counted_for_each_language_of_the_run(game):
+    game.configure(languages=("en", "de", "fr"), disabled=DRAFT_ONLY)
+    game.write(["朝だ。"])
+    for language, count in {"en": 2, "de": 1, "fr": 3}.items():
+        entries = (f'[[correction]]\nsource = "夜{number}"\ntext = "Ours."\n' for number in range(count))
+        game.put(f"knowledge/corrections.{language}.toml", "".join(entries))
+    assert any("match no line: 2 in en, 1 in de, such" in each for each in game.run(languages=["en", "de"]).warnings)
