@@ -7,14 +7,17 @@ import sys
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperGroup, TyperOption
 
 from rentl_cli import commands
 from rentl_cli.commands.version import print_version
 from rentl_cli.options import Panel
 
 # Within its panel, a command that is not named here follows these, by its name.
-_IN_ORDER_OF_USE = ("demo", "init", "doctor", "plan", "run-pipeline", "status", "runs", "review", "import", "help")
+_IN_ORDER_OF_USE = (
+    *("demo", "init", "doctor", "plan", "run-pipeline", "patch"),
+    *("status", "runs", "review", "import", "help"),
+)
 
 
 class _Commands(TyperGroup):
@@ -24,6 +27,19 @@ class _Commands(TyperGroup):
             return list(Panel).index(panel), (*_IN_ORDER_OF_USE, name).index(name), name
 
         return sorted(self.commands, key=place)
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _show_flags_bare(self, ctx)
+        return super().parse_args(ctx, args)
+
+
+def _show_flags_bare(command: Any, context: Any) -> None:
+    """Typer's help puts `<bool>` beside a flag, as if it took a value."""
+    for parameter in command.get_params(context):
+        if isinstance(parameter, TyperOption) and parameter.is_flag:
+            parameter.metavar = ""
+    for inner in getattr(command, "commands", {}).values():
+        _show_flags_bare(inner, context)
 
 
 def _root(

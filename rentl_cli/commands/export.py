@@ -40,7 +40,11 @@ def export(
     ] = Untranslated.ALLOW,
     config: ConfigOption = DEFAULT_CONFIG,
 ) -> None:
-    """Write an exported table in another format. Prints one line of JSON."""
+    """Convert a table that a run has exported. This is not how a game is exported.
+
+    Every `rentl run-pipeline` writes the translated game to `out/latest/`. This command only turns such a table
+    (JSONL, CSV or xlsx) into another kind, and prints one line of JSON.
+    """
     from rentl_cli.output import print_envelope, print_log_line, reporting_errors
     from rentl_core.command_log import CommandLog
     from rentl_core.config.loading import load_project

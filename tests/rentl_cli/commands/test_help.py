@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.invoking import rentl
 
 
@@ -25,3 +27,16 @@ def complete(line):
 def test_the_shell_completes_commands_and_phases():
     assert complete("rentl mig") == ["migrate"]
     assert complete("rentl explain pre") == ["pretranslation"]
+
+
+@pytest.mark.parametrize("command", [[], ["run-pipeline"], ["init"], ["review", "export"]])
+def test_flags_are_shown_without_a_value(command):
+    for arguments in ([*command, "--help"], ["help", *command]):
+        shown = rentl(*arguments).stdout
+        assert ("--help" in shown, "<bool>" in shown) == (True, False)
+
+
+def test_export_says_where_a_game_is_exported():
+    shown = " ".join(rentl("export", "--help").stdout.split())
+    assert "not how a game is exported" in shown
+    assert "run-pipeline" in shown
