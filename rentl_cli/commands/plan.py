@@ -22,8 +22,10 @@ def plan(
 ) -> None:
     """Show what a run would do, why, and about what it would cost. Nothing is sent."""
     from rentl_cli.output import print_envelope, reporting_errors
+    from rentl_cli.views.outside import show_outside
     from rentl_cli.views.plan import show_plan
     from rentl_core.config.loading import load_project
+    from rentl_core.config.outside import outside_of
     from rentl_core.inspection.outlook import outlook
     from rentl_core.memory import without_collecting_garbage
 
@@ -39,7 +41,10 @@ def plan(
             max_cost_usd=max_cost,
             max_tokens=max_tokens,
         )
-        (print_envelope if json else show_plan)(outlook(load_project(config), options, exact=exact))
+        project = load_project(config)
+        if not json:
+            show_outside(outside_of(project))  # Before the script is read, which may fail.
+        (print_envelope if json else show_plan)(outlook(project, options, exact=exact))
 
 
 def register(app: typer.Typer) -> None:

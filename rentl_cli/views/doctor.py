@@ -1,7 +1,6 @@
 """What `rentl doctor` prints."""
 
-import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import Iterable
 
 from rich.text import Text
 
@@ -12,12 +11,12 @@ _STYLES = {Status.PASS: "green", Status.WARN: "yellow", Status.FAIL: "bold red"}
 _MOST_DETAILS = 20
 
 
-async def show_examination(examination: AsyncIterator[tuple[str, Result]]) -> list[Result]:
+def show_examination(examination: Iterable[tuple[str, Result]]) -> list[Result]:
     results: list[Result] = []
-    async for name, result in examination:
+    for name, result in examination:
         results.append(result)
-        await asyncio.to_thread(_show, name, result.status, _lines(result))
-    await asyncio.to_thread(_show, "\nOverall", overall(results), [])
+        _show(name, result.status, _lines(result))
+    _show("\nOverall", overall(results), [])
     return results
 
 

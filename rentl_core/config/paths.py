@@ -29,7 +29,7 @@ def resolve_paths(document: Document, config: Config) -> Places:
         raise document.refusal([Fault((*_PATHS, "workspace_dir"), "is not a usable path")], ConfigError) from None
     resolved: dict[str | int, Path] = {}
     faults: dict[KeyPath, Fault] = {}
-    for key, path in _paths(config):
+    for key, path in named_paths(config):
         try:
             resolved[key[-1]] = inside(workspace, path, dotted(key))
         except ConfigError as error:
@@ -44,7 +44,7 @@ def resolve_paths(document: Document, config: Config) -> Places:
     return Places(workspace, resolved["input_path"], resolved["output_dir"], resolved["logs_dir"])
 
 
-def _paths(config: Config) -> Iterator[tuple[KeyPath, str]]:
+def named_paths(config: Config) -> Iterator[tuple[KeyPath, str]]:
     for key, path in config.project.paths.model_dump(exclude={"workspace_dir"}).items():
         yield (*_PATHS, key), path
     for key, path in config.agents.model_dump().items() if config.agents else ():

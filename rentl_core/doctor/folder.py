@@ -12,7 +12,6 @@ from rentl_core.knowledge.loading import load_knowledge
 from rentl_core.llm.keys import api_key
 from rentl_core.project import Project
 from rentl_core.review.corrections import read_corrections
-from rentl_core.store.store import Store, sqlite_path
 from rentl_schemas.config import Config
 from rentl_schemas.config.endpoints import EndpointConfig
 from rentl_schemas.phases import Phase
@@ -82,15 +81,6 @@ def check_knowledge(project: Project) -> Result:
         "corrections": len(read_corrections(project)),
     }
     return Result.passed(", ".join(f"{name}: {count:,}" for name, count in counts.items()) + ".")
-
-
-def check_store(project: Project) -> Result:
-    if not Store.exists(project):
-        return Result.passed("There is none yet; the first run makes it.")
-    if not project.config.store.url_env and not os.access(sqlite_path(project), os.W_OK):
-        return Result.failure(f"{sqlite_path(project)} cannot be written to.", "Change its permissions.")
-    with Store.open(project, create=False) as store:
-        return Result.passed(f"{store.database.place} can be opened. Runs so far: {len(store.run_ids()):,}.")
 
 
 def check_readiness(project: Project) -> Result:

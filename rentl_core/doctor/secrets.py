@@ -65,8 +65,9 @@ def _exposure(path: Path) -> str | None:
 
 def _git(folder: Path, *arguments: str) -> int | None:
     """The exit code, or None without git."""
+    command = ["git", "-c", "core.fsmonitor=false", *arguments]  # A received .git/config could name a program there.
     try:
-        return subprocess.run(["git", *arguments], cwd=folder, capture_output=True, timeout=30).returncode
+        return subprocess.run(command, cwd=folder, capture_output=True, timeout=30).returncode
     except (OSError, subprocess.TimeoutExpired):
         return None
 

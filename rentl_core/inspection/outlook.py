@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 
+from rentl_core.config.outside import outside_of
 from rentl_core.errors import RentlError
 from rentl_core.importing.earlier import require_nothing_to_import
 from rentl_core.planning.forecast import make_plan
@@ -16,6 +17,8 @@ from rentl_schemas.options import RunOptions
 from rentl_schemas.phases import Phase
 from rentl_schemas.plan import Plan
 
+WOULD_STOP = "A run would stop."
+
 
 class Outlook(Plan):
     """The data of `plan --json`."""
@@ -24,6 +27,8 @@ class Outlook(Plan):
     within_budget: bool | None
     """None without a budget, or where the cost that it limits is unknown."""
     warnings: list[str]
+    outside: list[str]
+    """What the project reads, writes, sends and runs outside its folder."""
 
 
 def outlook(project: Project, options: RunOptions, *, exact: bool = False) -> Outlook:
@@ -39,14 +44,15 @@ def outlook(project: Project, options: RunOptions, *, exact: bool = False) -> Ou
     ]
     warnings += surveyed.corrections.warnings(surveyed.ledger.languages)
     budget = limits_of(project.config, options)
-    return Outlook(**dict(plan), budget=budget, within_budget=_fits(plan, budget), warnings=warnings)
+    outside = outside_of(project).actions
+    return Outlook(**dict(plan), budget=budget, within_budget=_fits(plan, budget), warnings=warnings, outside=outside)
 
 
 def _refusal(guard: Callable[[], None]) -> Iterator[str]:
     try:
         guard()
     except RentlError as error:
-        yield f"A run would stop. {error.info}"
+        yield f"{WOULD_STOP} {error.info}"
 
 
 def _fits(plan: Plan, budget: BudgetConfig) -> bool | None:

@@ -1,11 +1,14 @@
 import re
+import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from benchmarks.simulation.replies import error
 from rentl_core.config.loading import load_project
-from rentl_core.doctor.examination import examine
 from rentl_core.store.store import Store, sqlite_path
+from tests.support.games import script
 from tests.support.invoking import rentl
 from tests.support.projects import KEY, KEY_VARIABLE, make_project
 
@@ -99,10 +102,38 @@ def test_a_damaged_store_fails(project):
     assert doctor(path).failed == ["Store"]
 
 
-@pytest.fixture
-def config_path(project):
-    return project()
+@pytest.mark.parametrize("table", ["results", "requests", "notes"])
+def test_a_store_that_opens_but_has_a_damaged_page_fails(game, table, monkeypatch):
+    monkeypatch.delenv("PREFECT_API_URL", raising=False)
+    game.write(script(4))
+    game.run()
+    assert doctor(game.config_path).failed == []
+    with closing(sqlite3.connect(sqlite_path(game.project))) as connection:
+        connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        [(page,)] = connection.execute("SELECT rootpage FROM sqlite_master WHERE name LIKE ? LIMIT 1", [f"%{table}"])
+        [(size,)] = connection.execute("PRAGMA page_size")
+    with sqlite_path(game.project).open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+    result = doctor(game.config_path)
+    assert (result.exit_code, result.failed) == (10, ["Store"])
+    assert "damaged" in result.stdout
 
 
-async def test_no_check_blocks_the_event_loop(config_path):
-    assert {result.status async for _, result in examine(config_path)} == {"PASS"}
+@pytest.mark.parametrize(
+    ("change", "check", "words"),
+    [
+        (lambda game: game.write(script(4)), "Next Run", "--accept-shrink"),
+        (lambda game: game.configure(config={"budget": {"max_cost_usd": 1}}), "Next Run", "has no price"),
+        (lambda game: shutil.rmtree(game.folder / ".rentl"), "Store", "--start-over"),
+    ],
+)
+def test_what_a_run_would_refuse_fails(game, change, check, words, monkeypatch):
+    monkeypatch.delenv("PREFECT_API_URL", raising=False)
+    game.write(script(10))
+    game.run()
+    game.write(script(11))
+    change(game)
+    result = doctor(game.config_path)
+    assert (result.failed, words in result.stdout) == ([check], True)
+    assert game.run().status == "failed"
