@@ -17,6 +17,13 @@ class LineKind(StrEnum):
     NAME = "name"
 
 
+class EarlierTranslation(Record):
+    """A person's text that the file holds for an earlier wording of the line, or marks as unfinished."""
+
+    source: str | None = None
+    text: str
+
+
 class Line(Record):
     """One unit of source text. `text` is exact: never trimmed or normalised."""
 
@@ -49,6 +56,8 @@ class Line(Record):
 
     Unlike `note`, it may change without the line being translated again.
     """
+    earlier: dict[str, EarlierTranslation] | None = None
+    """By target language."""
 
     @property
     def route(self) -> str | None:
