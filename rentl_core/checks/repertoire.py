@@ -1,18 +1,19 @@
 """Characters that the game cannot store or draw."""
 
-import io
 import re
 import unicodedata
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Annotated, Any, cast
+from typing import Annotated, cast
 
 from pydantic import AfterValidator, Field, JsonValue, StringConstraints
 
 from rentl_core.checks.base import Check, CheckParameters, Subject
 from rentl_core.errors import ConfigError, some_of
 from rentl_core.files.decoding import can_encode
+from rentl_core.files.errors import BadFile
+from rentl_core.files.fonts import glyphs_in
 from rentl_core.files.limits import read_bytes
 from rentl_core.project import Project
 from rentl_schemas.findings import Category, Finding, Severity
@@ -165,21 +166,15 @@ class FontCoverage(RepertoireCheck):
 
 
 def _glyphs(project: Project, path: str, language: str) -> Iterable[int]:
-    from fontTools import ttLib  # pyright: ignore[reportMissingTypeStubs]  # Slow to import, and seldom needed.
-
     name = path.replace("{language}", language)
     file = project.resolve(name, "checks.font_coverage")
     if not file.is_file():
         raise ConfigError(f"checks.font_coverage names {name}, which is not a file.", "Copy the game's font there.")
     data = read_bytes(file)
     try:
-        font: Any = ttLib.TTFont(io.BytesIO(data), fontNumber=0, lazy=True)
-        glyphs: dict[int, str] | None = font.getBestCmap()
-    except Exception as error:  # fontTools lets errors of any type out of a damaged file.
-        raise ConfigError(f"{name} cannot be read as a font: {error}.", "Name a .ttf, .otf or .woff file.") from error
-    if not glyphs:
-        raise ConfigError(f"The font {name} has no Unicode table.", "Use checks.unsupported_characters instead.")
-    return glyphs
+        return glyphs_in(data, name)
+    except BadFile as error:
+        raise ConfigError(error.info.message, error.info.next_action) from error
 
 
 def _as_spans(points: set[int]) -> JsonValue:

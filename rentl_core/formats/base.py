@@ -47,6 +47,13 @@ class Release:
     export: Sequence[SourceFile]
     font: SourceFile | None = None
     """The font that the config gives this language, under its bare file name."""
+    supplied: frozenset[str] = frozenset()
+    """The ids of lines whose translation is rentl's or a correction, and so not from the game as players have it."""
+
+    @property
+    def folder(self) -> Path:
+        """What the files are named from."""
+        return self.input_path if self.input_path.is_dir() else self.input_path.parent
 
 
 @dataclass(frozen=True)
@@ -57,6 +64,12 @@ class Patch:
     """Paragraphs for the players' README, such as how to switch language."""
     warnings: Sequence[str] = ()
     """For whoever makes the patch."""
+    needed: frozenset[str] = frozenset()
+    """Files to include even if they equal the game's, since an earlier export may have put them there."""
+    place: str | None = None
+    """Where players unzip it, as in "the folder that holds Game.exe". By default, a file of the input is named."""
+    removal: Sequence[str] = ()
+    """How players take it out. By default, they are told which files were replaced and added."""
 
 
 class NoOptions(Settings):
@@ -84,6 +97,11 @@ class Format(ABC):
     def options_as(self, shape: type[Shape]) -> Shape:
         """`[project.formats.options]`, which the config's loader has checked against `Options`."""
         return shape.model_validate(self.settings.options)
+
+    @property
+    def shares_repeats(self) -> bool:
+        """Whether lines that repeat word for word in one mouth are sent to a model once."""
+        return False
 
     def claims(self, name: str) -> bool:
         """Whether a file of the input folder is one to read."""

@@ -7,6 +7,8 @@ from pathlib import Path
 from rentl_core.errors import ExportError
 from rentl_core.exporting import Export, build_export, matches, write_export
 from rentl_core.outcomes import LineOutcome
+from rentl_core.patching.building import count, patch_name, release_of, zip_patch
+from rentl_core.patching.fonts import boxes
 from rentl_core.running.paths import LATEST
 from rentl_core.running.phase import Ending
 from rentl_core.running.run import Run
@@ -28,15 +30,52 @@ async def export(run: Run, language: str) -> Ending:
             f"{len(built.problems):,} {language} lines could not be written and keep their source text."
         )
 
-    metrics: dict[str, float] = {"exported_line_count": len(outcomes)}
+    why = _why_not_whole(run, language, outcomes)
+    is_new = not why and await _make_latest(run, built)
     written = f"{len(outcomes):,} lines in {target}."
-    if why := _why_not_whole(run, language, outcomes):
+    if patch := await _patch(run, language, built, outcomes):
+        await write_export(patch, await asyncio.to_thread(_inside, run, run.paths.exports, patch))
+        is_new |= not why and await _make_latest(run, patch)
+        written += f" The players' patch is {patch.name}, in the run's folder."
+
+    metrics: dict[str, float] = {"exported_line_count": len(outcomes)}
+    if why:
         return Ending("completed", f"{written} {LATEST}/ is left alone, since {why}.", metrics)
+    if not is_new:
+        return Ending("up_to_date", f"{written} They equal those in {LATEST}/.", metrics)
+    return Ending("completed", written, metrics)
+
+
+async def _make_latest(run: Run, built: Export) -> bool:
+    """Whether that changed anything."""
     latest = await asyncio.to_thread(_inside, run, run.project.output_dir / LATEST, built)
     if await matches(built, latest):
-        return Ending("up_to_date", f"{written} They equal those in {LATEST}/.", metrics)
+        return False
     await write_export(built, latest)
-    return Ending("completed", written, metrics)
+    return True
+
+
+async def _patch(run: Run, language: str, built: Export, outcomes: Sequence[LineOutcome]) -> Export | None:
+    """Also says what the game's font lacks, whether or not a patch is wanted."""
+    project, writer, step = run.project, run.ingested.format, Step(Phase.EXPORT, language)
+    is_wanted = project.config.phase(Phase.EXPORT).patch
+    if isinstance(built.content, bytes) and not is_wanted:
+        return None
+    release = await asyncio.to_thread(release_of, project, run.ingested, language, built, outcomes)
+    if lacking := await asyncio.to_thread(lambda: boxes(project, language, writer.fonts(release), outcomes)):
+        run.attention.append(lacking)
+    if not is_wanted:
+        return None
+    counts = count(outcomes, project.config.quality.fail_on)
+    if counts.untranslated or counts.failing:
+        left = (
+            f"{counts.untranslated:,} lines untranslated, {counts.failing:,} with findings that reach quality.fail_on"
+        )
+        run.journal.warn(f"The {language} patch has {left}.", step)
+    zipped = await asyncio.to_thread(zip_patch, project, writer, release, counts)
+    for warning in zipped.warnings:
+        run.journal.warn(f"{language}: {warning}", step)
+    return Export(patch_name(project, language), zipped.data)
 
 
 def _target(run: Run, built: Export) -> Path:

@@ -11,7 +11,7 @@ from rentl_core.formats.base import FORMATS, Format
 from rentl_schemas.config.project import FormatsConfig
 
 # A game holds stray tables and catalogues too, so the surest signs are read first and the weakest last.
-_ENGINES = ("renpy", "rpgmaker", "ks")
+_ENGINES = ("renpy", "rpgmaker", "rpgmaker_rgss", "ks")
 _GENERIC = ("po", "xliff", "jsonl", "csv", "xlsx", "txt")
 
 

@@ -16,6 +16,7 @@ from rentl_schemas.config.operations import (
     ScheduleConfig,
     StoreConfig,
 )
+from rentl_schemas.config.patch import PatchConfig
 from rentl_schemas.config.pipeline import AgentsConfig, ConcurrencyConfig, PhaseConfig, PipelineConfig, RetryConfig
 from rentl_schemas.config.project import KnowledgeConfig, ProjectConfig
 from rentl_schemas.config.quality import CheckConfig, QualityConfig
@@ -40,6 +41,8 @@ class Config(Settings):
     """What is done about findings."""
     checks: dict[str, CheckConfig] = {}
     """Settings of single checks, by their ids."""
+    patch: PatchConfig = PatchConfig()
+    """The credits and the font in the players' patch."""
     concurrency: ConcurrencyConfig = ConcurrencyConfig()
     """How much runs at once."""
     retry: RetryConfig = RetryConfig()
@@ -106,6 +109,9 @@ class Config(Settings):
             raise ValueError("give either [endpoint] or [endpoints]")
         if self.prefect.shard_pool and not self.store.url_env:
             raise Misfit("needs a store that all workers reach; set store.url_env", "prefect", "shard_pool")
+        for language in self.patch.font if isinstance(self.patch.font, dict) else ():
+            if language not in self.target_languages:
+                raise Misfit(f"{language!r} is not a target language", "patch", "font")
         for place, model in self._models():
             try:
                 endpoint = self.endpoint_for(model)

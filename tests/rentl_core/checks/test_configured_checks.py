@@ -1,28 +1,12 @@
-import io
 
 import pytest
-from fontTools.fontBuilder import FontBuilder
-from fontTools.pens.ttGlyphPen import TTGlyphPen
 
 from rentl_core.checks.base import CHECKS, Check
 from rentl_core.checks.repairs import repair
 from rentl_core.checks.suite import CheckSetup, CheckSuite, prepare_checks
 from rentl_core.errors import ConfigError, RentlError
+from tests.support.fonts import ASCII, font
 from tests.support.knowledge import project_with, subject, suite_with
-
-ASCII = "".join(map(chr, range(32, 127)))
-
-
-def font(characters):
-    builder = FontBuilder(1000)
-    builder.setupGlyphOrder([".notdef", "any"])
-    builder.setupCharacterMap(dict.fromkeys(map(ord, characters), "any"))
-    builder.setupGlyf({name: TTGlyphPen(None).glyph() for name in (".notdef", "any")})
-    builder.setupHorizontalMetrics(dict.fromkeys((".notdef", "any"), (500, 0)))
-    builder.setupHorizontalHeader()
-    builder.setupPost()
-    builder.save(out := io.BytesIO())
-    return out.getvalue()
 
 
 def listed(folder, *checks, enabled=True, tables=None):
