@@ -12,6 +12,7 @@ class MarkupCheck(Check):
     id = "markup"
     category = Category.FORMATTING
     severity = Severity.CRITICAL
+    version = 2
 
     def inspect(self, subject: Subject) -> Iterator[Finding]:
         for fault in subject.markup.faults(subject.line.text, subject.target):

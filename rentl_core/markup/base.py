@@ -3,11 +3,13 @@
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from rentl_core.markup.comparison import Label, Scanned, differences
+from rentl_core.markup.escaping import Prose, respelt
 from rentl_core.markup.near_misses import MASK_LIKE, claim, mask_named_by
 from rentl_core.markup.tokens import Role, Rule, Scanner, Token, pieces
 from rentl_core.registry import Registry
@@ -31,10 +33,19 @@ class Masked:
     legend: dict[str, str]
     """From each mask, such as `<1>`, to the markup that it stands for."""
     source: str
+    remark: str | None = None
+    """What a translator must know about the masks, such as the numbers that each branch of a plural serves."""
 
     def label(self, markup: str) -> str:
         masks = [mask for mask, meaning in self.legend.items() if meaning == markup]
         return f"{' and '.join(masks)} ({markup})" if masks else markup
+
+
+class _Tag(NamedTuple):
+    """A piece of a translation that is written as it stands. The other pieces are prose."""
+
+    text: str
+    mask: str = ""
 
 
 class Markup:
@@ -48,6 +59,8 @@ class Markup:
     """Further spellings that are text, with what they show, such as `{"&#38;": "&"}`."""
     line_break: ClassVar[str] = "\n"
     """What a model's newline becomes where the source has no break to follow."""
+    traits: frozenset[str] = frozenset()
+    """What a format knows of one line, given after the dialect's name, as in `gettext_printf+unnumbered`."""
 
     def __init__(self, patterns: Sequence[str] = ()) -> None:
         # A stand-in of one character, such as a full-width bracket, is ordinary text when it is read.
@@ -70,6 +83,22 @@ class Markup:
     def scan(self, text: str) -> list[Token]:
         return self._scanner.scan(text)
 
+    def keeps_order(self, token: Token) -> bool:
+        """Override where a tag can hold an argument, as `[color=%s]` does."""
+        return token.role is Role.ARGUMENT
+
+    def numbered(self, text: str) -> str:
+        """Override where the engine can read `%s %d` as `%1$s %2$d`: such arguments may then change places."""
+        return text
+
+    def may_number(self, source: str) -> bool:
+        """Override where people know whether the engine takes numbers, and the file does not say."""
+        return True
+
+    def mask_for(self, source: str, language: str) -> Masked:
+        """As `mask`, with the plural branches that `language` needs in place of the source's."""
+        return self.mask(source)
+
     def mask(self, source: str) -> Masked:
         legend: dict[str, str] = {}
 
@@ -77,38 +106,43 @@ class Markup:
             legend[mask := f"<{len(legend) + 1}>"] = markup
             return mask
 
-        return Masked(self._hide(source, source, number), legend, source)
+        return Masked(self._hide(source, number), legend, source)
 
     def mask_like(self, target: str, masked: Masked) -> str:
         """Markup that the source lacks stays as it is."""
         free: defaultdict[str, deque[str]] = defaultdict(deque)
-        for mask, markup in masked.legend.items():
+        for mask, markup in dict.fromkeys([*masked.legend.items(), *self._numbered_legend(masked).items()]):
             free[markup].append(mask)
 
         def number(markup: str) -> str:
             masks = free[markup]
             return masks.popleft() if len(masks) > 1 else masks[0] if masks else markup
 
-        return self._hide(target, masked.source, number)
+        return self._hide(target, number)
 
     def restore(self, answer: str, masked: Masked) -> str:
-        """The translation as the game needs it, with no `faults`. Raises `BrokenMarkup`."""
+        """The translation as the game needs it, with no `faults`. Raises `BrokenMarkup`.
+
+        What the source has and the answer returns is spelt as in the source. Only what the answer adds is escaped.
+        """
         source = masked.source
         answer = answer.strip(_EDGES)
         if answer == masked.text:
             return source
         if not masked.legend and self._is_only_prose(answer, source):
             return _with_edges_of(source, answer)
-        parts = list(_unmask(answer, masked.legend))
-        unused = Counter(masked.legend.values()) - Counter(text for text, is_markup in parts if is_markup)
-        core = self._assemble(parts, unused, source, shown=masked.text)
+        parts = _unmask(answer, masked.legend)
+        parts, disorder = self._in_argument_order(parts, masked)
+        core = self._assemble(parts, source, shown=masked.text)
         target = _with_edges_of(source, self._punctuation_before_page_end(core, source))
         if faults := self.faults(source, target):  # A dialect may add its own, which name no masks.
             faults = self._faults(source, target, masked.label) or faults
         # Text that only looks like a mask is no token, so nothing else would miss it.
-        faults += [f"{masked.label(text)} is missing." for text in +unused if not self._is_markup(text, source)]
-        if faults:
-            raise BrokenMarkup(" ".join(faults))
+        used = {part.mask for part in parts if isinstance(part, _Tag)}
+        unused = dict.fromkeys(text for mask, text in masked.legend.items() if mask not in used)
+        faults += [f"{masked.label(text)} is missing." for text in unused if not self._is_markup(text, source)]
+        if faults or disorder:
+            raise BrokenMarkup(" ".join(faults) or disorder)
         return target
 
     def faults(self, source: str, target: str) -> list[str]:
@@ -119,19 +153,24 @@ class Markup:
         faults = self.faults(source, target)
         if not faults:
             return target
+        masked = self.mask(source)
+        with suppress(BrokenMarkup):
+            # Where tags were escaped as if they were text, it is enough to read the text as an answer again.
+            if self._literal.search(target) and {*self.mask(target).legend.values()} <= {*masked.legend.values()}:
+                return self.restore(self.mask_like(target, masked), masked)
         wanted = Counter(token.text for token in self.scan(source) if token.role is not Role.LITERAL)
         tokens = self.scan(target)
         lost = wanted - Counter(token.text for token in tokens)
-        parts: list[tuple[str, bool]] = []
+        parts: list[str | _Tag] = []
         for piece in pieces(target, tokens):
             if isinstance(piece, str):
-                parts.append((piece, False))
+                parts += (_Tag(text) if is_tag else text for text, is_tag in claim(piece, lost))
             elif piece.text in wanted or piece.role is Role.LITERAL:
-                parts.append((piece.text, True))
+                parts.append(_Tag(piece.text))
             else:
                 # Whoever added a tag meant it as one: it is respelt or left, and never turned into text.
-                parts.extend((text, True) for text, _ in claim(piece.text, lost))
-        mended = self._assemble(parts, lost, source, shown="")
+                parts += (_Tag(text) for text, _ in claim(piece.text, lost))
+        mended = self._assemble(parts, source, shown="")
         return mended if len(self.faults(source, mended)) < len(faults) else target
 
     def plain(self, text: str) -> str:
@@ -153,47 +192,69 @@ class Markup:
         return "\n" if role is Role.BREAK else ""
 
     def _is_only_prose(self, answer: str, source: str) -> bool:
-        if _NEWLINE.search(answer) or MASK_LIKE.search(answer) or self.scan(answer):
+        if _NEWLINE.search(answer) or MASK_LIKE.search(answer) or self.scan(answer) or self._literal.search(source):
             return False
         return not any(character in answer for character in self.escapes_for(source))
 
     def _is_markup(self, text: str, source: str) -> bool:
         return any(token.text == text for token in self.scan(source))
 
-    def _hide(self, text: str, source: str, number: Callable[[str], str]) -> str:
+    def _hide(self, text: str, number: Callable[[str], str]) -> str:
         tokens = self.scan(text)
         if not tokens and "\r" not in text and not MASK_LIKE.search(text):
             return text.strip(_EDGES)
+        hidden = (part.shown if isinstance(part, Prose) else number(part) for part in self._split(text, tokens))
+        return _NEWLINE.sub("\n", "".join(hidden)).strip(_EDGES)
 
-        def hide_look_alikes(shown: str) -> str:
-            return MASK_LIKE.sub(lambda match: number(_escape(match[0], self.escapes_for(source))), shown)
-
-        hidden: list[str] = []
-        run = ""
+    def _split(self, text: str, tokens: Iterable[Token]) -> Iterator[Prose | str]:
+        """The prose that a model sees, and between it what is masked."""
+        shown, spelt = "", list[str]()
         for piece in pieces(text, tokens):
             if isinstance(piece, str):
-                run += piece
+                shown += piece
+                spelt += piece
             elif piece.role is Role.LITERAL:
-                run += self._shown(piece)
+                shown += (literal := self._shown(piece))
+                spelt += [piece.text] if len(literal) == 1 else literal
             else:
-                hidden += hide_look_alikes(run), number(piece.text)
-                run = ""
-        return _NEWLINE.sub("\n", "".join(hidden) + hide_look_alikes(run)).strip(_EDGES)
+                yield from _around_look_alikes(Prose(shown, spelt))
+                yield piece.text
+                shown, spelt = "", list[str]()
+        yield from _around_look_alikes(Prose(shown, spelt))
 
-    def _assemble(self, parts: Iterable[tuple[str, bool]], lost: Counter[str], source: str, *, shown: str) -> str:
-        """Joins markup and prose. Tokens of `lost` that the prose spells out are taken from it; the rest is escaped."""
-        escapes = self.escapes_for(source)
-        joined: list[str] = []
+    def _numbered_legend(self, masked: Masked) -> Mapping[str, str]:
+        """Empty where the arguments cannot be numbered."""
+        numbered = self.numbered(masked.source)
+        again = self.mask(numbered) if numbered != masked.source else None
+        return again.legend if again and again.text == masked.text else {}
+
+    def _in_argument_order(self, parts: list[str | _Tag], masked: Masked) -> tuple[list[str | _Tag], str]:
+        """Numbers arguments that changed places, or else complains. Once two `%s` are back, nothing could tell."""
+        arguments = {token.text for token in self.scan(masked.source) if self.keeps_order(token)}
+        wanted = [mask for mask, text in masked.legend.items() if text in arguments]
+        found = [part.mask for part in parts if isinstance(part, _Tag) and part.text in arguments]
+        if found == [mask for mask in wanted if mask in found]:
+            return parts, ""
+        if self.may_number(masked.source) and (legend := self._numbered_legend(masked)):
+            return [_Tag(legend[part.mask], part.mask) if isinstance(part, _Tag) else part for part in parts], ""
+        order = ", ".join(f"{mask} ({masked.legend[mask]})" for mask in wanted)
+        return parts, f"Keep this order: {order}. The game fills them in by position, so reword the sentence to fit."
+
+    def _assemble(self, parts: Iterable[str | _Tag], source: str, *, shown: str) -> str:
+        split: list[str | _Tag] = []
         for part in parts:
-            for text, is_markup in [part] if part[1] else claim(part[0], lost):
-                if is_markup:
-                    joined.append(text)
-                    continue
-                # What arrives escaped is not escaped again, unless the player is meant to see it doubled.
-                runs = enumerate(self._literal.split(text))
-                text = "".join(run if index % 2 and run not in shown else _escape(run, escapes) for index, run in runs)
-                joined.append(_NEWLINE.sub(lambda _: self._break_in(source), text))
-        return "".join(joined)
+            if isinstance(part, _Tag):
+                split.append(part)
+                continue
+            # What arrives escaped is not escaped again, unless the player is meant to see it doubled.
+            runs = enumerate(self._literal.split(part))
+            split += (_Tag(run) if index % 2 and run not in shown else run for index, run in runs)
+        original = [part for part in self._split(source, self.scan(source)) if isinstance(part, Prose)]
+        spelt = iter(respelt([part for part in split if isinstance(part, str)], original, self.escapes_for(source)))
+        return "".join(
+            part.text if isinstance(part, _Tag) else _NEWLINE.sub(lambda _: self._break_in(source), next(spelt))
+            for part in split
+        )
 
     def _punctuation_before_page_end(self, core: str, source: str) -> str:
         """A full stop after the token that ends the source would stand alone on the next page."""
@@ -217,7 +278,14 @@ class Markup:
         return "\r\n" if self.line_break == "\n" and "\r\n" in source else self.line_break
 
     def _faults(self, source: str, target: str, label: Label) -> list[str]:
-        original, translated = Scanned(source, self.scan(source)), Scanned(target, self.scan(target))
+        faults = self._differences(source, target, label)
+        # One side may number its arguments where the other does not.
+        if faults and (self.numbered(source) == source) != (self.numbered(target) == target):
+            return faults if self._differences(self.numbered(source), self.numbered(target), label) else []
+        return faults
+
+    def _differences(self, source: str, target: str, label: Label) -> list[str]:
+        original, translated = (Scanned(text, self.scan(text), self.keeps_order) for text in (source, target))
         faults = (
             differences(original, translated, self.pair_name, label) if original.tokens or translated.tokens else []
         )
@@ -233,24 +301,42 @@ def _with_edges_of(source: str, core: str) -> str:
     return source[:start] + core + source[max(start, len(source.rstrip(_EDGES))) :]
 
 
-def _escape(text: str, escapes: Mapping[str, str]) -> str:
-    if not any(character in text for character in escapes):
-        return text
-    return "".join(escapes.get(character, character) for character in text)
+def _around_look_alikes(run: Prose) -> Iterator[Prose | str]:
+    position = 0
+    for match in MASK_LIKE.finditer(run.shown):
+        yield run.cut(position, match.start())
+        yield "".join(run.cut(*match.span()).spelt)
+        position = match.end()
+    yield run.cut(position)
 
 
-def _unmask(answer: str, legend: Mapping[str, str]) -> Iterator[tuple[str, bool]]:
-    """Splits an answer into (piece, is markup)."""
+def _unmask(answer: str, legend: Mapping[str, str]) -> list[str | _Tag]:
+    """A tag that the answer spells out counts as the first of its masks that the answer lacks."""
+    parts: list[str | _Tag] = []
     position = 0
     for match in MASK_LIKE.finditer(answer):
         mask = mask_named_by(match)
         if mask in legend:
-            yield answer[position : match.start()], False
-            yield legend[mask], True
+            parts += answer[position : match.start()], _Tag(legend[mask], mask)
             position = match.end()
         elif mask == match[0]:
             raise BrokenMarkup(f"{mask} is not in the source: remove it.")
-    yield answer[position:], False
+    parts.append(answer[position:])
+    used = [part for part in parts if isinstance(part, _Tag)]
+    lost = Counter(legend.values()) - Counter(tag.text for tag in used)
+    if not lost:
+        return parts
+    free: defaultdict[str, deque[_Tag]] = defaultdict(deque)
+    for tag in (_Tag(text, mask) for mask, text in legend.items()):
+        if tag not in used:
+            free[tag.text].append(tag)
+    claimed: list[str | _Tag] = []
+    for part in parts:
+        if isinstance(part, _Tag):
+            claimed.append(part)
+        else:
+            claimed += (free[text].popleft() if is_tag else text for text, is_tag in claim(part, lost))
+    return claimed
 
 
 MARKUPS = Registry("rentl.markup", Markup, "markup dialect")
@@ -259,4 +345,7 @@ MARKUPS = Registry("rentl.markup", Markup, "markup dialect")
 @cache
 def markup_for(name: str, patterns: tuple[str, ...] = ()) -> Markup:
     """`patterns` are the user's regular expressions for the game's own tags."""
-    return MARKUPS.load(name)(patterns)
+    dialect, *traits = name.split("+")
+    markup = MARKUPS.load(dialect)(patterns)
+    markup.traits = frozenset(traits)
+    return markup

@@ -15,6 +15,7 @@ Label = Callable[[str], str]
 class Scanned:
     text: str
     tokens: Sequence[Token]
+    keeps_order: Callable[[Token], bool]
 
     @cached_property
     def prose(self) -> str:
@@ -26,6 +27,10 @@ class Scanned:
 
     def having(self, role: Role) -> list[str]:
         return [token.text for token in self.tokens if token.role is role]
+
+    def ordered(self) -> tuple[list[str], list[str]]:
+        """The arguments, and the timing tokens. Each kind keeps its order."""
+        return [token.text for token in self.tokens if self.keeps_order(token)], self.having(Role.TIMING)
 
     def final_timing(self) -> Counter[str]:
         """The timing tokens after the last letter or digit."""
@@ -94,9 +99,8 @@ def _tangles(text: Scanned, pair_name: Callable[[str], str], label: Label) -> Co
 
 
 def _out_of_order(source: Scanned, target: Scanned, label: Label) -> Iterator[str]:
-    for role in (Role.ARGUMENT, Role.TIMING):
-        wanted = source.having(role)
-        if wanted != [text for text in target.having(role) if text in source.counts]:
+    for wanted, found in zip(source.ordered(), target.ordered(), strict=True):
+        if wanted != [text for text in found if text in source.counts]:
             yield f"Keep this order: {', '.join(map(label, wanted))}."
     if any(map(str.isalnum, source.prose)):
         for text in source.final_timing() - target.final_timing():

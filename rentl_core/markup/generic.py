@@ -1,5 +1,6 @@
 """Markup of an unknown engine: what looks like a tag in any common one, and does not look like prose."""
 
+import re
 from collections.abc import Mapping
 
 from rentl_core.markup.base import Markup, Role, Rule, Token
@@ -13,6 +14,7 @@ _NAME = r"[A-Za-z_][A-Za-z0-9_.:-]*+"
 _ANGLE_VALUE = rf"(?:{_QUOTED}|[^\s<>]++)"
 _SQUARE_VALUE = rf"(?:{_QUOTED}|[^\s\[\]]++)"
 _FIELD = r"(?:[A-Za-z0-9_][\w.]*+(?:\[[^\[\]{}\n]*+\][\w.]*+)*+)"
+_HELD_ARGUMENT = re.compile(rf"%{_CONVERSION}|\{{\}}")
 
 
 class GenericMarkup(Markup):
@@ -53,6 +55,10 @@ class GenericMarkup(Markup):
         """`{b}` and `{name}` look alike, so a tag counts as opening only where the text also closes it."""
         tokens = super().scan(text)
         return tokens and pair_up(tokens, self._pair_names)
+
+    def keeps_order(self, token: Token) -> bool:
+        is_tag = token.required and token.text[0] in "[<{"
+        return token.role is Role.ARGUMENT or (is_tag and _HELD_ARGUMENT.search(token.text) is not None)
 
     def pair_name(self, token: str) -> str:
         return token[0] + ("color" if token.startswith("<#") else super().pair_name(token))

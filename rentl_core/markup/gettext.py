@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import count
 
-from rentl_core.markup.base import Role, Rule
+from rentl_core.markup.base import Role, Rule, markup_for
 from rentl_core.markup.generic import GenericMarkup
 
 _SIZE = r"(?:[0-9]+|\*(?:[0-9]+\$)?)"
@@ -14,23 +15,19 @@ _PRINTF_NEXT = f"%{_CONVERSION}"
 _FIELD = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 _NEXT_FIELD = r"\{(?:[:!][^{}]*)?\}"
 _NUMBERED = r"%L?(?:[0-9]{1,2}|n)"
+_UNNUMBERED = "unnumbered"
+"""The trait of a printf that does not take `%2$s`."""
 
 
-class RenumberingMarkup(GenericMarkup):
-    def faults(self, source: str, target: str) -> list[str]:
-        """A person may reorder `%s %d` as `%2$d %1$s`, or leave out numbers that are in order anyway."""
-        faults = super().faults(source, target)
-        if faults and ("%1$" in source) != ("%1$" in target):
-            return faults if super().faults(_numbered(source), _numbered(target)) else []
-        return faults
-
-
-class PrintfMarkup(RenumberingMarkup):
+class PrintfMarkup(GenericMarkup):
     escapes = {"%": "%%"}
     rules = (Rule(_PRINTF_NAMED, Role.VALUE), Rule(_PRINTF_NEXT, Role.ARGUMENT), *GenericMarkup.rules)
 
     def escapes_for(self, source: str) -> Mapping[str, str]:
         return self.escapes
+
+    def numbered(self, text: str) -> str:
+        return text if _UNNUMBERED in self.traits else _numbered_printf(text)
 
 
 class BraceMarkup(GenericMarkup):
@@ -40,11 +37,17 @@ class BraceMarkup(GenericMarkup):
     def escapes_for(self, source: str) -> Mapping[str, str]:
         return {**super().escapes_for(source), **self.escapes}
 
+    def numbered(self, text: str) -> str:
+        return _numbered_braces(text)
+
 
 class JavaMarkup(BraceMarkup):
     """In a MessageFormat, a lone apostrophe turns all that follows into plain text."""
 
     escapes = {"'": "''", "{": "'{'", "}": "'}'"}
+
+    def numbered(self, text: str) -> str:
+        return text
 
 
 class QtMarkup(GenericMarkup):
@@ -52,22 +55,24 @@ class QtMarkup(GenericMarkup):
 
 
 # In each, `next` is filled by position, `named` is not, and what matches neither is an escape.
+_PRINTF = re.compile(rf"%%|(?P<named>{_PRINTF_NAMED})|(?P<next>{_PRINTF_NEXT}|%)")
 _SYNTAXES = {
-    "gettext_printf": re.compile(rf"%%|(?P<named>{_PRINTF_NAMED})|(?P<next>{_PRINTF_NEXT}|%)"),
+    "gettext_printf": _PRINTF,
     "gettext_brace": re.compile(rf"\{{\{{|\}}\}}|(?P<next>{_NEXT_FIELD})|(?P<named>{_FIELD}|[{{}}])"),
     "gettext_java": re.compile(rf"''|'[{{}}]'|(?P<named>{_FIELD}|[{{}}'])|(?P<next>(?!))"),
     "gettext_qt": re.compile(rf"(?P<named>{_NUMBERED})|(?P<next>(?!))"),
     # Of the rarer formats, whatever could be a directive must stay exactly as it is.
     "generic": re.compile(r"(?P<named>\$\{?\w+\}?|\{\w+\})|(?P<next>[%~$][-+#:@,.*'0-9]*.?)", re.DOTALL),
 }
-_PRINTF_KINDS = ("c", "objc", "python", "php", "perl", "lua", "javascript", "java-printf", "ruby", "awk", "tcl", "go")
 _DIALECTS = {
-    **dict.fromkeys((*_PRINTF_KINDS, "elisp", "boost"), "gettext_printf"),
+    **dict.fromkeys(
+        ("c", "objc", "php", "perl", "javascript", "java-printf", "awk", "tcl", "ruby", "boost"), "gettext_printf"
+    ),
+    **dict.fromkeys(("python", "lua", "go", "elisp"), f"gettext_printf+{_UNNUMBERED}"),
     **dict.fromkeys(("python-brace", "csharp", "c++", "rust"), "gettext_brace"),
     **dict.fromkeys(("qt", "qt-plural", "kde", "kde-kuit"), "gettext_qt"),
     "java": "gettext_java",
 }
-_MAY_NUMBER_ARGUMENTS = frozenset(("c", "objc", "php", "perl", "javascript", "java-printf", "awk", "tcl"))
 
 
 def dialect_for(flags: Iterable[str]) -> str:
@@ -77,9 +82,13 @@ def dialect_for(flags: Iterable[str]) -> str:
 def placeholder_fault(source: str, target: str, flags: Iterable[str], *, may_omit: bool = False) -> str | None:
     """Why msgfmt or the game could refuse `target`. Unlike a dialect, it also sees placeholders inside tags."""
     for kind in _kinds(flags):
-        syntax = _SYNTAXES[_DIALECTS.get(kind, "generic")]
-        is_renumbered = kind in _MAY_NUMBER_ARGUMENTS and ("%1$" in source) != ("%1$" in target)
-        wanted, found = (_placeholders(syntax, _numbered(text) if is_renumbered else text) for text in (source, target))
+        dialect = _DIALECTS.get(kind, "generic")
+        texts = (source, target)
+        numbered = tuple(map(markup_for(dialect).numbered, texts))
+        is_renumbered = (numbered[0] == source) != (numbered[1] == target)
+        wanted, found = (
+            _placeholders(_SYNTAXES[dialect.partition("+")[0]], text) for text in (numbered if is_renumbered else texts)
+        )
         # Python refuses arguments that are left over.
         if may_omit and found == ([], Counter()) and not (kind == "python" and wanted[0]):
             continue
@@ -99,9 +108,18 @@ def _placeholders(syntax: re.Pattern[str], text: str) -> tuple[list[str], Counte
     return [match["next"] for match in found if match["next"]], Counter(m["named"] for m in found if m["named"])
 
 
-def _numbered(source: str) -> str:
-    """Numbered and unnumbered arguments cannot be mixed, so a text that has numbers gets no more."""
-    if "%1$" in source:
-        return source
-    numbers = iter(range(1, len(source) + 1))
-    return _SYNTAXES["gettext_printf"].sub(lambda m: f"%{next(numbers)}${m[0][1:]}" if m["next"] else m[0], source)
+def _numbered_printf(text: str) -> str:
+    """Numbered and unnumbered arguments cannot be mixed. `%*d` takes two arguments, and `%m` none."""
+    found = [match for match in _PRINTF.finditer(text) if match[0] != "%%"]
+    if any(match["named"] or "*" in match[0] or match[0][-1] in "%m" for match in found):
+        return text
+    numbers = count(1)
+    return _PRINTF.sub(lambda match: f"%{next(numbers)}${match[0][1:]}" if match["next"] else match[0], text)
+
+
+def _numbered_braces(text: str) -> str:
+    syntax = _SYNTAXES["gettext_brace"]
+    if any(re.match(r"\{[0-9:!]", match["named"] or "") for match in syntax.finditer(text)):
+        return text
+    numbers = count()
+    return syntax.sub(lambda match: f"{{{next(numbers)}{match[0][1:]}" if match["next"] else match[0], text)

@@ -6,11 +6,13 @@ class TestKeyedText(FormatContract):
 """
 
 import codecs
+import html
 import re
 import unicodedata
+from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rentl_core.files.decoding import decode
@@ -39,6 +41,25 @@ HOSTILE = [
 ]
 _BOMS = {"utf-8-sig": codecs.BOM_UTF8, "utf-16": codecs.BOM_UTF16}
 _SYNTAX = st.sampled_from([*"\"'\\[]{}<>,;:=@#*%&\t\r\n 0", "null", "[]", "{}", '""', "\\ud800", "あ"])
+_SIGNS = [
+    *"[]{}%\\<>&|#$' ",
+    "[[",
+    "{{",
+    "}}",
+    "%%",
+    "\\\\",
+    "{}",
+    "%s",
+    "[b]",
+    "[/b]",
+    "{0}",
+    "[a b]",
+    "\\n",
+    "\\t",
+    "go",
+]
+_FEW_EXAMPLES = settings(max_examples=25)
+_LINES_OF_SIGNS = st.lists(st.sampled_from(_SIGNS), min_size=1, max_size=8).map("".join)
 
 
 class FormatContract:
@@ -180,6 +201,46 @@ class FormatContract:
     @given(st.lists(_SYNTAX, min_size=1, max_size=8).map("".join))
     def test_any_mix_of_syntax_is_refused_or_stays_text(self, addition):
         self.assert_reads_back(self.files(), addition)
+
+    def test_what_a_model_returns_unchanged_is_exported_unchanged(self):
+        self.assert_keeps_what_is_returned(self.files())
+
+    @_FEW_EXAMPLES
+    @given(_LINES_OF_SIGNS)
+    def test_signs_that_a_model_returns_unchanged_are_exported_unchanged(self, signs):
+        """The signs go into the file itself. Where that damages it, they are tried with its syntax escaped."""
+        longest_first = sorted(self.lines(self.files()), key=lambda line: -len(line.text))
+        line = next((line for line in longest_first if self.plant(line, signs)), None)
+        if line is None:
+            pytest.skip("The samples are binary.")
+        for spelt in dict.fromkeys((signs, signs.replace("\\", "\\\\"), html.escape(signs, quote=False))):
+            files = self.plant(line, spelt)
+            with suppress(BadFile):
+                if not self.make_format().read(files).problems:
+                    self.assert_keeps_what_is_returned(files)
+
+    def plant(self, line, signs):
+        """The samples with `signs` inside a word of this line, or None if no file spells the word out."""
+        word = max(re.findall(r"[^\W\d_]+", markup_for(line.markup).plain(line.text)), key=len, default="").encode()
+        text_files = {name for name, content in self.samples.items() if isinstance(content, str)}
+        if len(word.decode()) < 3 or not any(word in file.data for file in self.files() if file.name in text_files):
+            return None
+        planted = (word.decode()[:2] + signs + word.decode()[2:]).encode()
+        return [SourceFile(f.name, f.data.replace(word, planted)) if f.name in text_files else f for f in self.files()]
+
+    def assert_keeps_what_is_returned(self, files):
+        """The model adds one word, since an answer that equals its question is not put together again."""
+        lines = self.lines(files)
+        translations = {}
+        for line in lines:
+            markup = markup_for(line.markup)
+            if markup.has_words(line.text):
+                masked = markup.mask(line.text)
+                translations[line.line_id] = markup.restore(f"Zzz {masked.text}", masked)
+                assert translations[line.line_id].replace("Zzz ", "", 1) == masked.source
+        found = self.read_back(lines, self.write(files, translations))
+        for line in lines:
+            assert self.visible(line, found[line.line_id].replace("Zzz", "")) == self.visible(line, line.text)
 
     def test_encoding_bom_and_line_ends_are_kept(self):
         for encoding, newline in self.forms():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rentl_core.formats.base import SourceFile
 from rentl_core.formats.po import PoFormat
-from rentl_core.markup.base import markup_for
+from rentl_core.markup.base import BrokenMarkup, markup_for
 from rentl_schemas.config.project import FormatsConfig
 from tests.support.format_contract import HOSTILE, FormatContract
 from tests.support.programs import require_program
@@ -304,3 +304,32 @@ def test_init_finds_the_games_catalogues(tmp_path):
         (tmp_path / name).write_text("")
     assert PoFormat.detect(tmp_path) == tmp_path / "locale"
     assert PoFormat.detect(tmp_path / "locale/game.pot") == tmp_path / "locale/game.pot"
+
+
+def swapped(text):
+    return "<2> schlug <1>"
+
+
+@pytest.mark.parametrize(
+    ("kind", "source", "written"),
+    [
+        ("c", "%s lost to %s", "%2$s schlug %1$s"),
+        ("c", "%d lost to %-8s", "%2$-8s schlug %1$d"),
+        ("php", "%s lost to %s", "%2$s schlug %1$s"),
+        ("python-brace", "{} lost to {:>8}", "{1:>8} schlug {0}"),
+    ],
+)
+def test_arguments_that_change_places_are_numbered(kind, source, written):
+    given = one(header("de") + f'#, {kind}-format\nmsgid "{source}"\nmsgstr ""\n')
+    assert compiled(translate(given, "de", swapped)["ui.po"]).gettext(source) == written
+    markup = markup_for(po("de").read(given).lines[0].markup)
+    assert markup.mask_like(written, markup.mask(source)) == "<2> schlug <1>"
+
+
+@pytest.mark.parametrize(
+    ("flags", "source"),
+    [("#, python-format", "%s lost to %s"), ("", "%s lost to %s"), ("#, c-format", "%*d lost to %s")],
+)
+def test_arguments_that_cannot_be_numbered_keep_their_places(flags, source):
+    with pytest.raises(BrokenMarkup, match="Keep this order"):
+        translate(one(header("de") + f'{flags}\nmsgid "{source}"\nmsgstr ""\n'), "de", swapped)

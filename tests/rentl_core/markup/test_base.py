@@ -64,6 +64,13 @@ class TestEveryDialect:
         assert restored(source, markup.mask(source).text, markup) == source
         assert markup.faults(source, source) == []
 
+    @settings(max_examples=150)
+    @given(source=texts)
+    def test_what_an_answer_returns_unchanged_is_spelt_as_in_the_source(self, name, source):
+        markup = markup_for(name)
+        masked = markup.mask(f"Word {source.replace(chr(13), '')} .")
+        assert markup.restore(f"Ω {masked.text}", masked) == f"Ω {masked.source}"
+
     @given(source=texts, data=st.data())
     def test_whatever_is_accepted_has_no_faults(self, name, source, data):
         markup = markup_for(name)
@@ -93,6 +100,33 @@ def test_values_may_swap_but_unnumbered_arguments_may_not():
     assert restored("{a} and {b}", "<2> und <1>") == "{b} und {a}"
     with pytest.raises(BrokenMarkup, match=r"order: <1> \(%s\), <2> \(%d\)"):
         restored("%s has %d", "<2> hat <1>")
+
+
+@pytest.mark.parametrize(
+    ("source", "answer"),
+    [
+        ("%s beat %s", "<2> verlor gegen <1>"),
+        ("%s beat %s", "<2> verlor gegen %s"),
+        ("%s beat %s", "<1> schlug <1>"),
+        ("{} beat {}", "<2> verlor gegen <1>"),
+        ("[color=%s]You[/color] beat %s", "<3> verlor gegen <1>dich<2>"),
+    ],
+)
+def test_equal_arguments_may_not_swap_either(source, answer):
+    with pytest.raises(BrokenMarkup, match="Keep this order: <1>"):
+        restored(source, answer)
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "written"),
+    [
+        ("[b]Go[/b] [on three]", "<1>Los<2> [bei drei]", "[b]Los[/b] [bei drei]"),
+        ("[b]Go[/b] [on 3]", "[ja!] <1>Los<2> [on 3]", "[lb]ja!] [b]Los[/b] [on 3]"),
+        ("[b][lb]a b[rb] [c d][/b]", "<1>[e f] [g h]<2>", "[b][lb]e f[rb] [g h][/b]"),
+    ],
+)
+def test_only_what_an_answer_adds_is_escaped(source, answer, written):
+    assert restored(source, answer, markup_for("godot")) == written
 
 
 def test_the_model_is_told_every_code_that_it_lost():
