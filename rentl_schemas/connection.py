@@ -21,6 +21,8 @@ class ConnectionResult(Record):
     response_text: str | None = None
     error_message: str | None = None
     """Why it failed or was skipped, and what to do next."""
+    notes: list[str] = []
+    """What a local server offers, which settings were left out, and whether the model thinks."""
 
 
 class ConnectionReport(Record):

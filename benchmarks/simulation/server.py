@@ -5,17 +5,20 @@ import random
 import socket
 import threading
 import time
-from collections.abc import Collection, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Generator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from socketserver import TCPServer
 from typing import Any, cast
 
-from benchmarks.simulation.answers import Request, answer
+from benchmarks.simulation.answers import Json, Request, answer
 from benchmarks.simulation.replies import DROPPED, FAULTS, Reply, compact, completion, error, faulty
+from benchmarks.simulation.streams import events_of
 
 MODES = ("json_schema", "tool", "json_object", "text")
+_EVENT_STREAM = {"Content-Type": "text/event-stream"}
+_SECONDS_PER_WRITE = 0.02
 
 
 @dataclass
@@ -35,6 +38,8 @@ class Simulator:
     modes: Collection[str] = MODES
     models: Collection[str] | None = None
     """The models that it knows; None for any."""
+    pages: dict[str, Any] = field(default_factory=dict[str, Any])
+    """JSON to serve at further paths, such as llama.cpp's `/props`."""
 
     def __post_init__(self) -> None:
         self.request_count = 0
@@ -43,7 +48,8 @@ class Simulator:
         self._working = 0
         self._turn = threading.Condition()
 
-    def serve(self, request: Request, headers: dict[str, str]) -> Reply:
+    def serve(self, request: Request, headers: dict[str, str], stream: Callable[[bytes], None]) -> Reply:
+        """Of a streamed reply, the words go to `stream` as they are written, and the end is returned."""
         with self._turn:
             self.request_count += 1
             number = self.request_count
@@ -52,9 +58,17 @@ class Simulator:
         try:
             reply = self.reply_to(request, headers, number)
             sent = Reply(reply.encoded(), reply.status, reply.headers)
-            if sent.status == 200 and (seconds := self.base_seconds + self.seconds_per_byte * len(sent.body)):
-                self._work_for(seconds)
-            return sent
+            if sent.status != 200:
+                return sent
+            with self._slot():
+                time.sleep(self.base_seconds)
+                seconds = self.seconds_per_byte * len(sent.body)
+                if not (request.body.get("stream") and sent.body.startswith(b'{"object":"chat.completion"')):
+                    time.sleep(seconds)
+                    return sent
+                words, end = events_of(reply.body, with_usage="stream_options" in request.body)
+                _spread(words, seconds, stream)
+                return Reply(end, headers=_EVENT_STREAM)
         finally:
             with self._turn:
                 self.in_flight -= 1
@@ -70,7 +84,13 @@ class Simulator:
         return completion(said, request)
 
     def say(self, request: Request) -> str | Reply:
-        return compact(answer(request, self.flag_rate))
+        said: object = answer(request, self.flag_rate)
+        return said if isinstance(said, str) else compact(said)
+
+    def page(self, path: str) -> Reply:
+        models = [{"id": name, "object": "model"} for name in self.models or ["simulated"]]
+        pages = {"/v1/models": {"object": "list", "data": models}, **self.pages}
+        return Reply(pages[path]) if path in pages else error(404, "Not found.")
 
     def _rejection(self, request: Request, headers: dict[str, str]) -> Reply | None:
         if self.key is not None and headers.get("authorization") != f"Bearer {self.key}":
@@ -85,14 +105,24 @@ class Simulator:
             return error(400, "The prompt was blocked by the content filter.", "content_filter")
         return None
 
-    def _work_for(self, seconds: float) -> None:
+    @contextmanager
+    def _slot(self) -> Generator[None]:
         with self._turn:
             self._turn.wait_for(lambda: self.slots is None or self._working < self.slots)
             self._working += 1
-        time.sleep(seconds)
-        with self._turn:
-            self._working -= 1
-            self._turn.notify()
+        try:
+            yield
+        finally:
+            with self._turn:
+                self._working -= 1
+                self._turn.notify()
+
+
+def _spread(events: list[bytes], seconds: float, stream: Callable[[bytes], None]) -> None:
+    started, writes = time.monotonic(), max(1, min(len(events), int(seconds / _SECONDS_PER_WRITE)))
+    for number in range(writes):
+        time.sleep(max(0, started + seconds * (number + 1) / writes - time.monotonic()))
+        stream(b"".join(events[len(events) * number // writes : len(events) * (number + 1) // writes]))
 
 
 class Server(ThreadingHTTPServer):
@@ -117,35 +147,59 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     wbufsize = -1  # Headers and body leave in one write.
+    _is_streaming = False
 
     @property
     def _simulator(self) -> Simulator:
         return cast(Server, self.server).simulator
 
     def do_GET(self) -> None:
-        models = [{"id": name, "object": "model"} for name in self._simulator.models or ["simulated"]]
-        found = self.path == "/v1/models"
-        self._send(Reply({"object": "list", "data": models}) if found else error(404, "Not found."))
+        self._send(self._simulator.page(self.path))
 
     def do_POST(self) -> None:
         content = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if self.path != "/v1/chat/completions":
-            return self._send(error(404, "Not found."))
+            return self._send(self._simulator.page(self.path))
         try:
             body = json.loads(content)
-            body = {**body, "model": body["model"], "messages": list(body["messages"])}
+            body = {**body, "model": body["model"], "messages": [_as_one_text(each) for each in body["messages"]]}
         except (ValueError, KeyError, TypeError):
             return self._send(error(400, "The body must be JSON with a model and messages."))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        return self._send(self._simulator.serve(Request(body), headers))
+        return self._send(self._simulator.serve(Request(body), headers, self._stream))
+
+    def _stream(self, events: bytes) -> None:
+        if not self._is_streaming:
+            self._is_streaming = True
+            self._start(200, {**_EVENT_STREAM, "Transfer-Encoding": "chunked"})
+        self.wfile.write(_chunk(events))
+        self.wfile.flush()
 
     def _send(self, reply: Reply) -> None:
+        if self._is_streaming:
+            self._is_streaming = False
+            self.wfile.write(_chunk(reply.encoded()) + _chunk(b""))
+            return
         if reply.status == DROPPED.status:
             self.close_connection = True
             return
         body = reply.encoded()
-        self.send_response_only(reply.status)
-        for name, value in {"Content-Type": "application/json", "Content-Length": len(body), **reply.headers}.items():
+        self._start(
+            reply.status, {"Content-Type": "application/json", "Content-Length": str(len(body)), **reply.headers}
+        )
+        self.wfile.write(body)
+
+    def _start(self, status: int, headers: dict[str, str]) -> None:
+        self.send_response_only(status)
+        for name, value in headers.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(body)
+
+
+def _as_one_text(message: Any) -> Json:
+    content = message["content"]
+    return {**message, "content": content if isinstance(content, str) else "".join(part["text"] for part in content)}
+
+
+def _chunk(data: bytes) -> bytes:
+    return b"%x\r\n%b\r\n" % (len(data), data)

@@ -49,6 +49,14 @@ class Answer(Record):
     request_id: str
 
 
+class Notice(Record):
+    """Something that the user should know about a model, though its requests work."""
+
+    level: Literal["info", "warn"]
+    model: str
+    message: str
+
+
 class Meter(Protocol):
     """Told of every call. Each `reserve` that returns is followed by exactly one `record`."""
 

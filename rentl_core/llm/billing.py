@@ -1,37 +1,44 @@
 """What a call used and cost, from whichever fields its endpoint reports."""
 
-from dataclasses import dataclass
+from datetime import datetime
 
 from pydantic import JsonValue
 
-from rentl_core.llm.loose import amount, at
-from rentl_core.llm.pricing import Price
+from rentl_core.llm.faults import may_be_billed
+from rentl_core.llm.loose import amount, at, items_at, text_at
+from rentl_core.llm.pricing import configured_price, price_of
 from rentl_core.llm.replies import Response
+from rentl_schemas.config.endpoints import EndpointConfig, ModelConfig
 from rentl_schemas.usage import Usage
 
 UNBILLED = Usage(request_count=1)
 UNKNOWN = Usage(request_count=1, unknown_usage_requests=1, unknown_cost_requests=1)
 
 
-@dataclass(frozen=True)
 class Tariff:
-    price: Price | None
-    is_configured: bool
-    """A price from the config outranks the cost that the endpoint reports. A list price does not."""
+    """Making one blocks: it reads the price list."""
+
+    def __init__(self, settings: ModelConfig, endpoint: EndpointConfig) -> None:
+        self._settings, self._endpoint = settings, endpoint
+        price_of(settings, endpoint)
 
     def at_most(self, input_tokens: int, output_tokens: int) -> Usage:
+        # A provider may serve a flex request in its usual tier, at the usual price.
+        tier = "default" if self._settings.service_tier == "flex" else None
+        price = price_of(self._settings, self._endpoint, tier)
+        costs = [price.cost(input_tokens, output_tokens, 0, written) for written in (0, input_tokens)] if price else []
         return Usage(
             input_tokens=input_tokens,
             output_tokens=output_tokens,
             total_tokens=input_tokens + output_tokens,
             request_count=1,
-            cost_usd=self.price.cost(input_tokens, output_tokens) if self.price else None,
-            unknown_cost_requests=int(self.price is None),
+            cost_usd=max(costs, default=None),
+            unknown_cost_requests=int(price is None),
         )
 
-    def usage_in(self, response: Response) -> Usage:
+    def usage_in(self, response: Response, sent_at: datetime | None = None) -> Usage:
         if response.status >= 300:
-            return UNBILLED
+            return UNKNOWN if may_be_billed(response.status, response.content) else UNBILLED
         usage = at(response.document, "usage")
         prompt = _count(usage, "prompt_tokens", "input_tokens")
         reply = _count(usage, "completion_tokens", "output_tokens")
@@ -40,20 +47,24 @@ class Tariff:
         if not prompt or (reply is None and total is None):  # No prompt is empty: proxies write 0 for "not counted".
             return UNKNOWN.model_copy(update={"cost_usd": cost, "unknown_cost_requests": 0}) if cost else UNKNOWN
         # Some endpoints leave reasoning out of the reply's count, but not out of the total or the bill.
-        reply = max(reply or 0, (total or 0) - prompt)
-        cached = _count(usage, *_CACHE_READ) or 0
-        if self.price and (self.is_configured or cost is None):
-            cost = self.price.cost(prompt, reply, cached)
-        calls = at(response.document, "choices", 0, "message", "tool_calls")
+        output = max(reply or 0, (total or 0) - prompt)
+        left_out = 0 if reply is None else output - reply
+        # Local servers show the thinking, but do not count it apart.
+        reasoning = _count(usage, *_REASONING) or left_out or round(output * response.thinking_share)
+        read, written = _count(usage, *_CACHE_READ) or 0, _count(usage, *_CACHE_WRITE) or 0
+        # A price from the config outranks the cost that the endpoint reports. A list price does not.
+        if cost is None or configured_price(self._settings):
+            price = price_of(self._settings, self._endpoint, text_at(response.document, "service_tier"), sent_at)
+            cost = price.cost(prompt, output, read, written) if price else None
         return Usage(
             input_tokens=prompt,
-            output_tokens=reply,
-            total_tokens=prompt + reply,
-            cache_read_tokens=cached,
-            cache_write_tokens=_count(usage, *_CACHE_WRITE) or 0,
-            reasoning_tokens=_count(usage, *_REASONING) or 0,
+            output_tokens=output,
+            total_tokens=prompt + output,
+            cache_read_tokens=read,
+            cache_write_tokens=written,
+            reasoning_tokens=reasoning,
             request_count=1,
-            tool_calls=len(calls) if isinstance(calls, list) else 0,
+            tool_calls=len(items_at(response.document, "choices", 0, "message", "tool_calls")),
             cost_usd=cost,
             unknown_cost_requests=int(cost is None),
         )

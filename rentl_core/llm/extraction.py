@@ -54,6 +54,15 @@ def plain_text(text: str) -> str:
     return text
 
 
+def thinking_in(text: str) -> str:
+    """The thinking that a model wrote into its reply, without the tags."""
+    try:
+        thought = text[: len(text) - len(_after_thinking(text))]
+    except Fault:
+        thought = text
+    return _THOUGHT_END.sub("", _THOUGHT_START.sub("", thought, count=1)).strip()
+
+
 def _whole(text: str, schema: Data) -> Data | None:
     value = parsed(_FENCE.sub("", text.strip()))
     # A lone item counts only here. Among prose it could be one of several, and the rest would be lost.
@@ -64,7 +73,7 @@ def _after_thinking(text: str) -> str:
     end = _THOUGHT_END.search(text)
     if _THOUGHT_START.match(text):
         if end is None:
-            raise Fault(Kind.CUT_OFF, "the reply ends while the model is still reasoning")
+            raise Fault(Kind.THOUGHT_TOO_LONG, "the reply ends while the model is still reasoning")
         return text[end.end() :]
     # Some chat templates open the tag themselves, so the reply has only its end. But a line may hold one too.
     if end is None or any(end[0] in piece and parsed(piece) for piece, _ in _outermost(text)):

@@ -15,17 +15,26 @@ class Kind(Enum):
     TIMEOUT = auto()
     RATE_LIMIT = auto()
     DAILY_LIMIT = auto()
+    NO_CAPACITY = auto()
     REJECTED = auto()
     """The request's form is not accepted; another form may be."""
     REFUSED = auto()
     PROMPT_TOO_LONG = auto()
     CUT_OFF = auto()
+    THOUGHT_TOO_LONG = auto()
+    """Cut off before the answer began."""
     UNREADABLE = auto()
     BAD_KEY = auto()
     NO_CREDIT = auto()
+    SPENDING_LIMIT = auto()
+    NOT_ALLOWED = auto()
+    """The key is good, but its account may not use the model."""
+    NO_PROVIDER = auto()
+    """OpenRouter has providers for the model, but the account's settings or the routing exclude them all."""
     WRONG_ADDRESS = auto()
     UNKNOWN_MODEL = auto()
     LIMIT_TOO_HIGH = auto()
+    CONTEXT_TOO_SMALL = auto()
 
 
 class Fault(Exception):
@@ -59,13 +68,29 @@ _OVERFLOW = _any_of(
     r"input token count|input length|too many (input )?tokens(?! per)",
 )
 _NO_CREDIT = _any_of(
-    r"insufficient[ _](quota|credits?|balance|funds)|credit[ _]balance|(spend|usage)_limit_exceeded",
-    r"billing_(hard_limit|not_active|error)|key limit exceeded|余额不足",
+    r"insufficient[ _](quota|credits?|balance|funds)|credit[ _]balance|credits are depleted",
+    r"billing_(not_active|error)|余额不足",
 )
+_SPENDING_LIMIT = _any_of(
+    r"(spend|usage)_limit_(exceeded|reached)|billing_hard_limit|key limit exceeded|API usage limits",
+    r"\bbudget (limit )?(is |was |has been )?(exceeded|exhausted|reached|spent)|(workspace|monthly) budget",
+    r"spend(ing)? (cap|limit)",
+)
+_NOT_ALLOWED = _any_of(
+    r"(organization|account) must be verified to (use|access)|unsupported_country|location is not supported",
+    r"not available in your (region|country)|account_deactivated",
+    r"(account|organization|project)\b.{0,30}\b(deactivated|suspended|disabled|archived)",
+)
+_NO_PROVIDER = _any_of(
+    r"no endpoints.{0,120}(data policy|guardrail)|privacy_restricted|no allowed providers|providers have been ignored"
+)
+_FILTERED_OUT = _any_of(r"constraint_filtered")
+_COULD_NOT_FINISH = _any_of(r"could not finish the message|model output limit was reached")
 _BAD_KEY = _any_of(r"(invalid|incorrect|missing)[ _](x-)?api[ _-]?key", r"api[ _]key[ _](not valid|invalid|expired)")
 _UNKNOWN_MODEL = _any_of(
-    r"model_not_found|DeploymentNotFound|(unknown|invalid|no such|not a valid) model\b|no models? loaded",
-    r"\bmodels?\b\S*( \S+)? (is |was |has been |does )?(not found|not exist|decommissioned|deprecated)",
+    r"model_(not_found|deprecated)|DeploymentNotFound|(unknown|invalid|no such|not a valid) model\b|no models? loaded",
+    r"\bmodels?\b\S*( \S+)? (is |was |has been |does )?"
+    r"(not found|not exist|decommissioned|deprecated|shut down|retired)",
     r"no endpoints found (for|matching)|not have access to (the )?model",
 )
 _LIMIT_TOO_HIGH = _any_of(
@@ -80,10 +105,17 @@ _UNSUPPORTED = _any_of(
 # The model wrote something that the server itself could not parse.
 _GARBLED = _any_of(r"json_validate_failed|tool_use_failed|failed to parse (input at pos|tool call)")
 _DAILY = _any_of(r"per[ _-]?day")
+# Gemini asks to wait some seconds even when the day's quota is spent.
+_DAILY_QUOTA = re.compile(r'"quotaId": ?"\w*PerDay')
 
 # Not `input` and the like, where servers quote the prompt: a game's text must not be taken for the error.
 _TELLING_KEYS = ("error", "message", "detail", "msg", "loc", "param", "code", "type", "error_type", "status")
 MOST_READ = 20_000
+
+
+def may_be_billed(status: int, content: bytes) -> bool:
+    """Whether an HTTP error came after the model had worked: a gateway gave up waiting, or the reply hit its limit."""
+    return status == 524 or bool(_COULD_NOT_FINISH.search(content[:MOST_READ].decode(errors="replace")))
 
 
 def fault_in(status: int, headers: Mapping[str, str], content: bytes, error: JsonValue = None) -> Fault:
@@ -95,8 +127,9 @@ def fault_in(status: int, headers: Mapping[str, str], content: bytes, error: Jso
         inner = amount(at(document, "code")) or amount(at(document, "status")) or 0
         status = int(inner) if 400 <= inner < 600 else 200
     wait = asked_wait(headers, body, rate_limited=status == 429)
-    kind = _kind(status, said, wait)
-    if kind is Kind.RATE_LIMIT and _DAILY.search(body) and wait is None:
+    may_pass = True in (at(document, "availability", "retryable"), at(document, "error", "availability", "retryable"))
+    kind = Kind.PASSING if may_pass and status == 404 else _kind(status, said, wait)
+    if kind is Kind.RATE_LIMIT and (_DAILY_QUOTA.search(body) or (_DAILY.search(body) and wait is None)):
         kind = Kind.DAILY_LIMIT
     if 300 <= status < 400:
         said = f"moved to {headers.get('location', 'another address')}"
@@ -106,9 +139,11 @@ def fault_in(status: int, headers: Mapping[str, str], content: bytes, error: Jso
 def _kind(status: int, said: str, wait: float | None) -> Kind:
     if status == 401 or (status < 500 and _BAD_KEY.search(said)):
         return Kind.BAD_KEY
-    if status == 402:
-        return Kind.NO_CREDIT if wait is None else Kind.RATE_LIMIT
-    if _NO_CREDIT.search(said):
+    if status == 402 and (wait is not None or "in_flight" in said):
+        return Kind.RATE_LIMIT
+    if status < 500 and _SPENDING_LIMIT.search(said):
+        return Kind.SPENDING_LIMIT
+    if status == 402 or _NO_CREDIT.search(said):
         return Kind.NO_CREDIT
     if status == 429:
         return Kind.PROMPT_TOO_LONG if "request too large" in said.lower() else Kind.RATE_LIMIT
@@ -119,11 +154,15 @@ def _kind(status: int, said: str, wait: float | None) -> Kind:
 
 def _kind_by_words(status: int, said: str) -> Kind | None:
     meanings = (
+        (_NO_PROVIDER, Kind.NO_PROVIDER),
+        (_NOT_ALLOWED, Kind.NOT_ALLOWED),
+        (_COULD_NOT_FINISH, Kind.THOUGHT_TOO_LONG),
         (_FILTERED, Kind.REFUSED),
         (_OVERFLOW, Kind.PROMPT_TOO_LONG),
         (_LIMIT_TOO_HIGH, Kind.LIMIT_TOO_HIGH),
         (_GARBLED, Kind.UNREADABLE),
         (_UNSUPPORTED, Kind.REJECTED),
+        (_FILTERED_OUT, Kind.NO_PROVIDER),
     )
     known = next((kind for pattern, kind in meanings if pattern.search(said)), None)
     return known or (Kind.UNKNOWN_MODEL if status < 500 and _UNKNOWN_MODEL.search(said) else None)
@@ -154,5 +193,6 @@ def _words(value: JsonValue, depth: int = 0) -> Iterator[str]:
         raw = at(value, "metadata", "raw")
         yield from _words((parsed(raw) or raw) if isinstance(raw, str) else raw, depth + 1)
         yield from _words(at(value, "metadata", "error_type"), depth + 1)
+        yield from _words([at(value, "availability", "code"), at(value, "details", "error_code")], depth + 1)
         if at(value, "metadata", "flagged_input"):
             yield "(flagged)"

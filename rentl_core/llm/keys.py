@@ -11,6 +11,8 @@ def api_key(endpoint: EndpointConfig, environment: Mapping[str, str]) -> str | N
     variable = endpoint.api_key_env
     if variable is None or endpoint.kind == "embedded":
         return None
+    if not endpoint.api_key_required and not environment.get(variable, "").strip():
+        return None
     source = f"Endpoint {endpoint.provider_name!r} reads its key from {variable}"
     remedy = f"Set {variable} in .env or the environment, or remove api_key_env if the server needs no key."
     if variable not in environment:

@@ -44,6 +44,10 @@ class Limiter:
         self._paused_until = 0.0
         self._steady_until = 0.0
 
+    def resize(self, slots: int) -> None:
+        self.slots.resize(slots)
+        self._wire.resize(slots)
+
     async def admit(self, tokens: int, times_limited: int = 0) -> Ticket:
         """Follow it with `leave`. Requests that were turned away before go first, since their tries are running out."""
         await self._wire.acquire(lambda: (-times_limited,))

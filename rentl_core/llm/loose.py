@@ -25,6 +25,11 @@ def at(value: JsonValue, *path: str | int) -> JsonValue:
     return value
 
 
+def items_at(value: JsonValue, *path: str | int) -> list[JsonValue]:
+    found = at(value, *path)
+    return found if isinstance(found, list) else []
+
+
 def text_at(value: JsonValue, *path: str | int) -> str:
     found = at(value, *path)
     return found if isinstance(found, str) else ""

@@ -1,18 +1,18 @@
 """The models of a run, which share one connection and one limiter per endpoint."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from rentl_core.errors import ConfigError
 from rentl_core.llm.advice import shown_url
-from rentl_core.llm.base import Model, ModeMemory
+from rentl_core.llm.base import Model, ModeMemory, Notice
 from rentl_core.llm.billing import Tariff
+from rentl_core.llm.connection import Connection
 from rentl_core.llm.forms import Forms
 from rentl_core.llm.habits import Habits
 from rentl_core.llm.keys import api_key, own_address
 from rentl_core.llm.limiter import Limiter
-from rentl_core.llm.pricing import configured_price, price_of
-from rentl_core.llm.remote import Connection, RemoteModel
+from rentl_core.llm.remote import RemoteModel
 from rentl_core.redaction import Redactor
 from rentl_schemas.config import Config
 from rentl_schemas.config.endpoints import EndpointConfig, ModelConfig
@@ -22,13 +22,22 @@ from rentl_schemas.config.pipeline import RetryConfig
 class ModelPool:
     """Use it from one event loop. `share` is the number of processes that split each endpoint's limits."""
 
-    def __init__(self, config: Config, environment: Mapping[str, str], modes: ModeMemory, *, share: int = 1) -> None:
+    def __init__(
+        self,
+        config: Config,
+        environment: Mapping[str, str],
+        modes: ModeMemory,
+        *,
+        share: int = 1,
+        notify: Callable[[Notice], None] = lambda notice: None,
+    ) -> None:
+        self._notify = notify
         self._config = config
         self._environment = environment
         self._modes = modes
         self._share = share
         self._connections: dict[str, Connection] = {}
-        self._habits: dict[ModelConfig, Habits] = {}
+        self._habits: dict[str, Habits] = {}
         self._embedded: dict[str, Model] = {}
         self._opening = asyncio.Lock()
 
@@ -43,11 +52,11 @@ class ModelPool:
             if endpoint.provider_name not in self._connections:
                 self._connections[endpoint.provider_name] = await asyncio.to_thread(self._connect, endpoint)
             connection = self._connections[endpoint.provider_name]
-            if settings not in self._habits:
-                self._habits[settings] = await self._recall_habits(settings, connection.endpoint)
-            price = await asyncio.to_thread(price_of, settings, connection.endpoint)
-        tariff = Tariff(price, is_configured=configured_price(settings) is not None)
-        return RemoteModel(settings, retry, connection, self._habits[settings], tariff)
+            given = settings.model_dump_json(exclude_unset=True)  # A default is not sent, but the same value set is.
+            if given not in self._habits:
+                self._habits[given] = await self._recall_habits(settings, connection.endpoint)
+            tariff = await asyncio.to_thread(Tariff, settings, connection.endpoint)
+        return RemoteModel(settings, retry, connection, self._habits[given], tariff)
 
     async def aclose(self) -> None:
         while self._connections:
@@ -70,7 +79,7 @@ class ModelPool:
 
         redact = Redactor([key] if key else [])
         try:
-            transport = Transport(url, key, endpoint.timeout_s)
+            transport = Transport(url, key)
         except UNUSABLE_SETTING as error:
             raise ConfigError(
                 f"Endpoint {endpoint.provider_name!r} cannot be set up: {redact(str(error))}",
@@ -78,7 +87,11 @@ class ModelPool:
             ) from None
         slots = max(1, self._config.slots_at(endpoint) // share)
         limiter = Limiter(slots, part_of(endpoint.requests_per_minute), part_of(endpoint.tokens_per_minute))
-        return Connection(endpoint.model_copy(update={"base_url": url}), transport, limiter, redact)
+        general = self._config.concurrency
+        limit = general.max_parallel_requests if "max_parallel_requests" in general.model_fields_set else None
+        return Connection(
+            endpoint.model_copy(update={"base_url": url}), transport, limiter, redact, self._notify, limit, share
+        )
 
 
 def _embedded_model(settings: ModelConfig) -> Model:

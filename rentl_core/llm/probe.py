@@ -6,7 +6,7 @@ import time
 
 from rentl_core.errors import ModelError, RentlError
 from rentl_core.llm.advice import quoted, shown_url
-from rentl_core.llm.base import Model, Question
+from rentl_core.llm.base import Model, Notice, Question
 from rentl_core.llm.keys import own_address
 from rentl_core.llm.pool import ModelPool
 from rentl_core.project import Project
@@ -60,13 +60,14 @@ async def probe_models(project: Project) -> ConnectionReport:
     config = project.config
     # Someone is waiting, so one retry at most.
     retry = config.retry.model_copy(update={"max_retries": min(1, config.retry.max_retries), "max_backoff_s": 1})
-    pool = ModelPool(config, project.environment, _NoMemory())
+    notices: list[Notice] = []
+    pool = ModelPool(config, project.environment, _NoMemory(), notify=notices.append)
     uses = _uses(config)
     try:
         remote = [settings for settings in uses if config.endpoint_for(settings).kind != "embedded"]
         models = {settings: await pool.model(settings, retry) for settings in remote}
         probes = (_probe(project, settings, phases, models.get(settings)) for settings, phases in uses.items())
-        return ConnectionReport(results=await asyncio.gather(*probes))
+        return ConnectionReport(results=[_with_notes(result, notices) for result in await asyncio.gather(*probes)])
     finally:
         await pool.aclose()
 
@@ -77,6 +78,10 @@ def failure_in(report: ConnectionReport) -> ConnectionFailed | None:
         return None
     summary = f"{report.failure_count} of {len(report.results)} models failed the check."
     return ConnectionFailed(summary, " ".join(filter(None, reasons)))
+
+
+def _with_notes(result: ConnectionResult, notices: list[Notice]) -> ConnectionResult:
+    return result.model_copy(update={"notes": [each.message for each in notices if each.model == result.model_id]})
 
 
 def _uses(config: Config) -> dict[ModelConfig, list[Phase]]:

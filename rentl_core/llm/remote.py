@@ -4,74 +4,39 @@ import asyncio
 import json
 import re
 import time
-from collections.abc import AsyncGenerator, Coroutine
+from collections.abc import AsyncGenerator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
 
 from rentl_core.errors import ModelError
+from rentl_core.llm import notices
 from rentl_core.llm.advice import error_for, quoted
 from rentl_core.llm.base import Answer, Meter, Model, Question
 from rentl_core.llm.billing import UNBILLED, UNKNOWN, Tariff
+from rentl_core.llm.connection import Connection
+from rentl_core.llm.context import require_room, require_uncut
 from rentl_core.llm.errors import Fatal, TooLong
+from rentl_core.llm.extraction import Data
 from rentl_core.llm.faults import Fault, Kind
 from rentl_core.llm.forms import Form
 from rentl_core.llm.habits import Habits
-from rentl_core.llm.halt import Halt
-from rentl_core.llm.limiter import Limiter
 from rentl_core.llm.pricing import estimate_tokens
-from rentl_core.llm.replies import answer_in
+from rentl_core.llm.replies import Response, answer_in
+from rentl_core.llm.servers import Server
 from rentl_core.llm.slots import Priority
-from rentl_core.llm.waits import LONGEST_WAIT_SECONDS, backoff
-from rentl_core.redaction import Redactor
-from rentl_schemas.config.endpoints import EndpointConfig, ModelConfig
+from rentl_core.llm.waits import FLEX_RETRY, FLEX_SECONDS, LONGEST_WAIT_SECONDS, backoff, silence_seconds
+from rentl_schemas.config.endpoints import ModelConfig
 from rentl_schemas.config.pipeline import RetryConfig
-from rentl_schemas.primitives import new_id
+from rentl_schemas.primitives import new_id, now
 from rentl_schemas.usage import Attempt, Usage
 
-if TYPE_CHECKING:
-    from rentl_core.llm.transport import Transport
-
 _WORTH_A_RETRY = (Kind.PASSING, Kind.TIMEOUT, Kind.RATE_LIMIT)
-_STOPS_THE_ENDPOINT = (Kind.BAD_KEY, Kind.NO_CREDIT, Kind.WRONG_ADDRESS)
+_STOPS_THE_ENDPOINT = (Kind.BAD_KEY, Kind.NO_CREDIT, Kind.SPENDING_LIMIT, Kind.WRONG_ADDRESS)
 _CONTEXT_SIZE = re.compile(r"maximum context length is (\d{1,9})")
 # Tokenizers differ, and a budget must hold for the wasteful ones too.
 _ESTIMATE_MARGIN = 2
-
-
-@dataclass(repr=False)
-class Connection:
-    """What all models of one endpoint share."""
-
-    endpoint: EndpointConfig
-    transport: "Transport"
-    limiter: Limiter
-    redact: Redactor
-    _halts: dict[str, Halt] = field(default_factory=dict[str, Halt])
-    _fatal: Fatal | None = None
-    _unfinished: set[asyncio.Task[None]] = field(default_factory=set[asyncio.Task[None]])
-
-    def halt_of(self, model_id: str) -> Halt:
-        halt = self._halts.setdefault(model_id, Halt())
-        if self._fatal:
-            halt.trigger(self._fatal)
-        return halt
-
-    def stop(self, error: Fatal) -> None:
-        self._fatal = self._fatal or error
-        for halt in self._halts.values():
-            halt.trigger(error)
-
-    async def see_through(self, work: Coroutine[None, None, None]) -> None:
-        """The work is finished even if the caller is cancelled."""
-        task = asyncio.create_task(work)
-        self._unfinished.add(task)
-        task.add_done_callback(self._unfinished.discard)
-        await asyncio.shield(task)
-
-    async def aclose(self) -> None:
-        await asyncio.gather(*self._unfinished, return_exceptions=True)
-        await self.transport.aclose()
+# Far more than any text has. It ends the reply of a server that ignores the limit.
+_MOST_CHARACTERS_PER_TOKEN = 32
 
 
 @dataclass
@@ -82,9 +47,15 @@ class _Request:
     meter: Meter
     forms_tried: list[Form]
     prompt_tokens: int
+    schema_tokens: int
+    limit: int = 0
+    usage: Usage = UNBILLED
+    """Of the latest attempt."""
+    rejection: str = ""
     failures: int = 0
     times_limited: int = 0
     wait_seconds: float = 0
+    waited_for_capacity: float = 0
 
 
 class RemoteModel(Model):
@@ -100,8 +71,12 @@ class RemoteModel(Model):
         self._habits = habits
         self._tariff = tariff
 
+    async def context_tokens(self) -> int | None:
+        return (await self._server()).context_tokens
+
     @asynccontextmanager
     async def slot(self, priority: Priority = tuple) -> AsyncGenerator[None]:
+        await self._server()
         async with self._halt.interrupts():
             await self._limiter.slots.acquire(priority)
         try:
@@ -111,52 +86,66 @@ class RemoteModel(Model):
             self._limiter.slots.release()
 
     async def ask(self, question: Question, meter: Meter) -> Answer:
-        prompt_tokens = estimate_tokens(question.system + question.user + json.dumps(question.reply_schema))
-        request = _Request(question, meter, [self._habits.form], prompt_tokens)
+        prompt_tokens = estimate_tokens(question.system + question.user)
+        schema_tokens = estimate_tokens(json.dumps(question.reply_schema)) if question.reply_schema else 0
+        request = _Request(question, meter, [self._habits.form], prompt_tokens, schema_tokens)
         while not isinstance(outcome := await self._attempt(request), Answer):
             if isinstance(outcome, ModelError):
                 raise outcome
             async with self._halt.interrupts():
                 await asyncio.sleep(request.wait_seconds)
         await self._habits.answered(request.forms_tried, question)
+        if request.rejection:
+            for told in notices.about_form(self._habits.forms, request.forms_tried[-1], question, request.rejection):
+                self._connection.tell(*told)
         return outcome
+
+    async def _server(self) -> Server:
+        self._halt.check()
+        server = await self._connection.server_of(self.name)
+        self._habits.fit(server)
+        return server
 
     async def _attempt(self, request: _Request) -> Answer | ModelError | None:
         """None if the request should be sent again."""
-        likely_tokens = request.prompt_tokens + request.question.expected_output_tokens
+        server, sent_tokens = await self._server(), request.prompt_tokens + request.schema_tokens
         async with self._halt.interrupts():
+            likely_tokens = sent_tokens + request.question.expected_output_tokens
             ticket = await self._limiter.admit(likely_tokens, request.times_limited)
         try:
-            limit = self._habits.forms.limit(request.question)
-            reserved = self._tariff.at_most(request.prompt_tokens * _ESTIMATE_MARGIN, limit)
+            request.limit = self._habits.limit(request.forms_tried[-1], request.question)
+            reserved = self._tariff.at_most(sent_tokens * _ESTIMATE_MARGIN, request.limit)
             await request.meter.reserve(reserved)
         except BaseException:
             self._limiter.leave()
             raise
         request_id, started, is_retry = new_id(), time.monotonic(), request.failures > 0
-        usage, said = Usage(), "not sent"
+        request.usage, said, answer = Usage(), "not sent", None
         try:
             self._halt.check()
-            usage, said = UNKNOWN, "cancelled"
-            body = self._habits.forms.body(request.forms_tried[-1], request.question)
-            response = await self._connection.transport.post(body)
-            usage = self._tariff.usage_in(response)
-            reply, said = answer_in(response, request.question), None
+            request.usage, said = UNKNOWN, "cancelled"
+            reply, said = await self._exchange(request, server), None
             self._limiter.answered()
             data, text = (None, reply) if isinstance(reply, str) else (reply, "")
-            return Answer.model_construct(data=data, text=text, model=self.name, request_id=request_id)
+            answer = Answer.model_construct(data=data, text=text, model=self.name, request_id=request_id)
+            return answer
         except Fault as fault:
-            usage, said = usage if fault.reached else UNBILLED, quoted(fault.said, self._connection.redact)
+            request.usage = request.usage if fault.reached else UNBILLED
+            said, form = quoted(fault.said, self._connection.redact), request.forms_tried[-1]
             # Before the next await, so that no other request slips out with a rejected key.
-            return self._react(request, fault, said)
+            error = self._react(request, fault, said)
+            if request.forms_tried[-1] != form and request.forms_tried[-1].mode == form.mode:
+                said = None  # One notice tells of a field that was given up, not each slot on each night.
+            return error
         finally:
+            usage = request.usage
             ticket.tokens = ticket.tokens if usage.unknown_usage_requests else usage.total_tokens
             self._limiter.leave()
             attempt = Attempt(
                 request_id=request_id,
                 endpoint=self._connection.endpoint.provider_name,
                 model=self.name,
-                status="failed" if said else "ok",
+                status="ok" if answer else "failed",
                 is_retry=is_retry,
                 usage=usage,
                 seconds=time.monotonic() - started,
@@ -164,21 +153,46 @@ class RemoteModel(Model):
             )
             await self._connection.see_through(request.meter.record(attempt, reserved))
 
+    async def _exchange(self, request: _Request, server: Server) -> Data | str:
+        require_room(server, request.prompt_tokens)
+        body = self._habits.forms.body(request.forms_tried[-1], request.question, request.limit)
+        silence, sent_at = silence_seconds(self._connection.endpoint, self._settings, server.dialect), now()
+        most_characters = self._settings.max_output_tokens * _MOST_CHARACTERS_PER_TOKEN
+        response = await self._connection.transport.chat(body, silence, most_characters)
+        request.usage = self._tariff.usage_in(response, sent_at)
+        self._learn_from(response, request.usage)
+        require_uncut(server, request.prompt_tokens, response, request.usage)
+        reply = answer_in(response, request.question)
+        if response.was_streamed and request.usage.unknown_usage_requests:
+            self._habits.streamed_without_usage()
+        return reply
+
+    def _learn_from(self, response: Response, usage: Usage) -> None:
+        if usage.reasoning_tokens or response.thinking:
+            self._habits.thinks = True
+            if not self._habits.forms.wants_thinking():
+                self._connection.tell(notices.about_thinking(self._habits.forms), "thinking")
+
     def _react(self, request: _Request, fault: Fault, said: str) -> ModelError | None:
         kind, tried, question = fault.kind, request.forms_tried, request.question
         if kind in _WORTH_A_RETRY:
             return self._plan_retry(request, fault, said)
+        request.wait_seconds = 0
         if kind is Kind.REJECTED and (form := self._habits.after_rejection(tried, question, fault.said)):
-            request.forms_tried.append(form)
-            request.wait_seconds = 0
+            tried.append(form)
+            request.rejection = said
+            return None
+        if kind is Kind.THOUGHT_TOO_LONG:
+            self._habits.thinks = True
+        if kind in (Kind.CUT_OFF, Kind.THOUGHT_TOO_LONG) and self._habits.limit(tried[-1], question) > request.limit:
+            request.failures += 1  # The question's own limit left no room for thinking that nobody knew of.
             return None
         if kind is Kind.UNREADABLE:
             self._habits.unreadable(tried, question)
-        if kind is Kind.PROMPT_TOO_LONG and self._leaves_no_room(request.question, fault.said):
-            kind = Kind.LIMIT_TOO_HIGH
-        error = error_for(kind, said, self._connection.endpoint, self.name)
-        if kind is Kind.REJECTED and (name := self._habits.forms.blamed_extra(fault.said)):
-            error = Fatal(error.info.message, f"Remove {name} from extra_body, or mend its value.")
+        error = self._error(self._no_room(request, fault.said) or kind if kind is Kind.PROMPT_TOO_LONG else kind, said)
+        if kind is Kind.REJECTED and (name := self._habits.forms.blamed_setting(fault.said)):
+            place = "extra_body" if name in self._connection.endpoint.extra_body else "the model's settings"
+            error = Fatal(error.info.message, f"Remove {name} from {place}, or mend its value.")
         if isinstance(error, TooLong):
             error.written = fault.written
         if isinstance(error, Fatal):
@@ -186,19 +200,32 @@ class RemoteModel(Model):
         return error
 
     def _plan_retry(self, request: _Request, fault: Fault, said: str) -> ModelError | None:
-        request.failures += 1
+        is_limited = fault.kind is Kind.RATE_LIMIT
         if (asked := fault.wait_seconds or 0) > LONGEST_WAIT_SECONDS:
-            said = f"it asks to wait {asked / 60:,.0f} minutes; {said}"
+            return self._error(fault.kind, f"it asks to wait {asked / 60:,.0f} minutes; {said}")
+        request.times_limited += is_limited
+        # The flex tier turns requests away, unbilled, until it has capacity to spare. That is no failure.
+        if is_limited and self._settings.service_tier == "flex" and request.waited_for_capacity < FLEX_SECONDS:
+            request.wait_seconds = backoff(FLEX_RETRY, request.times_limited, asked)
+            request.waited_for_capacity += request.wait_seconds
         else:
+            request.failures += 1
             request.wait_seconds = backoff(self._retry, request.failures, asked)
-            if fault.kind is Kind.RATE_LIMIT:
-                request.times_limited += 1
-                self._limiter.rate_limited(request.wait_seconds, request.times_limited)
-            if request.failures <= self._retry.max_retries:
-                return None
-        return error_for(fault.kind, said, self._connection.endpoint, self.name)
+        if is_limited:
+            self._limiter.rate_limited(request.wait_seconds, request.times_limited)
+        if request.failures <= self._retry.max_retries:
+            return None
+        return self._error(Kind.NO_CAPACITY if is_limited and request.waited_for_capacity else fault.kind, said)
 
-    def _leaves_no_room(self, question: Question, said: str) -> bool:
-        """Then fewer lines would not help, and every line of the game would be set aside in turn."""
+    def _no_room(self, request: _Request, said: str) -> Kind | None:
+        """Set if fewer lines would not help, so that every line of the game would be set aside in turn."""
+        fixed = estimate_tokens(request.question.system)
+        if context := self._habits.forms.server.context_tokens:
+            return Kind.CONTEXT_TOO_SMALL if fixed >= 0.9 * context else None
         size = _CONTEXT_SIZE.search(said)
-        return bool(size) and int(size[1]) <= self._settings.max_output_tokens + estimate_tokens(question.system)
+        is_configured = request.limit == self._settings.max_output_tokens
+        return Kind.LIMIT_TOO_HIGH if size and is_configured and int(size[1]) <= request.limit + fixed else None
+
+    def _error(self, kind: Kind, said: str) -> ModelError:
+        connection, dialect = self._connection, self._habits.forms.server.dialect
+        return error_for(kind, said, connection.endpoint, self.name, dialect, has_key=connection.transport.has_key)

@@ -1,4 +1,4 @@
-"""How long to wait before trying again."""
+"""How long to wait: for a reply, and before trying again."""
 
 import random
 import re
@@ -7,16 +7,31 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
+from rentl_core.llm.dialects import Dialect
 from rentl_core.llm.loose import amount
+from rentl_schemas.config.endpoints import EndpointConfig, ModelConfig
 from rentl_schemas.config.pipeline import RetryConfig
 
 LONGEST_WAIT_SECONDS = 300
 """An endpoint that asks for more counts as unavailable."""
 
+FLEX_SECONDS = 900
+FLEX_RETRY = RetryConfig(backoff_s=5.0, max_backoff_s=120.0)
+# On a processor, loading a model and reading a prompt can take minutes.
+_LOCAL_SILENCE_SECONDS = 600
+
 _UNIT_SECONDS = {"ms": 0.001, "mil": 0.001, "s": 1, "sec": 1, "m": 60, "min": 60, "h": 3600, "hou": 3600}
 _SPAN = r"(\d{1,9}(?:\.\d+)?) ?(milliseconds?|seconds?|minutes?|hours?|ms|s|m|h)(?![a-z])"
 _WAIT_IN_BODY = re.compile(rf'(?:retryDelay\\?": ?\\?"|(?:try again|retry) (?:in|after) )((?:{_SPAN} ?)+)', re.I)
 _A_TIME_NOT_A_SPAN = 1e9
+
+
+def silence_seconds(endpoint: EndpointConfig, settings: ModelConfig, dialect: Dialect) -> float:
+    if "timeout_s" in endpoint.model_fields_set:
+        return endpoint.timeout_s
+    if settings.service_tier == "flex":
+        return FLEX_SECONDS
+    return _LOCAL_SILENCE_SECONDS if dialect.is_local else endpoint.timeout_s
 
 
 def backoff(retry: RetryConfig, failures: int, asked_seconds: float | None) -> float:

@@ -34,7 +34,7 @@ PRESETS = (
     Preset(
         name="openrouter", label="OpenRouter", base_url="https://openrouter.ai/api/v1", model_id="qwen/qwen3-30b-a3b"
     ),
-    Preset(name="openai", label="OpenAI", base_url="https://api.openai.com/v1", model_id="gpt-5-nano"),
+    Preset(name="openai", label="OpenAI", base_url="https://api.openai.com/v1", model_id="gpt-6-luna"),
     Preset(name="local", label="Ollama on this computer", base_url="http://localhost:11434/v1", needs_key=False),
     Preset(name="custom", label="Another OpenAI-compatible server"),
     Preset(

@@ -75,12 +75,14 @@ class EndpointConfig(Settings):
     """A variable that, where it is set, replaces `base_url`: each worker can then use its own server."""
     api_key_env: Variable | None = None
     """The variable, in the environment or `.env`, that holds the key. Leave it out for a server without keys."""
+    api_key_required: bool = True
+    """If false, requests go without a key while that variable is empty or not set."""
     api_key_block: Text | None = None
     """The name of a Prefect Secret block, read when the variable is not set."""
     timeout_s: float = Field(default=180, gt=0)
-    """The deadline for one whole request."""
+    """How long a model may write nothing. Unless set, a local server gets 600 and the flex tier 900."""
     max_parallel_requests: int | None = Field(default=None, ge=1)
-    """This endpoint's own limit, in place of the one in `[concurrency]`."""
+    """This endpoint's own limit, in place of the one in `[concurrency]` and the slots that a local server reports."""
     requests_per_minute: int | None = Field(default=None, ge=1)
     """Stay under the provider's rate limit instead of running into it."""
     tokens_per_minute: int | None = Field(default=None, ge=1)
@@ -92,7 +94,7 @@ class EndpointConfig(Settings):
     token_limit_name: Literal["auto", "max_tokens", "max_completion_tokens"] = "auto"
     """What this server calls the limit on a reply's length."""
     extra_body: dict[str, JsonValue] = {}
-    """Further fields for every request, such as a switch that turns thinking off."""
+    """Further fields for every request, such as `top_k`."""
     openrouter_provider: OpenRouterRouting | None = None
     """Which of OpenRouter's providers may answer."""
 
@@ -131,13 +133,15 @@ class ModelConfig(Settings):
     endpoint_ref: Text | None = None
     """The `provider_name` of its endpoint, if not the default one."""
     temperature: float = Field(default=0.2, ge=0, le=2)
-    """Lower is more literal and more repeatable."""
+    """Lower is more literal and more repeatable. Unless set, it is sent only to a local server."""
     top_p: float = Field(default=1.0, ge=0, le=1)
-    """Sent as it is."""
+    """Sent only if set."""
     max_output_tokens: int = Field(default=4096, ge=1)
     """The limit on one reply, reasoning included."""
-    reasoning_effort: Literal["none", "minimal", "low", "medium", "high"] | None = None
-    """For models that reason before they answer."""
+    reasoning_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = None
+    """How much the model thinks before it answers. Unless set, thinking is turned off where rentl knows how."""
+    service_tier: Literal["default", "flex", "priority"] | None = None
+    """`flex` is slower and costs about half, where the provider has it."""
     presence_penalty: float = Field(default=0, ge=-2, le=2)
     """Sent unless it is 0."""
     frequency_penalty: float = Field(default=0, ge=-2, le=2)
@@ -146,3 +150,7 @@ class ModelConfig(Settings):
     """US dollars per million prompt tokens. Without both prices, a bundled price list is consulted."""
     output_cost_per_mtok: float | None = Field(default=None, ge=0)
     """US dollars per million reply tokens."""
+    cache_read_cost_per_mtok: float | None = Field(default=None, ge=0)
+    """With those two: the price of prompt tokens read from the provider's cache, if it differs."""
+    cache_write_cost_per_mtok: float | None = Field(default=None, ge=0)
+    """Likewise for those written to it."""

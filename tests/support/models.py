@@ -7,7 +7,7 @@ from rentl_core.llm.base import Question
 from rentl_core.llm.pool import ModelPool
 from rentl_schemas.config import Config
 from rentl_schemas.config.endpoints import EndpointConfig, ModelConfig
-from rentl_schemas.config.pipeline import RetryConfig
+from rentl_schemas.config.pipeline import ConcurrencyConfig, RetryConfig
 from rentl_schemas.usage import Usage
 
 KEY = "hunter2-not-shaped-like-a-key"
@@ -34,7 +34,7 @@ class Ledger:
     """A meter and a mode memory that keep all they are told."""
 
     def __init__(self):
-        self.reserved, self.attempts, self.modes = [], [], {}
+        self.reserved, self.attempts, self.modes, self.notices = [], [], {}, []
 
     @property
     def usage(self):
@@ -74,12 +74,15 @@ class Client:
 
 
 @asynccontextmanager
-async def client_of(url, *, model=None, retry=None, environment=None, ledger=None, share=1, **endpoint):
+async def client_of(
+    url, *, model=None, retry=None, environment=None, ledger=None, share=1, concurrency=None, **endpoint
+):
     """Further keywords are settings of the endpoint."""
     settings = EndpointConfig(**{"provider_name": "local", "base_url": url, "api_key_env": "GAME_KEY", **endpoint})
     ledger = ledger or Ledger()
     variables = {"GAME_KEY": KEY} if environment is None else environment
-    pool = ModelPool(Config.model_construct(endpoint=settings), variables, ledger, share=share)
+    config = Config.model_construct(endpoint=settings, concurrency=ConcurrencyConfig(**concurrency or {}))
+    pool = ModelPool(config, variables, ledger, share=share, notify=ledger.notices.append)
     try:
         yield Client(pool, ledger, model or {}, RetryConfig(**{"backoff_s": 0.001, **(retry or {})}))
     finally:

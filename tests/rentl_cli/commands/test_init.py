@@ -45,7 +45,7 @@ def init(folder, *arguments, answers=None):
     ("endpoint", "url", "model"),
     [
         ([""], "https://openrouter.ai/api/v1", "qwen/qwen3-30b-a3b"),
-        (["2"], "https://api.openai.com/v1", "gpt-5-nano"),
+        (["2"], "https://api.openai.com/v1", "gpt-6-luna"),
         (["3", "gemma"], "http://localhost:11434/v1", "gemma"),
         (["4", "http://endpoint.invalid", "tiny"], "http://endpoint.invalid/v1", "tiny"),
     ],

@@ -80,7 +80,7 @@ async def test_a_configured_mode_is_the_only_one_tried(endpoint):
 )
 async def test_a_mode_may_be_rejected_in_any_words(endpoint, reply):
     rejecting(endpoint, reply, lambda request: request.mode == "json_schema")
-    async with client_of(endpoint.url, retry={"max_retries": 0}) as client:
+    async with client_of(endpoint.url, retry={"max_retries": 0}, model={"temperature": 0.2}) as client:
         assert await client.ask("Hi") == ["de Hi"]
     assert (endpoint.asked[-1].mode, endpoint.requests[-1]["temperature"]) == ("tool", 0.2)
 
@@ -121,19 +121,23 @@ async def test_a_reasoning_model_gets_only_the_parameters_it_takes(endpoint):
     endpoint.rewrite = lambda data, request: next(
         (error(400, words) for name, words in complaints.items() if name in request.body), None
     )
-    async with client_of(endpoint.url, retry={"max_retries": 0}, model={"reasoning_effort": "low"}) as client:
+    settings = {"reasoning_effort": "low", "temperature": 0.2, "top_p": 1.0}
+    async with client_of(endpoint.url, retry={"max_retries": 0}, model=settings) as client:
         await client.ask()
         endpoint.take()
         await client.ask()
     (body,) = endpoint.requests
     assert (body["max_completion_tokens"], body["reasoning_effort"], body["top_p"]) == (4096, "low", 1)
     assert body["response_format"]["type"] == "json_schema"
+    (notice,) = client.ledger.notices
+    assert (notice.level, notice.message[:56]) == ("warn", "simulated rejects temperature, so requests go without it")
+    assert [attempt.error for attempt in client.ledger.attempts] == [None] * 4
 
 
 async def test_a_parameter_that_is_rejected_without_being_named_does_not_cost_the_schema(endpoint):
     unnamed = error(404, "No endpoints found that can handle the requested parameters.")
     rejecting(endpoint, unnamed, lambda request: "temperature" in request.body)
-    async with client_of(endpoint.url) as client:
+    async with client_of(endpoint.url, model={"temperature": 0.2}) as client:
         await client.ask()
     assert modes_sent(endpoint) == ["json_schema", "json_schema"]
 
@@ -149,7 +153,8 @@ async def test_the_settings_reach_the_endpoint(endpoint):
         "model": "simulated",
         "max_completion_tokens": 99,
         "temperature": 0,
-        "top_p": 1,
+        "stream": True,
+        "stream_options": {"include_usage": True},
         "frequency_penalty": 0.5,
         "thinking": {"type": "disabled"},
     }
@@ -166,7 +171,7 @@ async def test_a_rejected_extra_field_is_named(endpoint):
 def test_openrouter_gets_its_routing_and_openai_its_own_name_for_the_limit():
     def body(url, **options):
         forms = Forms(ModelConfig(model_id="a/b"), EndpointConfig(provider_name="any", base_url=url, **options))
-        return json.loads(forms.body(forms.first(None), question()))
+        return json.loads(forms.body(forms.first(None), question(), 99))
 
     routed = body("https://openrouter.ai/api/v1", openrouter_provider=OpenRouterRouting(sort="price"))
     assert routed["provider"] == {"require_parameters": True, "sort": "price"}

@@ -27,6 +27,8 @@ async def until_asked(endpoint):
     [
         error(429, "You exceeded your current quota, please check your plan and billing details."),
         error(402, "Too much in flight.", headers={"Retry-After": "0"}),
+        error(402, "Too much at once.", "in_flight_budget_exhausted"),
+        Reply({"error": {"message": "No endpoints found", "availability": {"retryable": True}}}, 404),
         error(500, "Oops"),
         error(503, "Loading model"),
         error(502, "The moderation service is down."),
@@ -85,6 +87,7 @@ async def test_one_request_in_five_may_fail_without_losing_an_answer(endpoint):
     [
         error(429, "Later.", headers={"Retry-After": "7200"}),
         Reply([{"error": {"code": 429, "details": [{"quotaId": "GenerateRequestsPerDayPerProject"}]}}], 429),
+        Reply({"error": {"details": [{"quotaId": "GenerateRequestsPerDay"}, {"retryDelay": "9s"}]}}, 429),
     ],
 )
 async def test_a_wait_of_hours_is_not_sat_out(endpoint, reply):
@@ -93,23 +96,6 @@ async def test_a_wait_of_hours_is_not_sat_out(endpoint, reply):
         with pytest.raises(Unavailable, match=r"120 minutes|daily limit"):
             await client.ask()
     assert len(endpoint.requests) == 1
-
-
-async def test_the_deadline_holds_while_a_server_sends_blank_lines():
-    async def dawdle(reader, writer):
-        await reader.read(1)
-        writer.write(b"HTTP/1.1 200 OK\r\nContent-Length: 99999\r\n\r\n")
-        while not (writer.is_closing() or reader.at_eof()):
-            writer.write(b"\n")
-            await asyncio.sleep(0.01)
-        writer.close()
-
-    async with await asyncio.start_server(dawdle, "127.0.0.1", 0) as server:
-        url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}"
-        async with client_of(url, timeout_s=0.2, retry={"max_retries": 0}) as client:
-            with pytest.raises(Unavailable, match="timeout_s"):
-                await client.ask()
-    assert client.ledger.usage.tokens_text == "unknown"
 
 
 @pytest.mark.parametrize(
@@ -122,6 +108,13 @@ async def test_the_deadline_holds_while_a_server_sends_blank_lines():
         (error(402, "Insufficient Balance"), "no credit"),
         (error(429, "You exceeded your quota.", "insufficient_quota"), "no credit"),
         (error(400, "Your credit balance is too low."), "no credit"),
+        (error(429, "Your prepayment credits are depleted.", "RESOURCE_EXHAUSTED"), "no credit"),
+        (error(429, "No.", "credit_balance_exhausted"), "no credit"),
+        (error(429, "No.", "project_spend_limit_exceeded"), "spending limit"),
+        (error(400, "You have reached your specified workspace API usage limits."), "spending limit"),
+        (Reply({"error": {"details": {"error_code": "enforced_spend_limit_reached"}}}, 429), "spending limit"),
+        (error(403, "Workspace budget exceeded (guardrail)."), "spending limit"),
+        (error(403, "Key limit exceeded"), "spending limit"),
         (Reply("404 page not found", 404), "base_url"),
         (Reply("", 308, {"Location": "/elsewhere"}), "/elsewhere"),
     ],
@@ -157,6 +150,43 @@ async def test_a_model_that_cannot_work_stops_only_itself(endpoint, reply):
                 await client.ask(model_id="gone")
         assert await client.ask("Hi") == ["de Hi"]
     assert len(endpoint.requests) == 2
+
+
+@pytest.mark.parametrize(
+    ("reply", "remedy"),
+    [
+        (error(404, "No endpoints available matching your guardrail restrictions and data policy."), "privacy"),
+        (error(404, "No endpoints for this model match your data policy"), "privacy"),
+        (Reply({"error": {"message": "No.", "availability": {"code": "constraint_filtered"}}}, 404), "privacy"),
+        (Reply({"error": {"message": "No.", "availability": {"code": "model_deprecated"}}}, 404), "gpt-6-luna"),
+        (error(403, "Country not supported", "unsupported_country_region_territory"), "may not use"),
+        (error(404, "Your organization must be verified to use the model."), "may not use"),
+    ],
+)
+async def test_a_setting_of_the_account_is_no_refusal_and_has_its_own_remedy(endpoint, reply, remedy):
+    endpoint.rewrite = lambda data, request: reply
+    async with client_of(endpoint.url, max_parallel_requests=2) as client:
+        errors = await outcomes(*(client.ask(model_id="gpt-5-nano") for _ in range(20)))
+    assert len(endpoint.requests) <= 2
+    assert {(type(each), remedy in str(each)) for each in errors} == {(Fatal, True)}
+
+
+async def test_a_limit_that_is_reported_as_an_error_is_a_cut_off_that_may_have_been_billed(endpoint):
+    endpoint.script(error(400, "Could not finish the message because max_tokens or model output limit was reached."))
+    async with client_of(endpoint.url) as client:
+        with pytest.raises(TooLong, match="cut off"):
+            await client.ask()
+    assert (len(endpoint.requests), client.ledger.usage.tokens_text) == (1, "unknown")
+
+
+async def test_a_key_that_is_not_required_is_sent_once_it_is_there(endpoint):
+    endpoint.key = KEY
+    for environment in ({}, {"GAME_KEY": ""}):
+        async with client_of(endpoint.url, api_key_required=False, environment=environment) as client:
+            with pytest.raises(Fatal, match=r"a request without a key.*Put a valid key in GAME_KEY"):
+                await client.ask()
+    async with client_of(endpoint.url, api_key_required=False) as client:
+        assert await client.ask("Hi") == ["de Hi"]
 
 
 async def test_a_rejected_key_ends_waits_for_a_retry_and_for_a_slot_at_once(endpoint):
@@ -265,5 +295,5 @@ async def test_a_proxy_setting_that_cannot_be_used_is_a_config_error(monkeypatch
 
 
 def test_the_pool_is_quick_to_import():
-    code = "import sys, rentl_core.llm.pool; sys.exit(bool({'openai', 'genai_prices'} & set(sys.modules)))"
+    code = "import sys, rentl_core.llm.pool; sys.exit(bool({'httpx2', 'genai_prices'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -9,8 +9,10 @@ from rentl_core.llm.billing import Tariff
 from rentl_core.llm.extraction import extract
 from rentl_core.llm.faults import Fault, Kind
 from rentl_core.llm.replies import Response, answer_in
+from rentl_schemas.config.endpoints import EndpointConfig, ModelConfig
 from tests.support.models import question
 
+UNPRICED = Tariff(ModelConfig(model_id="any"), EndpointConfig(provider_name="any", base_url="http://localhost"))
 ITEM = '{"id":1,"text":"Hallo"}'
 GOOD = f'{{"translations":[{ITEM}]}}'
 EXAMPLE = '{"translations":[{"id":1,"text":"..."}]}'
@@ -69,7 +71,7 @@ def test_no_part_of_a_cut_off_reply_is_ever_used(text, wrapping):
     ("text", "kind"),
     [
         (GOOD[:-1], Kind.CUT_OFF),
-        (f"<think>It could be {GOOD}", Kind.CUT_OFF),
+        (f"<think>It could be {GOOD}", Kind.THOUGHT_TOO_LONG),
         ("Waaa" + "ah" * 2000, Kind.CUT_OFF),
         ("I’m sorry, but I can’t assist with that.", Kind.REFUSED),
         ("<think>No.</think>I am unable to translate this content.", Kind.REFUSED),
@@ -115,6 +117,6 @@ documents = st.recursive(
 def test_no_reply_causes_anything_but_a_fault(status, part, header):
     for document in (part, {"choices": [{"message": part}], "usage": part}, {"error": part}):
         response = Response(status, {"retry-after": header}, json.dumps(document).encode())
-        assert Tariff(None, is_configured=False).usage_in(response).request_count == 1
+        assert UNPRICED.usage_in(response).request_count == 1
         with suppress(Fault):
             assert isinstance(answer_in(response, question())["translations"], list)
