@@ -46,6 +46,7 @@ async def read_script(project: Project) -> Ingested:
     """Raises `IngestError` with every problem at once."""
     reader = await asyncio.to_thread(format_of, project)
     try:
+        await asyncio.to_thread(reader.look_around, project.input_path, project.workspace)
         paths = await asyncio.to_thread(_input_files, project, reader)
         files: list[SourceFile] = []
         for name, path in paths:

@@ -103,6 +103,9 @@ class Format(ABC):
         """Whether lines that repeat word for word in one mouth are sent to a model once."""
         return False
 
+    def look_around(self, input_path: Path, workspace: Path) -> None:  # noqa: B027 (optional hook)
+        """Called before `claims` and `read`, to take in the game's settings that lie near the script. It may block."""
+
     def claims(self, name: str) -> bool:
         """Whether a file of the input folder is one to read."""
         return name.lower().endswith(self.suffixes)

@@ -23,12 +23,17 @@ def uses_spaces(language: str) -> bool:
     return _script(language) not in ("Jpan", "Hans", "Hant", "Thai", "Laoo", "Khmr", "Mymr")
 
 
+def is_chinese_or_japanese(language: str) -> bool:
+    return _script(language) in ("Jpan", "Hans", "Hant")
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether it has a character of a script that is written without spaces."""
+    return _UNSPACED.search(text) is not None
+
+
 def uses_latin(language: str) -> bool:
     return _script(language) == "Latn"
-
-
-def uses_ruby(language: str) -> bool:
-    return _script(language) in ("Jpan", "Hans", "Hant")
 
 
 def holds_prose(code: str, language: str) -> bool:
@@ -45,4 +50,4 @@ def joiner(before: str, after: str) -> str:
     if not before or not after or before[-1].isspace() or after[0].isspace():
         return ""
     # Punctuation such as an ellipsis belongs to no script, so the nearest letters have a say too.
-    return "" if _UNSPACED.search(before[-3:] + after[:3]) else " "
+    return "" if is_unspaced(before[-3:] + after[:3]) else " "

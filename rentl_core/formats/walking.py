@@ -151,20 +151,22 @@ class WalkingFormat(Format):
 
     def write(self, files: Sequence[SourceFile], language: str, translations: Mapping[str, str]) -> Written:
         walk = self._walk(files, language, translations)
-        encoding = self.settings.output_encoding
-        written = {
-            document.name: document.decoded.encode(splice(document.text, document.replacements), encoding)
-            for document in walk.documents
-        }
+        written = {document.name: self.encoded(document) for document in walk.documents}
         return Written(
             [SourceFile(file.name, written.get(file.name, file.data)) for file in files], list(walk.unwritten.values())
         )
+
+    def decoded(self, file: SourceFile) -> Decoded:
+        return decode(file.data, file.name, encoding=self.settings.encoding, language=self.source_language)
+
+    def encoded(self, document: Document) -> bytes:
+        return document.decoded.encode(splice(document.text, document.replacements), self.settings.output_encoding)
 
     def _walk(self, files: Sequence[SourceFile], language: str | None, translations: Mapping[str, str]) -> Walk:
         walk = Walk(language, translations, keeps_speakers=self.settings.speaker_names == "keep")
         for file in files:
             try:
-                decoded = decode(file.data, file.name, encoding=self.settings.encoding, language=self.source_language)
+                decoded = self.decoded(file)
             except BadFile as error:
                 walk.problems.append(error.problem)
             else:

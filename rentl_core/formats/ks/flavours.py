@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import ClassVar, Literal
 
 from rentl_core.formats.walking import one_row
@@ -16,7 +16,8 @@ _TYRANO_SIGNS = re.compile(
 )
 _KAG_SIGNS = re.compile(r"^(?:\*[^|\r\n]*\||[@\[]?【)|\]\\\r?$", re.MULTILINE)
 _SCRIPT = re.compile(r"[\[@]iscript.*?(?:endscript|\Z)", re.DOTALL)
-_NO_BREAK_SPACE = "\u00a0"
+_COULD_BE_MARKUP = re.compile(r"\\[^\[\\]?|\[")
+NO_BREAK_SPACE = "\u00a0"
 
 
 def recognise(texts: Iterable[str]) -> Literal["kag", "tyrano"]:
@@ -53,22 +54,29 @@ class Flavour(ABC):
         known = {token.text for token in markup.scan(source)}
         # A source with a backslash that escapes nothing in particular may keep it.
         known.update(re.findall(r"\\[^\[\\]", source))
+
+        def as_text(found: re.Match[str]) -> str:
+            return found[0] if found[0] in known else self.literal(found[0][0]) + found[0][1:]
+
         parts: list[str] = []
         for piece in pieces(translation, markup.scan(translation)):
-            if not isinstance(piece, str) and piece.role is Role.DROPPABLE:
+            if isinstance(piece, str):
+                parts.append(_COULD_BE_MARKUP.sub(as_text, piece))
+            elif piece.role is Role.DROPPABLE:
                 parts.append(piece.text if keeps_ruby else "")
-            elif not isinstance(piece, str) and (piece.text in known or piece.role in (Role.LITERAL, Role.BREAK)):
+            elif piece.text in known or piece.role is Role.BREAK:
                 parts.append(piece.text)
+            elif piece.role is Role.LITERAL:
+                parts.append(self.literal(markup.plain(piece.text)))
             else:
-                text = piece if isinstance(piece, str) else piece.text
-                parts.append(
-                    re.sub(
-                        r"\\[^\[\\]?|\[",
-                        lambda found: found[0] if found[0] in known else _escaped(found[0], markup.escapes),
-                        text,
-                    )
-                )
-        return re.sub(r"\r\n?|\n", "[r]", "".join(parts))
+                parts.append(_COULD_BE_MARKUP.sub(as_text, piece.text))
+        # A full-width bracket gets a partner of its own kind.
+        paired = re.sub(r"(［[^\[\]［］]*)(?<!\\)\]", r"\1］", "".join(parts)) if "［" not in source else "".join(parts)
+        return re.sub(r"\r\n?|\n", "[r]", paired)
+
+    def literal(self, character: str) -> str:
+        """How to write a character that could be read as markup."""
+        return markup_for(self.name).escapes.get(character, character)
 
     @abstractmethod
     def in_row(self, prose: str, *, starts_row: bool) -> str:
@@ -107,33 +115,40 @@ class Tyrano(Flavour):
     attribute = re.compile(r"""([^\s=]++)(?:\s*+=\s*+("[^"]*+"|'[^']*+'|`[^`]*+`|\S++))?""")
     trimmed = None
 
+    def __init__(self, *, has_escapes: bool) -> None:
+        self._has_escapes = has_escapes
+
+    def literal(self, character: str) -> str:
+        """An older parser shows the backslash of an escape. Full-width characters are safe in every version."""
+        return "\\" + character if self._has_escapes else full_width(character, "[]\\;*@#_/")
+
     def in_row(self, prose: str, *, starts_row: bool) -> str:
         if starts_row and prose[:1].isspace():
             return "_" + prose
-        return "\\" + prose if starts_row and prose.startswith((";", "*", "@", "#", "_", "/*")) else prose
+        is_command = starts_row and prose.startswith((";", "*", "@", "#", "_", "/*"))
+        return self.literal(prose[0]) + prose[1:] if is_command else prose
 
     def unquote(self, spelling: str) -> str:
         return (spelling[1:-1] if _quote_of(spelling, "\"'`") else spelling).replace("&nbsp;", " ")
 
     def quote(self, value: str, spelling: str) -> str:
-        value = not_evaluated(self.as_html(one_row(value), spelling, "<\\[]"))
+        value = not_evaluated(as_html(one_row(value), spelling, "<\\[]"))
         own = _quote_of(spelling, "\"'`") or '"'
         quote = next((quote for quote in (own, '"', "'") if quote not in value), own)
         # Up to version 5.14 the parser takes every space out of a value. A source that has some shows a later one.
         if " " not in spelling:
-            value = value.replace(" ", "&nbsp;" if "&nbsp;" in spelling else _NO_BREAK_SPACE)
+            value = value.replace(" ", "&nbsp;" if "&nbsp;" in spelling else NO_BREAK_SPACE)
         return quote + full_width(value, quote) + quote
 
-    def as_html(self, text: str, source: str, unsafe: str) -> str:
-        """Names and attributes are put into the page as HTML. Only the source's own tags may act as such."""
-        return "".join(
-            part if index % 2 and part in source else full_width(part, unsafe)
-            for index, part in enumerate(re.split(r"(<[^<>]*>|\\.|\[[^\[\]]*\])", text))
-        )
 
-
-def _escaped(text: str, escapes: Mapping[str, str]) -> str:
-    return escapes.get(text[0], text[0]) + text[1:]
+def as_html(text: str, source: str, unsafe: str) -> str:
+    """Tyrano puts names and attributes into the page as HTML. Only what the source has may stay as it is."""
+    parts = re.split(r"(<[^<>]*>|<(?![A-Za-z/!?])|\\.|\[[^\[\]]*\])", text)
+    if re.sub(r"[^\[\]]", "", text) == re.sub(r"[^\[\]]", "", source):
+        unsafe = unsafe.replace("[]", "")
+    return "".join(
+        part if index % 2 and part in source else full_width(part, unsafe) for index, part in enumerate(parts)
+    )
 
 
 def _quote_of(spelling: str, quotes: str) -> str | None:

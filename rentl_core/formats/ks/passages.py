@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from rentl_core.formats.ks.flavours import Tyrano
 from rentl_core.formats.ks.game import Game
@@ -53,6 +54,12 @@ class Passage:
     def runs_on(self) -> bool:
         """Whether the player sees it straight after the passage before, with no break or space between."""
         return all(_is_unseen(piece) for piece in self.gap)
+
+    @property
+    def heading(self) -> str:
+        """A speaker's name before it in its row, which plain KAG prints there."""
+        row = takewhile(lambda piece: piece.kind is not Kind.ROW_END, reversed(self.gap))
+        return "".join(piece.text for piece in row if piece.kind in (Kind.SPEAKER, Kind.MARK))
 
     @property
     def shares_page(self) -> bool:

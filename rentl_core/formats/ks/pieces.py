@@ -9,7 +9,12 @@ from rentl_core.formats.ks.flavours import Flavour, Tyrano
 
 _ROW = re.compile(r"([^\r\n]*+)(?:\r\n?|\n|\Z)")
 _TAG_NAME = re.compile(r"[\[@]\s*([^\s\]]*)")
-_CODE_ENDS = {"iscript": "endscript", "html": "endhtml"}
+_CODE_ENDS = {
+    # Not in a comment, and not straight before the quote that ends a string.
+    start: re.compile(rf"""(?!//|;)(?:@\s*{end}.*|.*?\[\s*{end}[^\]]*+\](?!["'`]))""")
+    for start, end in (("iscript", "endscript"), ("html", "endhtml"))
+}
+_LOOKS_LIKE_CODE = re.compile(r"""[;{}]\s*(?://.*)?$|^//|^[A-Za-z_$][\w.$\[\]'" ]*(?:[-+]?=|\()""", re.ASCII)
 
 
 class Kind(Enum):
@@ -66,15 +71,22 @@ class _Cutter:
         self._flavour, self._speaker_patterns = flavour, speaker_patterns
         self._is_tyrano = isinstance(flavour, Tyrano)
         self._in_comment = False
-        self._code_end: str | None = None
+        self._code_end: re.Pattern[str] | None = None
+        self._parses_code = False
+        """Tyrano's parser takes any row that holds "endscript" for the end, and reads the rest as scenario."""
 
     def cut(self, whole: str, offset: int) -> list[Piece]:
         row = whole.lstrip(self._flavour.trimmed)
         start = offset + len(whole) - len(row)
         row = row.rstrip() if self._is_tyrano else row
         if self._code_end:
-            self._code_end = None if self._code_end in row else self._code_end
-            return [Piece(Kind.CODE, start, row)]
+            if end := self._code_end.match(row):
+                self._code_end, self._parses_code = None, False
+                after = self._text_row(row[end.end() :], start + end.end()) if row[end.end() :].strip() else []
+                return [Piece(Kind.CODE, start, end[0]), *self._row_of(after, start, row)]
+            if not self._parses_code or _LOOKS_LIKE_CODE.search(row):
+                self._parses_code |= self._is_tyrano and "endscript" in row
+                return [Piece(Kind.CODE, start, row)]
         if self._in_comment or (self._is_tyrano and row == "/*"):
             self._in_comment = row != "*/"
             return [Piece(Kind.COMMENT, start, row)]
@@ -87,6 +99,9 @@ class _Cutter:
         pieces = [self._tag(Kind.COMMAND, start, row)] if row[0] == "@" else self._text_row(row, start)
         if found and found["name"]:
             pieces = [part for piece in pieces for part in _with_speaker(piece, found, start)]
+        return self._row_of(pieces, start, row)
+
+    def _row_of(self, pieces: Sequence[Piece], start: int, row: str) -> list[Piece]:
         trimmed = [part for piece in pieces for part in _without_edges(piece)]
         if trimmed and trimmed[0].start == start:
             trimmed[0].starts_row = True
@@ -98,7 +113,7 @@ class _Cutter:
         end = len(row) - int(not self._is_tyrano and row[-1] == "\\")
         pieces: list[Piece] = []
         while position < end:
-            if self._code_end:
+            if self._code_end and not self._parses_code:
                 return [*pieces, *self.cut(row[position:], start + position)]
             match = self._flavour.tag_or_text.match(row, position, end)
             if match is None:
@@ -111,8 +126,8 @@ class _Cutter:
     def _tag(self, kind: Kind, start: int, text: str) -> Piece:
         named = _TAG_NAME.match(text)
         name, name_end = (named[1].lower(), named.end()) if named else ("", 1)
-        if name == "iscript" or self._is_tyrano:
-            self._code_end = _CODE_ENDS.get(name)
+        if name == "iscript" or (name == "html" and self._is_tyrano):
+            self._code_end, self._parses_code = _CODE_ENDS[name], False
         found = self._flavour.attribute.finditer(text, name_end, len(text) - (kind is Kind.TAG))
         attributes = [Attribute(match[1].lower(), start + match.start(2), match[2]) for match in found if match[2]]
         return Piece(kind, start, text, tag=name, attributes=attributes)

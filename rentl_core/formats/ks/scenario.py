@@ -4,18 +4,24 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from rentl_core.formats.ks.flavours import Tyrano, full_width, not_evaluated
+from rentl_core.files.splicing import splice
+from rentl_core.formats.ks.flavours import NO_BREAK_SPACE, Tyrano, as_html, full_width, not_evaluated
 from rentl_core.formats.ks.game import Game
+from rentl_core.formats.ks.names import Names
 from rentl_core.formats.ks.passages import Passage, passages
 from rentl_core.formats.ks.pieces import Attribute, Kind, Piece
-from rentl_core.formats.prose import holds_prose, uses_ruby, uses_spaces
+from rentl_core.formats.ks.window import KagWrapper
+from rentl_core.formats.prose import holds_prose, is_chinese_or_japanese, uses_spaces
 from rentl_core.formats.walking import Document, one_row
 from rentl_core.markup.base import markup_for
 from rentl_schemas.lines import LineKind
 
 _CHOICE_TAG = re.compile(r"glink|sel.*|.*choice.*")
+_SPEECH_TAG = re.compile(r"talk|say|speak|name|serif|msg|mes")
 # Files, labels, ids and fonts are often named in the source language.
-_NAMING = re.compile(r"storage|target|name|face|.*graphic|.*img|.*se|file|folder|rule|layer|frame|label|text")
+_NAMING = re.compile(
+    r"storage|target|name|face|.*graphic|.*img|(?:click|enter|leave|.*_)?se|file|folder|rule|layer|frame|label|text"
+)
 _QUOTED = re.compile(r"""//.*|"([^"]*)"|'([^']*)'|>([^<>]+)<|^([^<>=;(){}/*]+)$""")
 _CLOSING = tuple(",.!?;:)]”’…")
 
@@ -29,6 +35,11 @@ class Scenario:
         self._counts: Counter[str] = Counter()
         self._speaker: str | None = None
         self._has_spoken = self._in_link = False
+        self._names = Names(game, document)
+        self._called: str | None = None
+        """The name that one of the game's own macros was given since the last passage."""
+        self._wrapper = KagWrapper(markup_for(game.flavour.name), frozenset(game.printing_tags))
+        self._column = 0
 
     def visit(self, pieces: Sequence[Piece]) -> None:
         previous, reached = None, 0
@@ -41,19 +52,43 @@ class Scenario:
             self._visit_piece(piece)
 
     def _visit_passage(self, passage: Passage, previous: Passage | None) -> None:
-        game, source = self._game, passage.text
         for piece in passage.pieces:
+            self._note_call(piece)
             self._report_attributes(piece, [])
+        renamed = [(piece, *found) for piece in passage.pieces if piece.tag and (found := self._names.in_tag(piece))]
+        translation = self._offer_passage(passage, previous)
+        self._column = self._column if passage.runs_on else self._wrapper.cells(passage.heading)
+        if translation is None:
+            for _, attribute, name in renamed:
+                self._replace_attribute(attribute, name)
+            self._advance(passage.text)
+            return
+        prose = self._prose(translation, passage, previous)
+        for tag, attribute, name in renamed:
+            at = attribute.start - tag.start
+            change = at, at + len(attribute.spelling), self._spelling(attribute, name)
+            prose = prose.replace(tag.text, splice(tag.text, [change]))
+        self._advance(prose)
+        starts_row = passage.pieces[0].starts_row
+        self._document.replace(passage.start, passage.end, self._flavour.in_row(prose, starts_row=starts_row))
+
+    def _offer_passage(self, passage: Passage, previous: Passage | None) -> str | None:
         # Tyrano's name stays until the next one. A KAG game names the speaker of each speech.
         speech_ended = previous and (not passage.shares_page or previous.text.endswith(("」", "』", "）")))
         if not self._is_tyrano and self._has_spoken and speech_ended:
             self._speaker = None
         self._has_spoken = True
         kind, speaker = (LineKind.CHOICE, None) if self._in_link else (LineKind.DIALOGUE, self._speaker)
-        translation = self._offer(passage.start, source, kind, speaker=speaker, markup=self._flavour.name)
-        if translation is None or game.language is None:
-            return
-        prose = self._flavour.prose(translation, source, keeps_ruby=uses_ruby(game.language))
+        # It is a guess, so it must not be the speaker: a line is paid for again when that changes.
+        context = f"Probably spoken by {self._called}." if self._called and not self._in_link else None
+        self._called = None
+        markup = self._flavour.name
+        return self._offer(passage.start, passage.text, kind, speaker=speaker, markup=markup, context=context)
+
+    def _prose(self, translation: str, passage: Passage, previous: Passage | None) -> str:
+        game = self._game
+        assert game.language is not None
+        prose = self._flavour.prose(translation, passage.text, keeps_ruby=is_chinese_or_japanese(game.language))
         needs_spaces = uses_spaces(game.language) and not uses_spaces(game.source_language)
         if previous and needs_spaces and passage.runs_on and not prose.startswith((*_CLOSING, " ")):
             # Tyrano trims the end of a row. In KAG the end of a row may be a break, after which a space would show.
@@ -61,8 +96,19 @@ class Scenario:
                 prose = " " + prose
             else:
                 self._document.replace(previous.end, previous.end, " ")
-        starts_row = passage.pieces[0].starts_row
-        self._document.replace(passage.start, passage.end, self._flavour.in_row(prose, starts_row=starts_row))
+                self._column += 1
+        if game.width is None or self._in_link:
+            return prose
+        return "[r]".join(self._wrapper.rows(prose, game.width, self._column))
+
+    def _advance(self, prose: str) -> None:
+        if self._game.width:
+            self._column = self._wrapper.column_after(prose, self._column) % (self._game.width + 1)
+
+    def _note_call(self, tag: Piece) -> None:
+        if argument := self._names.speaker_argument(tag):
+            is_shown = f"{tag.tag}.{argument[0].name}" in self._game.shown_arguments
+            self._called = argument[1] if is_shown or _SPEECH_TAG.search(tag.tag) else self._called
 
     def _visit_piece(self, piece: Piece) -> None:
         if piece.kind in (Kind.TAG, Kind.COMMAND):
@@ -72,7 +118,7 @@ class Scenario:
         elif piece.kind is Kind.NAME_ROW:
             name, colon, _ = piece.text[1:].partition(":")
             if (new := self._character(piece.start, name.strip(), has_face=bool(colon))) is not None:
-                safe = not_evaluated(full_width(Tyrano().as_html(new, name, "<"), ":"))
+                safe = not_evaluated(full_width(as_html(new, name, "<"), ":"))
                 self._document.replace(piece.start + 1, piece.start + 1 + len(name), safe)
         elif piece.kind is Kind.SPEAKER:
             self._visit_speaker(piece)
@@ -87,7 +133,7 @@ class Scenario:
         markup = markup_for(self._flavour.name)
         name = markup.plain(piece.text)
         self._set_speaker(name)
-        if (new := self._translated_name(piece.start, name)) is not None:
+        if (new := self._names.translated(piece.start, name)) is not None:
             text = full_width(new.strip("【】"), "/").translate(str.maketrans(dict(markup.escapes)))
             self._document.replace(piece.start, piece.end, self._flavour.in_row(text, starts_row=piece.starts_row))
 
@@ -121,18 +167,26 @@ class Scenario:
             if value.startswith(("&", "%")):
                 self._report_expression(attribute.start, value)
             elif (new := self._attribute(tag, attribute, value, is_speaker=attribute is naming)) is not None:
-                end = attribute.start + len(attribute.spelling)
-                spelling = self._flavour.quote(new, attribute.spelling)
-                # Legacy code pages have no no-break space.
-                narrow = self._document.encoding is not None
-                self._document.replace(attribute.start, end, spelling.replace("\u00a0", " ") if narrow else spelling)
+                self._replace_attribute(attribute, new)
+        self._note_call(tag)
+        if found := self._names.in_tag(tag):
+            self._replace_attribute(*found)
         self._report_attributes(tag, handled)
+
+    def _replace_attribute(self, attribute: Attribute, value: str) -> None:
+        end = attribute.start + len(attribute.spelling)
+        self._document.replace(attribute.start, end, self._spelling(attribute, value))
+
+    def _spelling(self, attribute: Attribute, value: str) -> str:
+        spelling = self._flavour.quote(value, attribute.spelling)
+        # Legacy code pages have no no-break space.
+        return spelling.replace(NO_BREAK_SPACE, " ") if self._document.encoding else spelling
 
     def _attribute(self, tag: Piece, attribute: Attribute, value: str, *, is_speaker: bool) -> str | None:
         if is_speaker:
             return self._character(attribute.start, value, has_face=self._game.value(tag, "face") is not None)
         if attribute.name == "jname":
-            return self._translated_name(attribute.start, value)
+            return self._names.translated(attribute.start, value)
         if not value.strip():
             return None
         if _CHOICE_TAG.fullmatch(tag.tag):
@@ -141,27 +195,11 @@ class Scenario:
         return self._offer(attribute.start, value, LineKind.INTERFACE, note=note)
 
     def _character(self, position: int, name: str, *, has_face: bool) -> str | None:
-        """Notes who speaks, and returns what to call them instead. Tyrano looks a name up as a `jname`, then an id."""
-        game = self._game
-        self._set_speaker(game.shown_names.get(name) or name)
-        if name.startswith(("&", "%")) or game.shown_names.get(name):
-            return None
-        if name in game.ids:
-            # The id is sure to find the character, whatever the parser makes of spaces in the new `jname`.
-            return game.ids[name] if self._translated_name(position, name) is not None else None
-        if self._is_tyrano and (has_face or name in game.shown_names):
-            if name not in game.reported_ids and not self._document.walk.keeps_speakers:
-                game.reported_ids.add(name)
-                reason = "It is a character's id. Add the file with its [chara_new] to the input to translate the name."
-                self._skip(position, name, reason)
-            return None
-        return self._translated_name(position, name)
+        self._set_speaker(self._game.shown_names.get(name) or name)
+        return self._names.character(position, name, has_face=has_face)
 
     def _set_speaker(self, name: str) -> None:
         self._speaker, self._has_spoken = name or None, False
-
-    def _translated_name(self, position: int, name: str) -> str | None:
-        return self._document.offer_speaker(position, name) if any(map(str.isalpha, name)) else None
 
     def _offer(self, position: int, text: str, kind: LineKind, **fields: object) -> str | None:
         """Ids count from the last label, so that a new line moves few of them."""
@@ -171,6 +209,8 @@ class Scenario:
         return None if translation == text else translation
 
     def _report_attributes(self, tag: Piece, handled: Sequence[Attribute]) -> None:
+        if argument := self._names.speaker_argument(tag):
+            handled = [*handled, argument[0]]
         for attribute in tag.attributes:
             if attribute in handled or _NAMING.fullmatch(attribute.name):
                 continue

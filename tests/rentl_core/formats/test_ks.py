@@ -1,9 +1,13 @@
+import struct
+import zlib
+
 import pytest
 from pydantic import ValidationError
 
+from rentl_core.formats.base import SourceFile
 from rentl_core.formats.ks import KsFormat, KsOptions
 from rentl_schemas.lines import LineKind
-from tests.support.engine_files import Game
+from tests.support.engine_files import Game, GameOnDisk
 from tests.support.format_contract import FormatContract
 
 TYRANO = """\
@@ -128,9 +132,9 @@ def test_branches_of_a_condition_never_share_a_line():
 @pytest.mark.parametrize(
     ("flavour", "answer", "expected"),
     [
-        ("tyrano", "*sigh*", "\\*sigh*"),
-        ("tyrano", "#1 fan\n@home", "\\#1 fan[r]@home"),
-        ("tyrano", "[jump target=*end] a\\b [", "\\[jump target=*end] a\\\\b \\["),
+        ("tyrano", "*sigh*", "＊sigh*"),
+        ("tyrano", "#1 fan\n@home", "＃1 fan[r]@home"),
+        ("tyrano", "[jump target=*end] a\\b \\[", "［jump target=*end］ a＼b ［"),
         ("kag", "; so", " ; so"),
         ("kag", "[s] and [[ \\", "[[s] and [[ \\ "),
     ],
@@ -227,3 +231,143 @@ def test_init_finds_the_scenario_folder_and_not_the_engines_own_files(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     assert KsFormat.detect(tmp_path) == tmp_path / "data/scenario"
+
+
+@pytest.mark.parametrize(
+    ("parser", "expected"), [("var flag_script;", "＊ ［sic］"), ("config.KeepSpaceInParameterValue", "\\* \\[sic]")]
+)
+def test_backslash_escapes_are_written_only_for_a_parser_that_has_them(tmp_path, parser, expected):
+    files = {"data/scenario/a.ks": "#\nはあ\n", "tyrano/plugins/kag/kag.parser.js": parser}
+    game = GameOnDisk(tmp_path, KsFormat, files, input_path="data/scenario")
+    assert game.translate({"はあ": "* \\[sic]"})["a.ks"] == f"#\n{expected}\n"
+
+
+def test_signs_that_an_attribute_has_already_are_kept():
+    game = scenario('[glink text="<< Back [1 of 2]"]', source="en")
+    assert game.translate({game.texts[0]: "<< Retour [1 sur 2]"})["a.ks"] == '[glink text="<< Retour [1 sur 2]"]'
+
+
+def test_a_voice_follows_its_speakers_translated_name():
+    source = '[voconfig name="葵" sebuf=1]\n[voconfig name=ren]\n#葵\nあ[voconfig name=葵 number=2]い[p]\n'
+    game = scenario(source)
+    assert game.texts == ["葵", "あ[voconfig name=葵 number=2]い"]
+    name = "Aoi\u00a0＂Blue＂"
+    expected = source.replace("name=葵", 'name="葵"').replace("葵", name)
+    assert game.translate({"葵": 'Aoi "Blue"'})["a.ks"] == expected
+    both = {"葵": 'Aoi "Blue"', game.texts[1]: "A[voconfig name=葵 number=2]I"}
+    assert game.translate(both)["a.ks"] == expected.replace("あ", "A").replace("い", "I")
+
+
+def test_the_voice_of_a_declared_character_keeps_its_id():
+    source = '[chara_new name="葵" jname="葵"][voconfig name="葵"]\n#葵\nあ[p]'
+    assert translated(source, {"葵": "Aoi"}) == source.replace('jname="葵"', 'jname="Aoi"')
+
+
+def test_a_comment_ends_a_script_only_for_tyranos_parser():
+    source = "[iscript]\n// see endscript\nf.a = '鍵';\nやあ[p]\n[endscript]さて[p]\n"
+    tyrano, kag = scenario(source, "tyrano"), scenario(source, "kag")
+    assert (tyrano.texts, tyrano.skipped) == (["やあ", "さて"], ["f.a = '鍵';"])
+    assert (kag.texts, kag.skipped) == (["さて"], ["f.a = '鍵';", "やあ[p]"])
+
+
+@pytest.mark.parametrize(
+    ("flavour", "body"),
+    [
+        ("kag", "[if exp=\"mp.name !== void\"][emb exp=\"'【' + mp.name + '】'\"][endif]"),
+        ("kag", "[current layer=message1][ch text=%name|？][current layer=message0]"),
+        ("tyrano", "\n#%name\n"),
+        ("tyrano", "[chara_ptext *]"),
+    ],
+)
+def test_a_name_that_a_macro_only_shows_is_translated(flavour, body):
+    game = scenario(f"[macro name=Talk]{body}[endmacro]\n[Talk name=葵]\nやあ[p]", flavour)
+    assert game.lines[-1].context == "Probably spoken by 葵."
+    assert '[Talk name="Aoi"]' in game.translate({"葵": "Aoi"})["a.ks"]
+    assert game.skipped == []
+
+
+@pytest.mark.parametrize(
+    "macro",
+    [
+        "",
+        "[macro name=Talk][ch text=%name][playse storage=\"&mp.name + '01'\"][endmacro]",
+        '[macro name=Talk][ch text=%name][font color=1 cond="mp.name == f.hero"][endmacro]',
+    ],
+)
+def test_a_name_that_a_macro_may_look_up_is_left_and_listed_once(macro):
+    source = f"{macro}\n[Talk name=葵]やあ[p]\n[Talk name=葵]ねえ[p][image name=背景]"
+    game = scenario(source, "kag")
+    assert (game.texts, game.skipped) == (["やあ", "ねえ"], ["葵"])
+    assert '"talk.name"' in game.script.skipped[0].reason
+    assert scenario(source, "kag", options={"text_attributes": ["talk.name"]}).skipped == []
+
+
+def test_kag_rows_are_broken_between_words_also_after_a_click():
+    by_source = {"一。": "The keeper is away.", "二。": "Come back [[soon], please."}
+    written = translated("一。[l]\n二。[p]", by_source, "kag", options={"width": 12})
+    assert written == "The keeper[r]is away. [l]\n[r]Come back[r][[soon],[r]please.[p]"
+
+
+@pytest.mark.parametrize(
+    ("flavour", "language", "options"), [("tyrano", "en", {}), ("kag", "zh", {}), ("kag", "en", {"wrap": False})]
+)
+def test_rows_are_left_to_an_engine_that_breaks_them_well(flavour, language, options):
+    assert "[r]" not in translated("あ", {"あ": "word " * 30 + "end"}, flavour, language, options=options)
+
+
+@pytest.mark.parametrize(
+    ("config", "tags", "width"),
+    [
+        ("", "", 45),
+        (";mw = 800-32; // 幅\n;defaultFontSize = 20;", "", 71),
+        ("", "[position layer=message0 width=1000 marginl=20][position layer=message1 width=400]", 77),
+    ],
+)
+def test_kags_width_comes_from_its_config_and_its_tags(tmp_path, config, tags, width):
+    files = {"data/scenario/a.ks": f"{tags}\nあ", "data/system/Config.tjs": config}
+    written = GameOnDisk(tmp_path, KsFormat, files, input_path="data/scenario").translate({"あ": "x" * 99})
+    assert written["a.ks"].partition("\n")[2].index("[r]") == width
+
+
+def scrambled(text, mode):
+    plain = text.encode("utf-16-le")
+    units = struct.unpack(f"<{len(plain) // 2}H", plain)
+    if mode == 2:
+        body = struct.pack("<QQ", len(zlib.compress(plain)), len(plain)) + zlib.compress(plain)
+    elif mode == 1:
+        body = b"".join(struct.pack("<H", (unit & 0xAAAA) >> 1 | (unit & 0x5555) << 1) for unit in units)
+    else:
+        body = b"".join(struct.pack("<H", unit ^ (unit & 0xFE) << 8 ^ 1 if unit >= 32 else unit) for unit in units)
+    return b"\xfe\xfe" + bytes([mode]) + b"\xff\xfe" + body
+
+
+@pytest.mark.parametrize("mode", [0, 1, 2])
+def test_scrambled_text_is_read_and_written_as_plain_utf_16(mode):
+    data = scrambled(KAG, mode)
+    game = scenario(data)
+    assert game.texts == scenario(KAG).texts
+    assert game.write({}).files[0].data == data
+    assert game.write({"灯台の朝": "Aïe"}).files[0].data == KAG.replace("灯台の朝", "Aïe").encode("utf-16")
+    (problem,) = game.format.read([SourceFile("a.ks", data[:-5])]).problems
+    assert "cut off" in problem.message
+
+
+def test_an_ascii_file_of_kirikiri_becomes_utf_16_once_it_needs_to():
+    game = scenario("Hello[p]", "kag", source="en")
+    assert game.write({"Hello": "Hallo"}).files[0].data == b"Hallo[p]"
+    assert game.write({"Hello": "Grüß"}).files[0].data == "Grüß[p]".encode("utf-16")
+
+
+def test_a_tyrano_patch_has_the_games_layout_and_puts_the_font_first(tmp_path):
+    files = {
+        "data/scenario/a.ks": "#\nあ[p]",
+        "data/system/Config.tjs": ";scWidth = 1280\n;userFace = Quicksand, sans-serif\n",
+        "tyrano/css/font.css": "/* fonts */",
+    }
+    game = GameOnDisk(tmp_path, KsFormat, files)
+    assert KsFormat.detect(tmp_path) == tmp_path
+    patch = game.patch({"あ": "아"}, "ko", SourceFile("My Font.ttf", b"font"))
+    assert patch["data/scenario/a.ks"].decode() == "#\n아[p]"
+    assert patch["data/others/My_Font.ttf"] == b"font"
+    assert b'"TranslationFont"; src: url("../../data/others/My_Font.ttf")' in patch["tyrano/css/font.css"]
+    assert b";userFace = TranslationFont, Quicksand," in patch["data/system/Config.tjs"]
