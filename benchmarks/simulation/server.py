@@ -22,6 +22,11 @@ _SECONDS_PER_WRITE = 0.02
 
 
 @dataclass
+class _StreamRequest(Request):
+    send: Callable[[bytes], None]
+
+
+@dataclass
 class Simulator:
     """Every field may be changed while it serves."""
 
@@ -48,8 +53,8 @@ class Simulator:
         self._working = 0
         self._turn = threading.Condition()
 
-    def serve(self, request: Request, headers: dict[str, str], stream: Callable[[bytes], None]) -> Reply:
-        """Of a streamed reply, the words go to `stream` as they are written, and the end is returned."""
+    def serve(self, request: Request, headers: dict[str, str]) -> Reply:
+        """Of a streamed reply, the words are sent as they are written, and only the end is returned."""
         with self._turn:
             self.request_count += 1
             number = self.request_count
@@ -63,11 +68,11 @@ class Simulator:
             with self._slot():
                 time.sleep(self.base_seconds)
                 seconds = self.seconds_per_byte * len(sent.body)
-                if not (request.body.get("stream") and sent.body.startswith(b'{"object":"chat.completion"')):
+                if not (isinstance(request, _StreamRequest) and sent.body.startswith(b'{"object":"chat.completion"')):
                     time.sleep(seconds)
                     return sent
                 words, end = events_of(reply.body, with_usage="stream_options" in request.body)
-                _spread(words, seconds, stream)
+                _spread(words, seconds, request.send)
                 return Reply(end, headers=_EVENT_STREAM)
         finally:
             with self._turn:
@@ -166,7 +171,8 @@ class _Handler(BaseHTTPRequestHandler):
         except (ValueError, KeyError, TypeError):
             return self._send(error(400, "The body must be JSON with a model and messages."))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        return self._send(self._simulator.serve(Request(body), headers, self._stream))
+        request = _StreamRequest(body, self._stream) if body.get("stream") else Request(body)
+        return self._send(self._simulator.serve(request, headers))
 
     def _stream(self, events: bytes) -> None:
         if not self._is_streaming:

@@ -5,11 +5,13 @@ import math
 
 from pydantic import JsonValue
 
+_DECODER = json.JSONDecoder(strict=False)
+
 
 def parsed(text: str | bytes) -> JsonValue:
     """None if it is not JSON. A raw line break inside a string is let through, since its meaning is plain."""
     try:
-        return json.loads(text, strict=False)
+        return _DECODER.decode(text) if isinstance(text, str) else json.loads(text, strict=False)
     except (ValueError, RecursionError):
         return None
 

@@ -4,7 +4,7 @@ import json
 
 from pydantic import JsonValue
 
-from rentl_core.llm.loose import at, items_at, parsed
+from rentl_core.llm.loose import at, parsed
 from rentl_core.llm.replies import THINKING_KEYS, text_of
 
 _OF_THE_REPLY = ("usage", "service_tier", "system_fingerprint", "promptFeedback", "error")
@@ -35,12 +35,17 @@ class Assembly:
             if data.strip() and not self.is_closed:  # It may have held words, and the rest would look complete.
                 self._reply["error"] = "a part of the stream is not JSON"
             return False
-        self._reply.update((key, chunk[key]) for key in _OF_THE_REPLY if chunk.get(key))
+        # This runs for each token, so it avoids calls.
+        for key in _OF_THE_REPLY:
+            if chunk.get(key):
+                self._reply[key] = chunk[key]
         if chunk.get("object") == "error":
             self._reply["error"] = chunk
         before = self.characters
-        if isinstance(choice := at(chunk, "choices", 0), dict):
-            self._choice.update((key, choice[key]) for key in _OF_THE_CHOICE if choice.get(key))
+        if isinstance(choices := chunk.get("choices"), list) and choices and isinstance(choice := choices[0], dict):
+            for key in _OF_THE_CHOICE:
+                if choice.get(key):
+                    self._choice[key] = choice[key]
             if isinstance(delta := choice.get("delta"), dict):
                 self._add_delta(delta)
         return self.characters > before or "prompt_progress" in chunk
@@ -54,15 +59,20 @@ class Assembly:
         return json.dumps({**self._reply, "choices": [choice]}).encode()
 
     def _add_delta(self, delta: dict[str, JsonValue]) -> None:
-        for key in _TEXTS:
-            if piece := delta.get(key):
+        for key, piece in delta.items():
+            if piece and key in _TEXTS:
                 self._keep(self._texts.setdefault(key, []), piece)
-        for call in items_at(delta, "tool_calls"):
+            elif key == "tool_calls" and isinstance(piece, list):
+                self._add_calls(piece)
+
+    def _add_calls(self, calls: list[JsonValue]) -> None:
+        for call in calls:
             # Some servers give every call the same index, or none. But each starts with the tool's name.
             if not self._calls or (at(call, "function", "name") and parsed("".join(self._calls[-1]))):
                 self._calls.append([])
             self._keep(self._calls[-1], at(call, "function", "arguments"))
 
     def _keep(self, parts: list[str], piece: JsonValue) -> None:
-        parts.append(text_of(piece))
-        self.characters += len(parts[-1])
+        text = piece if isinstance(piece, str) else text_of(piece)
+        parts.append(text)
+        self.characters += len(text)
