@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rentl_schemas.findings import Finding
+from rentl_core.review.findings import NEED_REVIEW
+from rentl_schemas.findings import Finding, Severity
 from rentl_schemas.lines import Line
+from rentl_schemas.review import FiledCorrection, ReviewState
 
 Origin = Literal["model", "edited", "correction", "existing", "copied", "set_aside", "to_do"]
+_STATES: dict[Origin, ReviewState] = {"model": "machine", "edited": "machine", "set_aside": "needs_review"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,3 +26,22 @@ class LineOutcome:
     """The run that made `text`; None for people's work and for copies."""
     earlier_text: str | None = None
     """The translation that the line had before that run."""
+    entries: tuple[FiledCorrection, ...] = ()
+    """Those of the corrections file that are for this line. If `text` is that of one, it comes first."""
+
+    @property
+    def decision(self) -> FiledCorrection | None:
+        """The correction or approval that gives the line its text."""
+        first = self.entries[0] if self.entries else None
+        return first if first and first.kind != "comment" and self.origin == "correction" else None
+
+    @property
+    def state(self) -> ReviewState | None:
+        """None where there is nothing to review: the line is copied, or has yet to be translated."""
+        by_people = self.origin in ("correction", "existing")
+        least = (Severity.CRITICAL if by_people else Severity.MAJOR).rank
+        if any(finding.check in NEED_REVIEW or finding.severity.rank >= least for finding in self.findings):
+            return "needs_review"
+        if by_people:
+            return "approved" if self.decision and self.decision.kind == "approval" else "corrected"
+        return _STATES.get(self.origin)

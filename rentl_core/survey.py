@@ -1,14 +1,16 @@
-"""The script as it is now, held against the store. Nothing here writes, so it needs no lock."""
+"""The script as it is now, held against the store. Making a survey writes nothing, so it needs no lock."""
 
 import asyncio
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rentl_core.ledger import standing
-from rentl_core.ledger.corrected import Placed, place_corrections
+from rentl_core.ledger.corrected import place_corrections, save_pins, stored_pins
 from rentl_core.ledger.drafts import Unit
+from rentl_core.ledger.existing import follow, save_existing, stored_existing
 from rentl_core.ledger.identity import identify
 from rentl_core.ledger.ledger import Ledger
+from rentl_core.ledger.people import People, hear
 from rentl_core.ledger.setup import Setup
 from rentl_core.memory import collect_garbage_less_often
 from rentl_core.outcomes import LineOutcome
@@ -29,14 +31,26 @@ class Survey:
     """Every line of the script, with the unit that translates it."""
     changes: ScriptChanges
     lines_before: int
-    corrections: Placed
+    people: People
 
     @property
     def lines(self) -> list[Line]:
         return [line for line, _ in self.occurrences]
 
     def outcomes(self, language: str) -> list[LineOutcome]:
-        return standing.outcomes(self.ledger, self.occurrences, language)
+        outcomes = standing.outcomes(self.ledger, self.occurrences, language)
+        if said := self.people.said.get(language):
+            keys = {line.line_id: unit.key for line, unit in self.occurrences if unit.key in said}
+            for at, outcome in enumerate(outcomes):
+                if each := said.get(keys.get(outcome.line.line_id, 0)):
+                    outcomes[at] = replace(outcome, findings=outcome.findings + each.findings, entries=each.entries)
+        return outcomes
+
+    def save(self, store: Store) -> None:
+        """Blocks. Makes this the script that the store knows. Call it while holding the project."""
+        save_existing(store, self.people.existing)  # First, since without it the stored lines are the only record.
+        self.ledger.save_script()
+        save_pins(store, self.people.placed.pins)
 
 
 def survey(project: Project, options: RunOptions | None = None) -> Survey:
@@ -54,15 +68,19 @@ def survey_of(
     order, known, versions = (
         (store.lines.order(), store.lines.known(), store.lines.versions()) if store else ([], {}, [])
     )
-    identified = identify(distinct, order, known, versions)
+    identified = identify(distinct, order, known, versions, store.lines.whole_order if store else list)
     script = dict(zip(identified.keys, distinct, strict=True))
     past = [*versions, *known.values()]
-    corrections = place_corrections(read_corrections(project), script, past, store, identified.donors)
-    setup = setup.model_copy(update={"corrections": corrections.by_language})
     ledger = Ledger(setup, list(script.items()), store, options, run_id, identified.donors)
+    placed = place_corrections(read_corrections(project), script, past, stored_pins(store), identified.donors)
+    keyed = [(identified.keys[place], line) for line, place in zip(lines, places, strict=True)]
+    before = stored_existing(store)
+    now = {language: follow(before.get(language, []), keyed, language) for language in setup.config.target_languages}
+    people = hear(script, placed, before, now, ledger.is_machine_made)
+    ledger.setup = ledger.setup.model_copy(update={"corrections": people.corrected()})
     occurrences = [(line, ledger.units[place]) for line, place in zip(lines, places, strict=True)]
     changes = identified.changes.model_copy(update={"total": len(lines)})
-    return Survey(ledger, occurrences, changes, len(order), corrections)
+    return Survey(ledger, occurrences, changes, len(order), people)
 
 
 def _distinct(lines: Sequence[Line]) -> tuple[list[Line], list[int]]:

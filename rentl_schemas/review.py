@@ -1,16 +1,30 @@
 """People's corrections as they are filed, and what review sheets did."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from rentl_schemas.base import Record
 from rentl_schemas.knowledge import Correction
 from rentl_schemas.lines import Problem
 
+EntryKind = Literal["correction", "approval", "comment"]
+ReviewState = Literal["machine", "needs_review", "approved", "corrected"]
+
 
 class FiledCorrection(Correction):
     occurrence: str | None = Field(default=None, pattern=r"^[1-9][0-9]{0,8} of [1-9][0-9]{0,8}$")
     """Such as "2 of 3", where a speaker says the same thing several times in a scene. Unlike an id, it survives
     renumbering."""
+    kind: EntryKind = "correction"
+    """An approval locks `text` as a correction does. A comment locks nothing: `text` is what its author saw."""
+    by: str | None = None
+    date: str | None = None
+    comment: str | None = None
+    via: str | None = None
+    """The sheet, command or file that it came from."""
+    replaces: tuple[str, ...] = ()
+    """The translations of the line that its author decided against. Any other person's is in conflict with it."""
 
 
 class SheetExport(Record):
@@ -33,3 +47,12 @@ class SheetImport(Record):
     """What else deserves a look."""
     orphans: list[Correction]
     """Entries of the corrections file that fit no line of the script."""
+
+
+class Undone(Record):
+    target_language: str
+    via: str | None
+    """The sheet or command whose decisions were taken back."""
+    lines: int
+    changed_since: int
+    """Lines that were decided again since, and stay as they are."""

@@ -84,6 +84,10 @@ class Catalogue(Generic[Parsed]):
     def own(self, language: str) -> Version[Parsed] | None:
         return self.versions.get(variety(language) or language)
 
+    def sources(self, source_language: str) -> list[Version[Parsed]]:
+        """The files whose entries every target needs. Without a template or the source's file, the fullest."""
+        return list(filter(None, (self.template, self.own(source_language)))) or [self.base]
+
 
 class CatalogueFormat(Format, Generic[Parsed]):
     """A language's export holds its own version of each catalogue, and no other language's."""
@@ -144,8 +148,10 @@ class CatalogueFormat(Format, Generic[Parsed]):
             existing = {code: text for line in by_language.values() for code, text in (line.existing or {}).items()}
             only = tuple(by_language) if len(by_language) < len(self.target_languages) else None
             first = next(iter(by_language.values()))
-            is_whole = only is None and existing == (first.existing or {})
-            yield first if is_whole else first.model_copy(update={"existing": existing or None, "only_languages": only})
+            earlier = {code: each for line in by_language.values() for code, each in (line.earlier or {}).items()}
+            is_whole = only is None and existing == (first.existing or {}) and earlier == (first.earlier or {})
+            update = {"existing": existing or None, "earlier": earlier or None, "only_languages": only}
+            yield first if is_whole else first.model_copy(update=update)
 
     def _file_name(self, catalogue: Catalogue[Parsed], language: str) -> str:
         if own := catalogue.own(language):

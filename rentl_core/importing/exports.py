@@ -51,9 +51,7 @@ def import_export(project: Project, path: Path, language: str | None) -> ExportI
         require_most_lines(survey)
         texts, result = _sort(rows, survey, language, path)
         if texts:
-            survey.ledger.save_script()
-            if survey.ledger.donors:  # A correction may have gone with its line, which only this survey can see.
-                survey.corrections.save_pins(store)
+            survey.save(store)
             _shelve(store, survey.ledger, language, texts)
             note_settled(survey.ledger, [language])
         return result

@@ -42,7 +42,7 @@ def outlook(project: Project, options: RunOptions, *, exact: bool = False) -> Ou
         *_refusal(lambda: require_nothing_to_import(project, options)),
         *_refusal(lambda: require_most_lines(surveyed)),
     ]
-    warnings += surveyed.corrections.warnings(surveyed.ledger.languages)
+    warnings += surveyed.people.warnings(surveyed.ledger.languages)
     budget = limits_of(project.config, options)
     outside = outside_of(project).actions
     return Outlook(**dict(plan), budget=budget, within_budget=_fits(plan, budget), warnings=warnings, outside=outside)

@@ -1,103 +1,121 @@
-"""Which line each correction is for.
+"""Which line each entry of the corrections file is for.
 
-Its file names the line by content, which cannot tell equal lines apart once ids have shifted, or survive a speaker's
-renaming. So each run pins a correction to the key of the line that it was found on, and identity carries it from there.
+The file names the line by content, which cannot tell equal lines apart once ids have shifted, or survive a speaker's
+renaming. So each run pins an entry to the key of the line that it was found on, and identity carries it from there.
 """
 
 import json
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from rentl_core.fingerprints import fingerprint
 from rentl_core.ledger.identity import is_similar
-from rentl_core.ledger.setup import Corrected
-from rentl_core.review.corrections import match_corrections
+from rentl_core.review.matching import match_corrections
 from rentl_core.store.rows import KnownLine
 from rentl_core.store.store import Store
-from rentl_schemas.knowledge import Correction
 from rentl_schemas.lines import Line
+from rentl_schemas.review import FiledCorrection
+
+Pins = dict[str, list[int]]
+"""From `name_of` an entry to the keys of its lines."""
 
 _PINS = "correction_pins"
+_NAMING = {"language", "scene", "speaker", "source", "line_id", "occurrence"}
 
 
 @dataclass
 class Placed:
-    by_language: dict[str, dict[int, Corrected]] = field(default_factory=dict[str, dict[int, Corrected]])
-    orphans: list[Correction] = field(default_factory=list[Correction])
+    by_language: dict[str, dict[int, list[FiledCorrection]]] = field(default_factory=dict)
+    """For each line's key, its entries in the order of the file."""
+    orphans: list[FiledCorrection] = field(default_factory=list[FiledCorrection])
     """Those whose line is not in the script."""
-    newly_orphaned: list[Correction] = field(default_factory=list[Correction])
-    pins: dict[str, int] = field(default_factory=dict[str, int])
-    """Oldest first: where two corrections are for one line, the later wins."""
+    newly_orphaned: list[FiledCorrection] = field(default_factory=list[FiledCorrection])
+    pins: Pins = field(default_factory=Pins)
 
-    def warnings(self, languages: Sequence[str]) -> Iterator[str]:
-        if orphans := [each for each in self.orphans if each.language in languages]:
-            example = f"such as that for {orphans[0].source!r}"
-            yield f"Corrections that match no line: {_by_language(orphans)}, {example}. They are kept."
 
-    def concerns(self, languages: Sequence[str]) -> Iterator[str]:
-        if lost := [each for each in self.newly_orphaned if each.language in languages]:
-            yield f"Corrections whose line has left the script: {_by_language(lost)}."
+def stored_pins(store: Store | None) -> Pins:
+    pins: dict[str, int | list[int]] = json.loads((store and store.recall(_PINS)) or "{}")
+    return {name: [keys] if isinstance(keys, int) else keys for name, keys in pins.items()}
 
-    def save_pins(self, store: Store) -> None:
-        store.remember(_PINS, json.dumps(self.pins))
 
-    def add(self, correction: Correction, key: int, line: Line, *, changed: bool) -> None:
-        self.pins[_name(correction)] = key
-        self.by_language.setdefault(correction.language, {})[key] = Corrected(
-            text=correction.text,
-            source_changed=changed,
-            source_replaced=changed and not is_similar(correction.source, line.text, loosely=True),
-        )
+def save_pins(store: Store, pins: Pins) -> None:
+    store.remember(_PINS, json.dumps(pins))
+
+
+def name_of(entry: FiledCorrection) -> str:
+    """Only what names the line, so that it stays pinned when a person rewords it."""
+    return str(fingerprint(entry.model_dump_json(include=_NAMING, exclude_none=True)))
 
 
 def place_corrections(
-    corrections: Sequence[Correction],
+    entries: Sequence[FiledCorrection],
     script: Mapping[int, Line],
     past: Sequence[KnownLine],
-    store: Store | None,
+    pins: Pins,
     donors: Mapping[int, int],
 ) -> Placed:
     """`script` is by key, in story order. `past` holds all that those keys have said before."""
     placed = Placed()
-    if not corrections:
+    if not entries:
         return placed
-    pins: dict[str, int] = json.loads((store and store.recall(_PINS)) or "{}")
-    by_name = {_name(correction): correction for correction in corrections}
-    heirs = {(donor, script[key].text): key for key, donor in donors.items()}
-    for name, pinned in pins.items():
-        if not (correction := by_name.get(name)):
-            continue
-        key = heirs.get((pinned, correction.source), pinned)
-        if key != pinned and is_similar(correction.source, script[pinned].text, loosely=True):
-            key = pinned  # It is still in use there.
-        if line := script.get(key):
-            other_mouth = correction.speaker is not None and correction.speaker != line.speaker
-            placed.add(correction, key, line, changed=correction.source != line.text or other_mouth)
-
-    loose = [correction for correction in corrections if _name(correction) not in placed.pins]
-    keys, lines = list(script), list(script.values())
-    texts: defaultdict[int, set[str]] = defaultdict(set)
-    for row in past if loose else ():
-        texts[row.key].add(row.text)
-    for language in dict.fromkeys(correction.language for correction in loose):
-        matches = match_corrections(lines, loose, language, lambda at: texts[keys[at]] - {lines[at].text})
-        for at, match in matches.by_index.items():
-            # One whose own line was removed must not displace another's from a line with the same words.
-            if _name(match.correction) in pins and keys[at] in placed.by_language.get(language, ()):
-                placed.orphans.append(match.correction)
-            else:
-                placed.add(match.correction, keys[at], lines[at], changed=match.source_changed)
-        placed.orphans += matches.orphans
-    placed.newly_orphaned = [orphan for orphan in placed.orphans if _name(orphan) in pins]
+    names = list(map(name_of, entries))
+    by_name = dict(zip(names, entries, strict=True))
+    finder = _Finder(script, past, donors)
+    placed.pins = {name: keys for name, entry in by_name.items() if (keys := finder.pinned(entry, pins.get(name, ())))}
+    taken = {(by_name[name].language, key) for name, keys in placed.pins.items() for key in keys}
+    for name, key in finder.loose({name: entry for name, entry in by_name.items() if name not in placed.pins}):
+        # One whose own line was removed must not join another's on a line with the same words.
+        if name not in pins or (by_name[name].language, key) not in taken:
+            placed.pins.setdefault(name, []).append(key)
+    for name, entry in zip(names, entries, strict=True):
+        for key in placed.pins.get(name, ()):
+            placed.by_language.setdefault(entry.language, {}).setdefault(key, []).append(entry)
+        if name not in placed.pins and entry.kind != "comment":
+            placed.orphans.append(entry)
+            placed.newly_orphaned += [entry] if name in pins else []
     return placed
 
 
-def _name(correction: Correction) -> str:
-    """All but its text, so that it stays pinned when a person rewords it."""
-    return str(fingerprint(correction.model_dump_json(exclude={"text"}, exclude_none=True)))
+def serves_all_equals(entry: FiledCorrection) -> bool:
+    return entry.line_id is None and entry.occurrence is None
 
 
-def _by_language(corrections: Sequence[Correction]) -> str:
-    counts = Counter(correction.language for correction in corrections)
-    return ", ".join(f"{count:,} in {language}" for language, count in counts.items())
+class _Finder:
+    def __init__(self, script: Mapping[int, Line], past: Sequence[KnownLine], donors: Mapping[int, int]) -> None:
+        self._script, self._past = script, past
+        self._heirs = {(donor, script[key].text): key for key, donor in donors.items()}
+
+    def pinned(self, entry: FiledCorrection, pins: Iterable[int]) -> list[int]:
+        keys: list[int] = []
+        for pinned in pins:
+            key = self._heirs.get((pinned, entry.source), pinned)
+            if key != pinned and is_similar(entry.source, self._script[pinned].text, loosely=True):
+                key = pinned  # It is still in use there.
+            keys += [key] if key in self._script else []
+        if serves_all_equals(entry) and any(self._script[key].text == entry.source for key in keys):
+            keys += self._equals.get((entry.scene or "", entry.speaker or "", entry.source), ())
+        return list(dict.fromkeys(keys))
+
+    def loose(self, by_name: Mapping[str, FiledCorrection]) -> list[tuple[str, int]]:
+        if not by_name:
+            return []
+        keys, lines, entries = list(self._script), list(self._script.values()), list(by_name.values())
+        names = {id(entry): name for name, entry in by_name.items()}
+        texts: defaultdict[int, set[str]] = defaultdict(set)
+        for row in self._past:
+            texts[row.key].add(row.text)
+        found: list[tuple[str, int]] = []
+        for language in dict.fromkeys(entry.language for entry in entries):
+            matches = match_corrections(lines, entries, language, lambda at: texts[keys[at]] - {lines[at].text})
+            found += ((names[id(match.correction)], keys[at]) for at, match in matches.by_index.items())
+            found += ((names[id(rival)], keys[at]) for rival, at in matches.rivals)
+        return found
+
+    @cached_property
+    def _equals(self) -> dict[tuple[str, str, str], list[int]]:
+        equals: dict[tuple[str, str, str], list[int]] = {}
+        for key, line in self._script.items():
+            equals.setdefault((line.scene_id or "", line.speaker or "", line.text), []).append(key)
+        return equals

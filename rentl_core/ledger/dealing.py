@@ -3,21 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from rentl_core.knowledge.matching import TermIndex
-from rentl_core.ledger.drafts import Draft, Unit
+from rentl_core.ledger.drafts import Draft
 from rentl_core.ledger.setup import Corrected
 from rentl_core.markup.base import BrokenMarkup
-from rentl_schemas.findings import Category, Finding, Severity
+from rentl_core.review import findings
 from rentl_schemas.lines import LineKind
 
 _NAME = LineKind.NAME  # An enum's members are slow to look up.
-
-CORRECTION_OUTDATED = Finding(
-    check="correction_outdated",
-    category=Category.CONTEXT,
-    severity=Severity.MAJOR,
-    message="The source changed after this correction was made. Confirm or replace it in a review sheet.",
-)
-CORRECTION_UNUSABLE = "correction_unusable"
 
 
 def deal(
@@ -25,7 +17,7 @@ def deal(
     language: str,
     terms: TermIndex,
     corrections: Mapping[int, Corrected],
-    is_machine_made: Callable[[Unit, str], bool],
+    is_machine_made: Callable[[int, str], bool],
 ) -> None:
     """An export that was copied back into the game holds translations too, but those are not people's work."""
     for draft in drafts:
@@ -37,7 +29,7 @@ def deal(
             draft.glossary = terms
         if (corrected := corrections.get(unit.key)) and _correct(draft, corrected):
             continue
-        if line.existing and language in line.existing and not is_machine_made(unit, line.existing[language]):
+        if line.existing and language in line.existing and not is_machine_made(unit.key, line.existing[language]):
             draft.text, draft.origin = line.existing[language], "existing"
         elif not has_words:
             draft.text, draft.origin = line.text, "copied"
@@ -46,18 +38,17 @@ def deal(
 
 
 def _correct(draft: Draft, corrected: Corrected) -> bool:
-    """A correction wins unless it would break or mislead; then it stays in its file, and a model stands in."""
-    faults = draft.unit.markup.faults(draft.unit.line.text, corrected.text)
+    """A person's text wins unless it would break or mislead; then it is kept where it is, and a model stands in."""
+    source = draft.unit.line.text
+    faults = [] if corrected.in_file else draft.unit.markup.faults(source, corrected.text)
     if corrected.source_replaced:
-        faults = [f"It was made for another source text, and reads: {corrected.text}"]
+        faults = [f"It was made for “{corrected.made_for}”."]
     if faults:
-        message = f"A correction for this line is not used. {' '.join(faults)}"
-        draft.notices = (
-            Finding(check=CORRECTION_UNUSABLE, category=Category.FORMATTING, severity=Severity.MAJOR, message=message),
-        )
+        draft.notices = (findings.unusable([*faults, f"It reads: {corrected.text}"]),)
+        draft.earlier_wording = corrected.text
         return False
-    draft.text, draft.origin = corrected.text, "correction"
-    draft.notices = (CORRECTION_OUTDATED,) if corrected.source_changed else ()
+    draft.text, draft.origin = corrected.text, "existing" if corrected.in_file else "correction"
+    draft.notices = (findings.outdated(corrected.made_for, source),) if corrected.source_changed else ()
     return True
 
 

@@ -65,9 +65,16 @@ class Identified:
 
 
 def identify(
-    lines: Sequence[Line], order: Sequence[int], known: Mapping[int, KnownLine], versions: Sequence[KnownLine]
+    lines: Sequence[Line],
+    order: Sequence[int],
+    known: Mapping[int, KnownLine],
+    versions: Sequence[KnownLine],
+    whole_order: Callable[[], Sequence[int]] = list,
 ) -> Identified:
-    """`order` lists the keys of the last ingest; the rest of `known` is retired. `versions` are earlier texts."""
+    """`order` lists the keys of the last ingest; the rest of `known` is retired. `versions` are earlier texts.
+
+    `whole_order` gives `order` with each retired line where it last stood.
+    """
     if not known:
         return Identified(list(range(1, len(lines) + 1)), ScriptChanges(total=len(lines), new=len(lines)))
     stored = [known[key] for key in order]
@@ -87,10 +94,16 @@ def identify(
     matcher.by_id(left, lambda old, new: is_similar(old.text, new.text))
     matcher.by_similarity_between_neighbours(left, order)
     matcher.by_id(left, lambda old, new: old.scene == new.scene)
+    # A line that was missing from a run or two, and is back with a change.
+    unmatched = {new.place for new in matcher.unmatched()}
+    if unmatched and (retired := past[: len(known) - len(live)]):
+        matcher.by_similarity_between_neighbours([*left, *retired], whole_order(), same_mouth=True)
+    reworded = unmatched & matcher.keys.keys()
 
     fresh = iter(range(max(known) + 1, 2**62))
     keys = [matcher.keys.get(index) or next(fresh) for index in range(len(lines))]
     donors = _donors(touched, dict(zip(keys, lines, strict=True)), keys, known, past) if past else {}
+    live |= {keys[place] for place in reworded}
     counts = Counter(_change(seen, known.get(keys[seen.place]), live, keys[seen.place] in donors) for seen in touched)
     del counts["same"]
     return Identified(keys, ScriptChanges(total=len(lines), retired=len(live - matcher.taken), **counts), donors)
@@ -154,7 +167,9 @@ class _Matcher:
             if (old := by_id.get(new.line_id)) and fits(old, new):
                 self._take(new, old.place)
 
-    def by_similarity_between_neighbours(self, candidates: list[_Seen], order: Sequence[int]) -> None:
+    def by_similarity_between_neighbours(
+        self, candidates: list[_Seen], order: Sequence[int], *, same_mouth: bool = False
+    ) -> None:
         if not self.unmatched():
             return
         free = {old.place: old for old in self.free(candidates)}
@@ -163,7 +178,7 @@ class _Matcher:
         for key in order:
             if key in free:
                 gaps[anchor].append(free[key])
-            else:
+            elif key in self.taken:
                 anchor = key
         anchor, last = 0, -1
         for new in self._open:
@@ -171,7 +186,8 @@ class _Matcher:
                 anchor = self.keys[new.place - 1]
             gap, last = gaps[anchor], new.place
             for skipped, old in enumerate(islice(gap, _CANDIDATES_COMPARED)):
-                if is_similar(old.text, new.text):
+                fits = not same_mouth or (old.scene, old.speaker) == (new.scene, new.speaker)
+                if fits and is_similar(old.text, new.text):
                     self._take(new, old.place)
                     for _ in range(skipped + 1):
                         gap.popleft()

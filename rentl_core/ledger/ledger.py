@@ -108,6 +108,10 @@ class Ledger:
                 if result.outcome == Outcome.DONE and result.text is not None:
                     yield result
 
+    def is_machine_made(self, language: str, key: int, text: str) -> bool:
+        made = (result for name in self._text_shelves for result in self.shelf(name, language).by_key.get(key, ()))
+        return any(result.text == text and result.outcome == Outcome.DONE for result in made)
+
     def keep_edits(self, draft: Draft, language: str, translation: Result) -> None:
         """Gives a line that waits to be redone with new terms the text that its earlier translation ended as."""
         key, terms = draft.unit.key, translation.terms_fingerprint
@@ -139,14 +143,11 @@ class Ledger:
         editors = [name for name in dict.fromkeys([*seated, *stored]) if name.startswith(f"{Phase.EDIT}/")]
         return [*editors, *(name for name in stored if name.startswith(f"{Phase.TRANSLATE}/")), Phase.TRANSLATE.value]
 
-    def _is_machine_made(self, language: str, unit: Unit, text: str) -> bool:
-        return any(result.text == text for result in self.texts_made(unit, language))
-
     def _deal(self, language: str) -> list[Draft]:
         drafts, view = list(map(Draft, self.units)), self.views.get(language, self.units)
         if language:
             corrections = self.setup.corrections.get(language, {})
-            is_machine_made = partial(self._is_machine_made, language)
+            is_machine_made = partial(self.is_machine_made, language)
             deal([drafts[unit.index] for unit in view], language, self.terms(language), corrections, is_machine_made)
         else:
             for unit in view:

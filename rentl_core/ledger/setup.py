@@ -10,10 +10,16 @@ from rentl_schemas.knowledge import Knowledge
 
 
 class Corrected(Record):
+    """A person's text for a line: a correction, an approval, or one from the game's files that its line has left."""
+
     text: str
     source_changed: bool = False
     source_replaced: bool = False
     """The line now says something else altogether."""
+    made_for: str | None = None
+    """The source at the time, if that has changed."""
+    in_file: bool = False
+    """The game's own file holds it for this line, so it stays whatever the source says."""
 
 
 class Setup(Record):

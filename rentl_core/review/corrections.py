@@ -7,7 +7,7 @@ from rentl_core.files.limits import read_bytes
 from rentl_core.project import Project
 from rentl_core.review.corrections_file import CorrectionsFile
 from rentl_core.review.matching import Match, Matches, match_corrections
-from rentl_schemas.knowledge import Correction
+from rentl_schemas.review import FiledCorrection
 
 __all__ = ["Match", "Matches", "corrections_path", "match_corrections", "open_corrections", "read_corrections"]
 
@@ -29,7 +29,7 @@ def open_corrections(project: Project, language: str) -> CorrectionsFile:
     return CorrectionsFile(data, path.relative_to(project.workspace).as_posix(), language)
 
 
-def read_corrections(project: Project) -> list[Correction]:
-    """Blocking. All languages."""
+def read_corrections(project: Project) -> list[FiledCorrection]:
+    """Blocking. All languages, with approvals and comments."""
     files = (open_corrections(project, language) for language in project.config.target_languages)
     return [correction for file in files for correction in file.corrections]

@@ -2,34 +2,44 @@
 
 It is cut into one piece of text per entry. Pieces that an import does not touch are written back as they were, and
 only those that a person has edited need a full TOML parser, which would take many seconds for a whole game.
+
+Git merges the file by keeping both sides, but it keeps a row that both sides have only once, which would join two
+entries into one. So each row of an entry that rentl writes ends in a comment that is the entry's own.
 """
 
 import json
 import re
 import tomllib
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
-import tomlkit
 from pydantic import ValidationError
 
 from rentl_core.errors import InvalidInput, did_you_mean
+from rentl_core.review.git import refuse_conflict_marks
 from rentl_schemas.lines import Problem
-from rentl_schemas.review import FiledCorrection
+from rentl_schemas.review import EntryKind, FiledCorrection
 
-_KEYS = ("scene", "speaker", "line_id", "occurrence", "source", "text")
+_KEYS = ("scene", "speaker", "line_id", "occurrence", "source", "text", "replaces", "comment", "by", "date", "via")
+_KINDS: tuple[EntryKind, ...] = get_args(EntryKind)
 _INTRODUCTION = """\
-# People's translations. They win over any model's, in every later run.
-# `rentl review import` adds to this file. You can edit it too; your comments stay.
+# People's translations and approvals. They win over any model's, in every later run.
+# `rentl review` adds to this file. You can edit it too; your comments stay.
 # An entry finds its line by scene, speaker and source, so change only `text`.
+# The code that ends a row keeps entries apart when git merges. Your own entries need none.
 """
 
 _STRING = r'"(?:[^"\\\x00-\x1f\x7f]++|\\["\\bfnrt]|\\u[0-9a-c][0-9a-f]{3})*+"'
+_TAG = r"  # [0-9a-f]{8}"
+_ROW_END = rf"(?:{_TAG})?\r?\n"
+_HEADER = rf"\[\[({'|'.join(_KINDS)})\]\]"
+_VALUES = dict.fromkeys(_KEYS, _STRING) | {"replaces": rf"\[{_STRING}(?:, {_STRING})*+\]"}
 _AS_WRITTEN = re.compile(
-    r"(\s*+)\[\[correction\]\]\r?\n"
-    + "".join(rf"(?:{key} = ({_STRING})\r?\n){'' if key in ('source', 'text') else '?'}" for key in _KEYS)
-    + r"(?=\s*+(?:\[\[correction\]\]|\Z))"
+    rf"(\s*+){_HEADER}{_ROW_END}"
+    + "".join(rf"(?:{key} = ({_VALUES[key]}){_ROW_END}){'' if key in ('source', 'text') else '?'}" for key in _KEYS)
+    + r"(?=\s*+(?:\[\[|\Z))"
 )
 # Strings are skipped whole, since one may hold a line that looks like a header or a comment.
 _TOKEN = re.compile(
@@ -60,6 +70,7 @@ class CorrectionsFile:
         except UnicodeDecodeError as error:
             self._complain(data.count(b"\n", 0, error.start) + 1, "this is not UTF-8; save the file as UTF-8")
             text = ""
+        refuse_conflict_marks(text, name)
         self._newline = "\r\n" if "\r\n" in text else "\n"
         text = text if text.strip() else _INTRODUCTION
         self._pieces = list(self._cut(text if text.endswith("\n") else text + self._newline))
@@ -74,10 +85,12 @@ class CorrectionsFile:
     def corrections(self) -> list[FiledCorrection]:
         return [piece.correction for piece in self._pieces if piece.correction]
 
-    def updated(self, replacements: Mapping[int, FiledCorrection], additions: Sequence[FiledCorrection]) -> bytes:
-        """`replacements` is keyed by the `id()` of entries of `corrections`.
+    def updated(
+        self, replacements: Mapping[int, FiledCorrection | None], additions: Sequence[FiledCorrection]
+    ) -> bytes:
+        """`replacements` is keyed by the `id()` of entries of `corrections`; None removes one.
 
-        An addition follows the last entry of its scene, so that work on different scenes merges cleanly in git.
+        An addition follows the last entry of its scene.
         """
         last_of_scene = {piece.correction.scene: at for at, piece in enumerate(self._pieces) if piece.correction}
         following: dict[int, list[str]] = {}
@@ -86,33 +99,34 @@ class CorrectionsFile:
             following.setdefault(at, []).append(self._newline + self._entry(correction))
         parts: list[str] = []
         for at, piece in enumerate(self._pieces):
-            replacement = replacements.get(id(piece.correction))
-            parts.append(self._rewritten(piece, replacement) if replacement else piece.text)
+            is_replaced = id(piece.correction) in replacements
+            parts.append(self._rewritten(piece, replacements[id(piece.correction)]) if is_replaced else piece.text)
             parts.extend(following.get(at, ()))
         return "".join(parts).encode()
 
     def _entry(self, correction: FiledCorrection) -> str:
-        pairs = (f"{key} = {_quoted(value)}" for key in _KEYS if (value := getattr(correction, key)) is not None)
-        return self._newline.join(("[[correction]]", *pairs, ""))
+        rows = [f"[[{correction.kind}]]", *(f"{key} = {value}" for key, value in _spelt(correction).items())]
+        tag = f"  # {zlib.crc32(''.join(rows).encode()):08x}" if correction.date else ""
+        return "".join(row + tag + self._newline for row in rows)
 
-    def _rewritten(self, piece: _Piece, correction: FiledCorrection) -> str:
-        if not piece.edited:
-            return piece.text[: piece.text.index("[[")] + self._entry(correction)
-        document = tomlkit.parse(piece.text)
-        tables: Any = document["correction"]
-        for key in _KEYS:
-            if (value := getattr(correction, key)) is None:
-                tables[0].pop(key, None)
-            elif value != getattr(piece.correction, key):
-                tables[0][key] = tomlkit.value(_quoted(value))
-        return document.as_string()
+    def _rewritten(self, piece: _Piece, correction: FiledCorrection | None) -> str:
+        """Every row is written anew, so that a merge takes the entry whole. People's comments stay, above it."""
+        found = (token["comment"] for token in _TOKEN.finditer(piece.text)) if piece.edited else ()
+        comments = [
+            comment.rstrip() for comment in found if comment and not re.fullmatch(_TAG, f"  {comment.rstrip()}")
+        ]
+        if not comments and not correction:
+            return ""
+        before = piece.text[: len(piece.text) - len(piece.text.lstrip())]
+        before += "".join(comment + self._newline for comment in comments)
+        return before + (self._entry(correction) if correction else "")
 
     def _cut(self, text: str) -> Iterator[_Piece]:
         start, row = 0, 1
         while start < len(text):
             if plain := _AS_WRITTEN.match(text, start):
-                values = {key: _unquoted(value) for key, value in zip(_KEYS, plain.groups()[1:], strict=True) if value}
-                piece = _Piece(plain[0], self._validated(values, row + plain[1].count("\n")))
+                values = {key: _unquoted(value) for key, value in zip(_KEYS, plain.groups()[2:], strict=True) if value}
+                piece = _Piece(plain[0], self._validated(plain[2], values, row + plain[1].count("\n")))
             else:
                 end, header = _next_piece(text, start)
                 piece = self._parsed(text[start:end], row, row + text.count("\n", start, header))
@@ -127,25 +141,32 @@ class CorrectionsFile:
             place = _PLACE_IN_ERROR.search(str(error))
             at = row + int(place[1]) - 1 if place and place[1] else header_row
             hint = ' Inside "...", write a backslash as \\\\ and a quote as \\".' if "\\" in text else ""
+            if "overwrite" in str(error):
+                hint = " If a merge has joined two entries, give each its own [[correction]] and keys."
             self._complain(at, f"{_PLACE_IN_ERROR.sub('', str(error))}.{hint}")
             return _Piece(text)
-        match document:
-            case {"correction": [{**values}], **rest} if not rest:
-                return _Piece(text, self._validated(values, header_row), edited=True)  # pyright: ignore[reportUnknownArgumentType]
-            case _ if document:
-                self._complain(header_row, "only entries that start with [[correction]] belong in this file")
-            case _:
+        match list(document.items()):
+            case [(kind, [{**values}])] if kind in _KINDS:
+                return _Piece(text, self._validated(kind, values, header_row), edited=True)  # pyright: ignore[reportUnknownArgumentType]
+            case []:
                 pass
+            case _:
+                message = "only entries that start with [[correction]], [[approval]] or [[comment]] belong in this file"
+                self._complain(header_row, message)
         return _Piece(text)
 
-    def _validated(self, values: dict[str, Any], row: int) -> FiledCorrection | None:
+    def _validated(self, kind: str, values: dict[str, Any], row: int) -> FiledCorrection | None:
         if unknown := [key for key in values if key not in _KEYS]:
             self._complain(row, f"this entry has the unknown key {unknown[0]!r}. {did_you_mean(unknown[0], _KEYS)}")
             return None
         try:
-            return FiledCorrection(language=self._language, **values)
+            return FiledCorrection.model_validate({**values, "language": self._language, "kind": kind})
         except ValidationError as error:
-            faults = {"missing": "is missing", "string_pattern_mismatch": 'must read like "2 of 3"'}
+            faults = {
+                "missing": "is missing",
+                "string_pattern_mismatch": 'must read like "2 of 3"',
+                "tuple_type": 'must read like ["..."]',
+            }
             for fault in error.errors():
                 self._complain(
                     row, f"in this entry, {fault['loc'][0]} {faults.get(fault['type'], 'must be in quotes')}"
@@ -170,9 +191,13 @@ def _next_piece(text: str, start: int) -> tuple[int, int]:
     return text.index("\n", last) + 1, first
 
 
-def _quoted(text: str) -> str:
+def _spelt(correction: FiledCorrection) -> dict[str, str]:
+    return {key: _quoted(value) for key in _KEYS if (value := getattr(correction, key)) not in (None, ())}
+
+
+def _quoted(text: str | tuple[str, ...]) -> str:
     return _INVISIBLE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(text, ensure_ascii=False))
 
 
-def _unquoted(string: str) -> str:
-    return json.loads(string) if "\\" in string else string[1:-1]
+def _unquoted(string: str) -> str | list[str]:
+    return json.loads(string) if "\\" in string or string[0] == "[" else string[1:-1]

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from rentl_schemas.knowledge import Correction
@@ -30,6 +30,8 @@ class Match:
 class Matches:
     by_index: dict[int, Match]
     orphans: list[Correction]
+    rivals: list[tuple[Correction, int]] = field(default_factory=list[tuple[Correction, int]])
+    """The orphans that name a line which a later correction has, each with that line."""
 
 
 def shared_key(line: Line) -> Hashable | None:
@@ -93,7 +95,8 @@ def match_corrections(
         left = step(left) if left else left
     found = {index: matcher.found[at] for index, at in matcher.equal.stand_ins.items() if at in matcher.found}
     unplaced = {id(correction) for correction in left}
-    return Matches(found, [correction for correction in own if id(correction) in unplaced])
+    rivals = [(correction, index) for correction in left for index in matcher.among_equals(correction)]
+    return Matches(found, [correction for correction in own if id(correction) in unplaced], rivals)
 
 
 def _occurrence(correction: Correction) -> tuple[int, int] | None:
@@ -116,7 +119,7 @@ class _Matcher:
         self.found: dict[int, Match] = {}
 
     def in_place(self, corrections: list[Correction]) -> list[Correction]:
-        return [each for each in corrections if not self._give(each, self._among_equals(each))]
+        return [each for each in corrections if not self._give(each, self.among_equals(each))]
 
     def in_renamed_scene(self, corrections: list[Correction]) -> list[Correction]:
         """A scene that is gone was renamed if all its lines that can be traced are now in one other scene."""
@@ -186,7 +189,7 @@ class _Matcher:
     def _scene_of(self, correction: Correction) -> str:
         return self.renamed.get(correction.scene or "", correction.scene or "")
 
-    def _among_equals(self, correction: Correction) -> list[int]:
+    def among_equals(self, correction: Correction) -> list[int]:
         group = self.equal.groups.get((self._scene_of(correction), correction.speaker or "", correction.source), [])
         if occurrence := _occurrence(correction):
             number, count = occurrence

@@ -8,10 +8,10 @@ from contextlib import suppress
 from rentl_core.errors import RentlError, RunError, StoreError, some_of
 from rentl_core.files.atomic import write_atomically
 from rentl_core.ledger.board import REDO_FAILED
-from rentl_core.ledger.dealing import CORRECTION_OUTDATED, CORRECTION_UNUSABLE
 from rentl_core.ledger.settled import note_settled
 from rentl_core.ledger.standing import tally
 from rentl_core.report.page import render_report
+from rentl_core.review.findings import OUTDATED, UNUSABLE
 from rentl_core.running.accounts import with_accounts
 from rentl_core.running.pruning import prune
 from rentl_core.running.run import Run
@@ -121,8 +121,11 @@ def _concerns(run: Run, languages: Sequence[LanguageReport], set_aside: Sequence
         names = some_of(list(dict.fromkeys(line.line_id for line in set_aside)))
         concerns.append(f"Set aside and left untranslated: {names}. Correct them, or run with --redo failed.")
     findings = sum((Counter(language.findings_by_check) for language in languages), Counter[str]())
-    if stale := findings[CORRECTION_OUTDATED.check] + findings[CORRECTION_UNUSABLE]:
-        concerns.append(f"Corrections to review, since their source changed or their markup is broken: {stale:,}.")
+    if stale := findings[OUTDATED] + findings[UNUSABLE]:
+        concerns.append(
+            f"People's translations to review, since their source changed or their markup is broken: {stale:,}. "
+            "`rentl review export --findings` lists them."
+        )
     kept = (each for lines in run.outcomes.values() for each in lines if each.findings)
     if ids := [each.line.line_id for each in kept if any(found.check == REDO_FAILED for found in each.findings)]:
         concerns.append(f"Not redone, and left with their earlier translation: {some_of(ids)}. See --redo failed.")

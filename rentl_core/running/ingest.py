@@ -50,8 +50,8 @@ async def ingest(run: Run) -> Ending:
     run.script = ingested, survey
     run.journal.amend(script=survey.changes)
     await _report_skipped(run, ingested.script.skipped)
-    run.attention += [*ingested.script.attention, *survey.corrections.concerns(survey.ledger.languages)]
-    for warning in survey.corrections.warnings(survey.ledger.languages):
+    run.attention += [*ingested.script.attention, *survey.people.concerns(survey.ledger.languages)]
+    for warning in survey.people.warnings(survey.ledger.languages):
         run.journal.warn(warning, _STEP)
     lines = ingested.script.lines
     metrics: dict[str, float] = {
@@ -69,8 +69,7 @@ def _take_in(run: Run, setup: Setup, ingested: Ingested) -> Survey:
     _require_store(run)
     require_most_lines(survey)
     select(survey.ledger, survey.occurrences)
-    survey.ledger.save_script()
-    survey.corrections.save_pins(run.store)
+    survey.save(run.store)
     return survey
 
 

@@ -13,6 +13,7 @@ from rentl_core.store.tables import line_versions, lines, notes, results
 from rentl_schemas.lines import Line
 
 _ORDER = "script_order"
+_WHOLE_ORDER = "script_order_with_retired"
 _as_known: Callable[[Sequence[Any]], KnownLine] = partial(tuple[Any, ...].__new__, KnownLine)
 
 
@@ -24,6 +25,23 @@ class LineStore:
         """The keys of the lines that are not retired, in story order."""
         with self._database.reading() as connection:
             return json.loads(connection.scalar(select(notes.c.value).where(notes.c.key == _ORDER)) or "[]")
+
+    def whole_order(self) -> list[int]:
+        """`order`, with each retired line where it last stood."""
+        with self._database.reading() as connection:
+            earlier = connection.scalar(select(notes.c.value).where(notes.c.key == _WHOLE_ORDER))
+            # Keys are first given in story order, which is the best guess where no run has noted more.
+            keys = (
+                json.loads(earlier) if earlier else connection.scalars(select(lines.c.key).order_by(lines.c.key)).all()
+            )
+        return _with_retired(self.order(), keys)
+
+    def with_translations(self) -> list[tuple[int, Line]]:
+        """The lines whose files held a translation, in story order."""
+        query = select(lines.c.key, lines.c.line).where(lines.c.line.contains('"existing":'))
+        with self._database.reading() as connection:
+            found: dict[int, str] = {row[0]: row[1] for row in connection.execute(query)}
+        return [(key, Line.model_validate_json(found[key])) for key in self.order() if key in found]
 
     def has_script(self) -> bool:
         with self._database.reading() as connection:
@@ -57,6 +75,8 @@ class LineStore:
             rows.append({**_known(key, line), "line": serialised})
             if key in stored and (before := Line.model_validate_json(stored[key])).text != line.text:
                 versions.append({**_known(key, before), "run_id": run_id})
+        order = [key for key, _ in script]
+        earlier = None if order == self.order() else self.whole_order()
         with self._database.writing() as connection:
             if replaced := [{"old": row["key"]} for row in rows if row["key"] in stored]:
                 connection.execute(delete(lines).where(lines.c.key == bindparam("old")), replaced)
@@ -66,11 +86,25 @@ class LineStore:
                 connection.execute(insert(line_versions), versions)
             if donors:
                 connection.execute(_copy_results(), [{"heir": key, "donor": donor} for key, donor in donors.items()])
-            self._database.put(connection, notes, key=_ORDER, value=json.dumps([key for key, _ in script]))
+            self._database.put(connection, notes, key=_ORDER, value=json.dumps(order))
+            if earlier:
+                self._database.put(connection, notes, key=_WHOLE_ORDER, value=json.dumps(_with_retired(order, earlier)))
 
     def _serialised(self) -> dict[int, str]:
         with self._database.reading() as connection:
             return {row[0]: row[1] for row in connection.execute(select(lines.c.key, lines.c.line))}
+
+
+def _with_retired(order: Sequence[int], earlier: Sequence[int]) -> list[int]:
+    """Each key that only `earlier` has follows the line that it followed there."""
+    following: dict[int, list[int]] = {key: [key] for key in order} | {0: []}
+    last = 0
+    for key in earlier:
+        if key in following:
+            last = key
+        else:
+            following[last].append(key)
+    return [key for live in (0, *order) for key in following[live]]
 
 
 def _copy_results() -> Insert:

@@ -4,11 +4,13 @@ from collections.abc import Iterator, Mapping
 
 from rentl_core.formats.base import SourceFile
 from rentl_core.formats.catalogues import Catalogue, CatalogueFormat, Version
+from rentl_core.formats.earlier import with_earlier
 from rentl_core.formats.po.document import PoFile, read_po
 from rentl_core.formats.po.messages import Edition
 from rentl_core.formats.po.writing import Writer
 from rentl_core.markup.gettext import dialect_for
-from rentl_schemas.lines import Line, LineKind, Problem, Skipped
+from rentl_schemas.knowledge import Correction
+from rentl_schemas.lines import EarlierTranslation, Line, LineKind, Problem, Skipped
 
 # gettext looks for a region's code, never a script's.
 _LOCALES = {"zh-Hans": "zh_CN", "zh-Hant": "zh_TW", "sr-Latn": "sr@latin"}
@@ -26,6 +28,13 @@ class PoFormat(CatalogueFormat[PoFile]):
 
     def lines_for(self, catalogue: Catalogue[PoFile], language: str) -> Iterator[Line]:
         edition = Edition(catalogue, language, self.source_language)
+        left_behind = [
+            Correction(language=language, scene=catalogue.name, source=form.text, text=form.existing or "")
+            for form in edition.left_behind()
+        ]
+        return iter(with_earlier(list(self._lines_of(edition, catalogue, language)), left_behind))
+
+    def _lines_of(self, edition: Edition, catalogue: Catalogue[PoFile], language: str) -> Iterator[Line]:
         output_encoding = self.settings.output_encoding or (None if edition.is_own else "utf-8")
         encoding = edition.file.decoded.narrow_encoding(output_encoding)
         for message in edition.messages():
@@ -40,6 +49,7 @@ class PoFormat(CatalogueFormat[PoFile]):
                     markup=dialect_for(message.entry.flags),
                     encoding=encoding,
                     existing={language: form.existing} if form.existing else None,
+                    earlier={language: EarlierTranslation(text=form.fuzzy)} if form.fuzzy else None,
                 )
 
     def skipped_in(self, version: Version[PoFile]) -> Iterator[Skipped]:

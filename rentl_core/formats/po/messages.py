@@ -17,6 +17,7 @@ class Form:
     text: str
     note: str | None
     existing: str | None
+    fuzzy: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,30 +37,47 @@ class Edition:
         self.is_foreign = not own and not catalogue.template
         self.rule = (own and own.document.plural_rule) or usual_rule(language)
         self._name, self._language = catalogue.name, language
-        self._template = catalogue.template.document if own and catalogue.template else None
+        self._sources = [version.document for version in catalogue.sources(source_language)]
         self._originals = original.document.entries if original else {}
 
     def messages(self) -> Iterator[Message]:
-        """The file's entries, then those that the template has gained since."""
-        for file in filter(None, (self.file, self._template)):
+        """The file's entries, then those that the game has gained since."""
+        yield from (
+            Message(entry, self.file, self._forms(entry, self.is_own))
+            for entry in self.file.entries.values()
+            if entry.msgid
+        )
+        seen = set(self.file.entries)
+        for file in self._sources:
             for key, entry in file.entries.items():
-                if entry.msgid and (file is self.file or key not in self.file.entries):
-                    yield Message(entry, file, self._forms(entry, self.is_own and file is self.file))
+                # Beside a template, the source's file counts only for the text that it gives to keys.
+                is_needed = file is self._sources[0] or self._source_texts(entry)[0] != entry.msgid
+                if entry.msgid and key not in seen and is_needed:
+                    seen.add(key)
+                    yield Message(entry, file, self._forms(entry, is_own=False))
+
+    def left_behind(self) -> Iterator[Form]:
+        """People's translations of entries that the game no longer has."""
+        for key, entry in self.file.entries.items() if self.is_own else ():
+            if entry.plural is None and not any(key in file.entries for file in self._sources):
+                yield from (form for form in self._forms(entry, is_own=True) if form.existing)
 
     def _forms(self, entry: Entry, is_own: bool) -> list[Form]:
         line_id = f"{self._name}:{hashlib.sha256(repr(entry.key).encode()).hexdigest()[:12]}"
-        existing = dict(enumerate(entry.msgstrs)) if is_own and "fuzzy" not in entry.flags else {}
+        held = dict(enumerate(entry.msgstrs)) if is_own else {}
+        existing, fuzzy = ({}, held) if "fuzzy" in entry.flags else (held, {})
         notes = [f"Context: {entry.context}"] if entry.context else []
         notes += filter(None, entry.commented("."))
         singular, plural = self._source_texts(entry)
         if entry.plural is None:
-            return [Form(line_id, singular, "\n".join(notes) or None, existing.get(0) or None)]
+            return [Form(line_id, singular, "\n".join(notes) or None, existing.get(0) or None, fuzzy.get(0) or None)]
         return [
             Form(
                 f"{line_id}:{self._language}[{form}]",
                 singular if _singular_serves(numbers, singular, plural, entry.flags) else plural,
                 "\n".join([*notes, self.rule.note(form)]),
                 existing.get(form) or None,
+                fuzzy.get(form) or None,
             )
             for form, numbers in enumerate(self.rule.numbers)
         ]

@@ -90,3 +90,25 @@ def test_those_that_match_no_line_are_counted_for_each_language_of_the_run(game)
         entries = (f'[[correction]]\nsource = "夜{number}"\ntext = "Ours."\n' for number in range(count))
         game.put(f"knowledge/corrections.{language}.toml", "".join(entries))
     assert any("match no line: 2 in en, 1 in de, such" in each for each in game.run(languages=["en", "de"]).warnings)
+
+
+def test_it_finds_its_line_when_that_returns_changed_after_a_run_without_it(corrected):
+    game = corrected(["朝だ。", "手紙を受け取るつもりだ", "夜だ。"], 'source = "手紙を受け取るつもりだ"')
+    places_of_the_correction(game, ["序章", "朝だ。", "夜だ。"])
+    lines = ["序章", "朝だ。", "手紙を受け取るつもりです", "夜だ。", "手紙を受け取るつもりか"]
+    assert places_of_the_correction(game, lines) == [2]
+    assert game.report.languages[0].findings_by_check == {"correction_outdated": 1}
+    assert (game.report.script.changed, game.report.script.new) == (1, 1)
+
+
+def test_one_for_all_equal_lines_serves_them_all_in_every_run(corrected):
+    game = corrected(lines := ["はい。", "本当？", "はい。"], 'source = "はい。"')
+    assert places_of_the_correction(game, lines) == [0, 2]
+    assert places_of_the_correction(game, ["はい。", "本当？", "はい！"]) == [0, 2]
+
+
+def test_of_two_for_one_line_the_later_is_used_and_the_other_is_shown(corrected):
+    game = corrected(["朝だ。"], 'source = "朝だ。"\n[[correction]]\nsource = "朝だ。"\ntext = "Theirs."')
+    assert list(game.exported().values()) == ["Theirs."]
+    assert game.report.languages[0].findings_by_check == {"correction_conflict": 1}
+    assert "conflicting corrections: 1 in en" in game.report.message

@@ -30,6 +30,7 @@ text = "Yes."
 '''
 
 TEXT = st.lists(st.text() | st.sampled_from(['"""', "\r\n", "\\", "\x7f", "\n[[correction]]\n", "#", "'"])).map("".join)
+SIGNED = {"date": st.none() | st.just("2026-01-02"), "by": st.none() | TEXT, "replaces": st.lists(TEXT, max_size=2)}
 
 
 def opened(text):
@@ -40,7 +41,7 @@ def entry(source, text, **more):
     return FiledCorrection(language="en", source=source, text=text, **more)
 
 
-@given(st.lists(st.builds(entry, TEXT, TEXT, scene=st.none() | TEXT), max_size=3))
+@given(st.lists(st.builds(entry, TEXT, TEXT, scene=st.none() | TEXT, **SIGNED), max_size=3))
 def test_any_text_comes_back_exactly_and_other_tools_read_the_same(entries):
     data = opened("").updated({}, entries)
     assert opened(data).corrections == entries
@@ -74,7 +75,7 @@ def test_an_update_changes_only_its_own_lines(newline):
 def test_comments_inside_a_replaced_entry_stay():
     file = opened(EDITED)
     data = file.updated({id(file.corrections[0]): entry("ただいま", "Home.", scene="home")}, [])
-    assert "source = 'ただいま'   # sic\ntext = \"Home.\"\n" in data.decode()
+    assert data.decode().startswith('# Agreed on Friday.\n# sic\n[[correction]]\nscene = "home"\n')
 
 
 @pytest.mark.parametrize(
@@ -86,7 +87,8 @@ def test_comments_inside_a_replaced_entry_stay():
         ('[[correction]]\nsource = "a"', 6, "text is missing"),
         ('[[correction]]\nline_id = 4\nsource = "a"\ntext = "b"', 6, "line_id must be in quotes"),
         ('[[corrections]]\nsource = "a"\ntext = "b"', 6, "start with [[correction]]"),
-        ("<<<<<<< HEAD", 6, "Invalid statement"),
+        ("<<<<<<< HEAD", 6, "conflict"),
+        ('[[correction]]\nsource = "a"\ntext = "b"\nsource = "c"\ntext = "d"', 9, "joined two entries"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(mistake, row, words):
