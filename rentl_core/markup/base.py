@@ -14,7 +14,10 @@ from rentl_core.markup.near_misses import MASK_LIKE, claim, mask_named_by
 from rentl_core.markup.tokens import Role, Rule, Scanner, Token, pieces
 from rentl_core.registry import Registry
 
-__all__ = ["MARKUPS", "BrokenMarkup", "Markup", "Masked", "Role", "Rule", "Token", "markup_for"]
+__all__ = ["COUNT_OPTIONAL", "MARKUPS", "BrokenMarkup", "Markup", "Masked", "Role", "Rule", "Token", "markup_for"]
+
+COUNT_OPTIONAL = "count_optional"
+"""The trait of a plural form that serves a single number, which a translation may spell out."""
 
 _NAMES_REMEMBERED = 4_096
 _EDGES = " \t\r\n"
@@ -95,6 +98,10 @@ class Markup:
         """Override where people know whether the engine takes numbers, and the file does not say."""
         return True
 
+    def without_count(self, text: str) -> str:
+        """Without the value that prints a plural's number, if the engine lets a form do without it."""
+        return text
+
     def mask_for(self, source: str, language: str) -> Masked:
         """As `mask`, with the plural branches that `language` needs in place of the source's."""
         return self.mask(source)
@@ -147,6 +154,18 @@ class Markup:
 
     def faults(self, source: str, target: str) -> list[str]:
         return self._faults(source, target, str)
+
+    def faults_in(self, language: str, source: str, target: str) -> list[str]:
+        """What else is wrong, given the language: a plural that lacks one of its forms."""
+        return []
+
+    def doubt(self, source: str, target: str) -> str | None:
+        """What `restore` verifies, and the translation's text alone cannot show."""
+        if source.count("%") < 2 and source.count("{") < 2:
+            return None
+        held = Counter(token.text for token in self.scan(target) if self.keeps_order(token))
+        twins = [text for text, times in held.items() if times > 1 and (text[0] == "%" or text == "{}")]
+        return f"The game fills each {twins[0]} in by position. Check that none changed places." if twins else None
 
     def repair(self, source: str, target: str) -> str:
         """Respells tags such as `{ w }` and escapes stray characters. It never guesses where a lost tag goes."""
@@ -279,6 +298,9 @@ class Markup:
 
     def _faults(self, source: str, target: str, label: Label) -> list[str]:
         faults = self._differences(source, target, label)
+        if faults and COUNT_OPTIONAL in self.traits:
+            pairs = (self.without_count(source), target), (source, self.without_count(target))
+            faults = faults if all(self._differences(*pair, label) for pair in pairs) else []
         # One side may number its arguments where the other does not.
         if faults and (self.numbered(source) == source) != (self.numbered(target) == target):
             return faults if self._differences(self.numbered(source), self.numbered(target), label) else []

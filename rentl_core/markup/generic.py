@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from rentl_core.markup.base import Markup, Role, Rule, Token
+from rentl_core.markup.base import Role, Rule, Token
+from rentl_core.markup.branching import BranchingMarkup
 from rentl_core.markup.tokens import bracketed, pair_up
 
 # "100%sure" is prose, but "%1%2" is two values.
@@ -14,10 +15,25 @@ _NAME = r"[A-Za-z_][A-Za-z0-9_.:-]*+"
 _ANGLE_VALUE = rf"(?:{_QUOTED}|[^\s<>]++)"
 _SQUARE_VALUE = rf"(?:{_QUOTED}|[^\s\[\]]++)"
 _FIELD = r"(?:[A-Za-z0-9_][\w.]*+(?:\[[^\[\]{}\n]*+\][\w.]*+)*+)"
+_CODE = rf"(?:{_QUOTED}|[^\[\]\n]|{bracketed()})*+\]"
+# Godot's Dialogue Manager, whose lines also travel in PO files. "[do it now]" and "[if only]" are prose.
+_DIALOGUE_MANAGER = (
+    Rule(rf"\[(?:el)?if (?={_CODE}(?s:.){{0,2000}}?\[/if\]){_CODE}", Role.ARGUMENT),
+    Rule(r"\[(?:else|/if)\](?<=\[if (?s:.){1,2000})", Role.ARGUMENT),
+    Rule(
+        rf"\[(?:(?:do!?|set|if) (?=[^\[\]\n]{{0,200}}?(?:\w[(\[]|\w[._]\w|[=<>]))|\$>>? |wait=|#(?=[A-Za-z])){_CODE}",
+        Role.VALUE,
+    ),
+    Rule(r"\{\{(?=[^{}\n]{0,200}?(?:\w[(\[]|\w[._]\w| [-+*/%] |\w, ))(?:[^{}\n]|\{[^{}\n]*+\})++\}\}", Role.VALUE),
+    Rule(r"\[\[(?=[^\[\]\n|]*+\|[^\[\]\n]*+\]\])", Role.OPEN),
+    Rule(r"\]\](?<=\[\[[^\[\]\n|]*\|[^\[\]\n]*\]\])", Role.CLOSE),
+)
+_NUMBERED = re.compile(r"%[0-9]\$")
+_COUNT = re.compile(r"%.*[diu]|%L?n|\W+(?i:n|num|number|count|amount)\b.*")
 _HELD_ARGUMENT = re.compile(rf"%{_CONVERSION}|\{{\}}")
 
 
-class GenericMarkup(Markup):
+class GenericMarkup(BranchingMarkup):
     """Nothing is escaped unless the source shows how, so markup that a model invents is refused."""
 
     other_literals = {"%%": "%"}
@@ -31,6 +47,8 @@ class GenericMarkup(Markup):
         Rule(r"\\[Cc]\[0\]", Role.CLOSE),
         Rule(r"\\[Cc]\[[0-9]+\]", Role.OPEN),
         Rule(rf"\\[A-Za-z]+{bracketed()}|\\[\\{{}}<>$Gt]", Role.VALUE),
+        *_DIALOGUE_MANAGER,
+        Rule(r"\{ *+\w++ *+, *+(?:number|date|time|spellout|ordinal|duration) *+(?:,[^{}\n]*+)?\}", Role.VALUE),
         Rule(rf"\{{/{_NAME}\}}|</{_NAME}>|\[/{_NAME}\]", Role.CLOSE),
         Rule(r"\$\{[^{}\n]++\}|\{\{ ?[\w.]++ ?\}\}|\{[$#][^{}\n]++\}", Role.VALUE),
         Rule(r"\{(?::[^{}\s]*+)?\}", Role.ARGUMENT),
@@ -49,7 +67,7 @@ class GenericMarkup(Markup):
     )
 
     def escapes_for(self, source: str) -> Mapping[str, str]:
-        return {"%": "%%"} if "%%" in source else {}
+        return {**super().escapes_for(source), **({"%": "%%"} if "%%" in source else {})}
 
     def scan(self, text: str) -> list[Token]:
         """`{b}` and `{name}` look alike, so a tag counts as opening only where the text also closes it."""
@@ -60,5 +78,18 @@ class GenericMarkup(Markup):
         is_tag = token.required and token.text[0] in "[<{"
         return token.role is Role.ARGUMENT or (is_tag and _HELD_ARGUMENT.search(token.text) is not None)
 
+    def without_count(self, text: str) -> str:
+        """Arguments that go by position can only be left out from the end."""
+        tokens = self.scan(text)
+        arguments = [token for token in tokens if self.keeps_order(token)]
+        numbered = sorted((token for token in tokens if _NUMBERED.match(token.text)), key=lambda token: token.text)
+        values = [token for token in tokens if token.role is Role.VALUE and token.text[0] in "%{"]
+        candidates = arguments[-1:] or numbered[-1:] or values
+        is_alone = len(values) + len(arguments) == 1
+        count = next((token for token in candidates if is_alone or _COUNT.fullmatch(token.text)), None)
+        return text[: count.start] + text[count.end :] if count else text
+
     def pair_name(self, token: str) -> str:
+        if token in ("[[", "]]"):
+            return "variants"
         return token[0] + ("color" if token.startswith("<#") else super().pair_name(token))

@@ -24,7 +24,7 @@ class PrintfMarkup(GenericMarkup):
     rules = (Rule(_PRINTF_NAMED, Role.VALUE), Rule(_PRINTF_NEXT, Role.ARGUMENT), *GenericMarkup.rules)
 
     def escapes_for(self, source: str) -> Mapping[str, str]:
-        return self.escapes
+        return {**super().escapes_for(source), **self.escapes}
 
     def numbered(self, text: str) -> str:
         return text if _UNNUMBERED in self.traits else _numbered_printf(text)

@@ -3,8 +3,11 @@
 from collections.abc import Mapping
 
 from rentl_core.markup.base import Role, Rule, Token
+from rentl_core.markup.choices import Syntax
 from rentl_core.markup.generic import GenericMarkup
+from rentl_core.markup.icu import ICU
 from rentl_core.markup.tokens import prose
+from rentl_core.markup.unity_plurals import UNITY_PLURALS
 
 _FULL_WIDTH = ord("｛") - ord("{")
 _CONDITION = r"(?:(?:[<>=!]=?-?[0-9.]++[&/]?)++\?)?"
@@ -31,7 +34,11 @@ class UnityMarkup(GenericMarkup):
         tokens = self.scan(source)
         reserved = "{}" + "\\" * ("{" in source) + "|" * any(token.rule is _CHOICE for token in tokens)
         harmless = prose(source, tokens)
-        return {character: chr(ord(character) + _FULL_WIDTH) for character in reserved if character not in harmless}
+        stand_ins = {each: chr(ord(each) + _FULL_WIDTH) for each in reserved if each not in harmless}
+        return {**super().escapes_for(source), **stand_ins} if self.syntax_of(source) is ICU else stand_ins
+
+    def syntax_of(self, text: str) -> Syntax | None:
+        return super().syntax_of(text) or (UNITY_PLURALS if UNITY_PLURALS.choices(text) else None)
 
     def scan(self, text: str) -> list[Token]:
         """Outside a choice, a bar or a closing brace is text."""

@@ -43,6 +43,7 @@ FRAGMENTS = [
         r"&amp;",
         r"&lt;1&gt;",
     ],
+    *["{n, plural, one {", "} other {", "}}", "{n, plural, one {a} other {# b}}", "{n:plural:a|{} b}", "#", "'", "|"],
     *["<1>", "<2>", "<3>", "＜1＞", "word", "語", "1"],
     *"{}[]<>%\\【】｜ \n\u3000",
     "\r\n",
@@ -64,7 +65,6 @@ class TestEveryDialect:
         assert restored(source, markup.mask(source).text, markup) == source
         assert markup.faults(source, source) == []
 
-    @settings(max_examples=150)
     @given(source=texts)
     def test_what_an_answer_returns_unchanged_is_spelt_as_in_the_source(self, name, source):
         markup = markup_for(name)

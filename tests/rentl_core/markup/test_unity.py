@@ -28,3 +28,33 @@ def test_branches_keep_their_order():
 
 def test_a_bar_or_brace_from_a_model_starts_no_branch():
     assert UNITY.restore("<1>a|b<2><3> c }<4>", UNITY.mask(COINS)) == "{n:plural:a｜b|{} c ｝}"
+
+
+@pytest.mark.parametrize(
+    ("source", "language", "adapted"),
+    [
+        (COINS, "de", COINS),
+        (COINS, "ru", "You have {n:plural:{} coins|{} coins|{} coins}."),
+        ("{n:p:{} coin|{} coins}", "pl", "{n:p:{} coin|{} coins|{} coins}"),
+        ("{n} {n:coin|coins}", "ru", "{n} {n:coin|coins|coins}"),
+        ("{n} {n:plural:coin|coins}", "ar", "{n} {n:plural:coins|coin|coins|coins|coins|coins}"),
+        (COINS, "ja", "You have {n:plural:{} coins|{} coins}."),
+        ("{n:plural:none|one|{} coins}", "de", "{n:plural:none|one|{} coins}"),
+        ("{n:plural:{} монета|{} монеты|{} монет}", "en", "{n:plural:{} монета|{} монет}"),
+        ("{on:Yes|No}", "ja", "{on:Yes|No}"),
+        ("{0:choose(m|f):He|She}", "ru", "{0:choose(m|f):He|She}"),
+        ("{g:choose(m|f):{n:p:a|b}|c}", "cs", "{g:choose(m|f):{n:p:a|b|b}|c}"),
+    ],
+)
+def test_a_plural_gets_the_languages_branches(source, language, adapted):
+    masked = UNITY.mask_for(source, language)
+    target = UNITY.restore(f"Z {masked.text}", masked)
+    assert target == f"Z {adapted}"
+    assert UNITY.faults(source, target) == UNITY.faults_in(language, source, target) == []
+
+
+def test_russian_needs_three_branches():
+    two = "У вас {n:plural:{} монета|{} монет}."
+    assert "needs a branch" in UNITY.faults_in("ru", COINS, two)[0]
+    assert UNITY.faults_in("de", COINS, "{n:plural:eine Münze|{} Münzen}") == []
+    assert "after <3>, n = 2, 3, 4, 22" in UNITY.mask_for(COINS, "ru").remark
