@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import aiofiles
 import aiofiles.os
 
 from rentl_core.errors import ExportError
@@ -68,22 +67,6 @@ async def write_export(export: Export, target: Path) -> None:
         message = f"{target} cannot be written: {error.strerror or error}."
         advice = "Free some space or close the program that has it open, then run again. The translations are stored."
         raise ExportError(message, advice) from None
-
-
-async def matches(export: Export, target: Path) -> bool:
-    """Whether `target` already holds this export."""
-    if isinstance(export.content, bytes):
-        return await _holds(target, export.content)
-    present = await asyncio.to_thread(lambda: sum(path.is_file() for path in target.rglob("*")))
-    return present == len(export.content) and all([await _holds(target / f.name, f.data) for f in export.content])
-
-
-async def _holds(path: Path, data: bytes) -> bool:
-    try:
-        async with aiofiles.open(path, "rb") as file:
-            return await file.read(len(data) + 1) == data
-    except OSError:
-        return False
 
 
 async def _write_folder(files: Sequence[SourceFile], target: Path) -> None:

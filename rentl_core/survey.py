@@ -32,6 +32,8 @@ class Survey:
     changes: ScriptChanges
     lines_before: int
     people: People
+    unseen: list[Unit]
+    """Those whose text the store has never seen."""
 
     @property
     def lines(self) -> list[Line]:
@@ -80,7 +82,9 @@ def survey_of(
     ledger.setup = ledger.setup.model_copy(update={"corrections": people.corrected()})
     occurrences = [(line, ledger.units[place]) for line, place in zip(lines, places, strict=True)]
     changes = identified.changes.model_copy(update={"total": len(lines)})
-    return Survey(ledger, occurrences, changes, len(order), people)
+    seen = {row.text for row in past} if changes.any else None
+    unseen = [] if seen is None else [unit for unit in ledger.units if unit.line.text not in seen]
+    return Survey(ledger, occurrences, changes, len(order), people, unseen)
 
 
 def _distinct(lines: Sequence[Line]) -> tuple[list[Line], list[int]]:

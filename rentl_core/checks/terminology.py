@@ -3,17 +3,22 @@
 from collections.abc import Iterator
 
 from rentl_core.checks.base import Check, Subject
-from rentl_core.knowledge.inflection import find_rendering
+from rentl_core.knowledge.doubt import is_doubtful
+from rentl_core.knowledge.inflection import find_rendering, holds_every_word
 from rentl_core.knowledge.scripts import comparable, key_of
 from rentl_schemas.findings import Category, Finding, Severity
 from rentl_schemas.knowledge import Term
+
+_LONGEST_BY_CHANCE = 4
+"""A longer term inside a word is more likely part of a compound."""
 
 
 class Glossary(Check):
     """A glossary term or a character's name is not rendered as agreed, or a forbidden rendering is used.
 
     Case counts only where the entry says so, and inflected forms pass: "herbs" satisfies Herb, "Herbert" does not. A
-    term that a model proposed is satisfied by any one of its words, and its finding is only `info`.
+    term that a model proposed is satisfied by any one of its words, and its finding is only `info`. A short term that
+    may be part of another word, as エリ is of エリクサー, gets no finding; a longer one gets `info`.
     """
 
     id = "glossary"
@@ -31,16 +36,18 @@ class Glossary(Check):
                 use = f'Use "{term.translation}".' if term.translation else "Use another word."
                 yield self.finding(f'"{wrong}" is forbidden for {term.term}.', use, metadata={"term": term.term})
             elif term.translation and not _is_rendered(text, term, subject):
-                yield self._missing(term)
+                in_doubt = is_doubtful(term, subject.plain_source)
+                if not in_doubt or len(term.term) > _LONGEST_BY_CHANCE:
+                    yield self._missing(term, in_doubt=in_doubt)
 
-    def _missing(self, term: Term) -> Finding:
+    def _missing(self, term: Term, *, in_doubt: bool) -> Finding:
         renderings = " or ".join(f'"{rendering}"' for rendering in (term.translation, *term.alternatives))
         verb = "stay" if term.do_not_translate else "be"
         return self.finding(
             f"The {'name' if term.is_name else 'term'} {term.term} should {verb} {renderings}.",
             f"Use {renderings}, inflected as the sentence needs.",
             # A pronoun may rightly stand for a name.
-            severity=Severity.INFO if term.proposed else Severity.MINOR if term.is_name else None,
+            severity=Severity.INFO if term.proposed or in_doubt else Severity.MINOR if term.is_name else None,
             metadata={"term": term.term},
         )
 
@@ -75,7 +82,11 @@ def _is_rendered(text: str, term: Term, subject: Subject) -> bool:
     renderings = [term.translation, *term.alternatives]
     if term.proposed:
         renderings += [word for word in term.translation.split() if len(word) > 2]
-    return any(any(find_rendering(text, rendering, language, term.case_sensitive)) for rendering in renderings)
+    return any(
+        any(find_rendering(text, rendering, language, term.case_sensitive))
+        or holds_every_word(text, rendering, language, term.case_sensitive)
+        for rendering in renderings
+    )
 
 
 def _forbidden_in(text: str, term: Term, subject: Subject) -> str | None:

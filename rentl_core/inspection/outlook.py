@@ -11,6 +11,7 @@ from rentl_core.planning.steps import steps_of
 from rentl_core.project import Project
 from rentl_core.running.budget import limits_of
 from rentl_core.running.ingest import require_most_lines
+from rentl_core.running.own_output import require_source_text, signs_of_a_translation
 from rentl_core.survey import survey
 from rentl_schemas.config.operations import BudgetConfig
 from rentl_schemas.options import RunOptions
@@ -41,6 +42,8 @@ def outlook(project: Project, options: RunOptions, *, exact: bool = False) -> Ou
         *project.notices,
         *_refusal(lambda: require_nothing_to_import(project, options)),
         *_refusal(lambda: require_most_lines(surveyed)),
+        *_refusal(lambda: require_source_text(surveyed)),
+        *signs_of_a_translation(project, surveyed),
     ]
     warnings += surveyed.people.warnings(surveyed.ledger.languages)
     budget = limits_of(project.config, options)

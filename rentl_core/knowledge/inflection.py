@@ -1,6 +1,7 @@
 """Finds a glossary's rendering in a translation, in whatever form the sentence gave it."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -19,6 +20,15 @@ _COMPOUNDING = {"de", "nl", "sv", "da", "no", "nb", "nn", "is", "af"}
 _SUFFIXING = {"fi", "et", "hu", "tr", "az", "kk", "uz", "eu", "ka", "mn", "ta", "te", "ml", "kn"}
 _PREFIXING = {"ar", "he", "fa", "ur", "am", "id", "ms", "tl", "fil", "sw"}
 _UNINFLECTED = {"ja", "zh", "yue", "th", "vi", "lo", "km", "my", "ko"}
+_ARTICLES = {
+    "en": ("the", "a", "an"),
+    "de": ("der", "die", "das"),
+    "nl": ("de", "het"),
+    "fr": ("le", "la", "les", "l"),
+    "es": ("el", "la", "los", "las"),
+    "it": ("il", "lo", "la", "i", "gli", "le", "l"),
+    "pt": ("o", "a", "os", "as"),
+}
 
 
 def find_rendering(text: str, rendering: str, language: str, case_sensitive: bool) -> Iterator[re.Match[str]]:
@@ -26,6 +36,30 @@ def find_rendering(text: str, rendering: str, language: str, case_sensitive: boo
     # A pattern with those wide ranges takes twenty times as long to compile, and most texts need none.
     joined = _JOINED if _ANY_APART.search(text) else _LETTER
     return _pattern(rendering, language, case_sensitive, joined).finditer(text)
+
+
+def holds_every_word(text: str, rendering: str, language: str, case_sensitive: bool) -> bool:
+    """For a rendering of several words, whose endings agree, and whose order and articles may change."""
+    language, words = base_language(language), re.findall(r"\w+", _bare(comparable(rendering), case_sensitive))
+    if len(words) < 2 or language in _UNINFLECTED:
+        return False
+    if words[0].lower() in _ARTICLES.get(language, ()):
+        words = words[1:]
+        if language == "en" or len(words) == 1:
+            rest = re.split(r"[\s']", comparable(rendering), maxsplit=1)[-1]
+            return any(find_rendering(text, rest, language, case_sensitive))
+    text = _bare(text, case_sensitive)
+    edge = "" if language in _COMPOUNDING or language in _PREFIXING else r"(?<!\w)"
+    stems = [word if word.isdigit() else word[: max(3, len(word) - 3)] for word in words]
+    # A number tells one thing from another; other short words are prepositions.
+    needed = [stem for stem in stems if len(stem) > 2 or stem.isdigit() or re.fullmatch("[ivxIVX]+", stem)]
+    return language != "en" and len(needed) > 1 and all(re.search(edge + re.escape(stem), text) for stem in needed)
+
+
+def _bare(text: str, case_sensitive: bool) -> str:
+    """Without accents, which come and go with the ending: kámen, kamene."""
+    letters = unicodedata.normalize("NFD", text if case_sensitive else text.lower())
+    return "".join(each for each in letters if not unicodedata.combining(each))
 
 
 @lru_cache(maxsize=32_768)
@@ -63,6 +97,8 @@ def _forms(word: str, language: str) -> str:
     if language in _SUFFIXING:
         return f"{re.escape(stem[:-1] if len(stem) > 4 else stem)}{_LETTER}*"
     # Slavic and other languages with cases change the ending, and may drop the vowel before it: замок, замка.
+    if soft := re.fullmatch("(.{2,})[ео](.)ь", word):  # камень, камня
+        return f"{re.escape(soft[1])}[ео]?{re.escape(soft[2])}{_LETTER}{{0,3}}"
     fleeting = len(stem) > 3 and stem == word and stem[-2] in _VOWELS
     body = f"{re.escape(stem[:-1])}?{re.escape(stem[-1])}" if fleeting else re.escape(stem)
     return f"{body}{_LETTER}{{0,3}}"

@@ -13,6 +13,7 @@ from rentl_core.errors import InvalidInput, did_you_mean
 from rentl_core.files.atomic import replace_file
 from rentl_core.files.delimited import DelimitedGrid
 from rentl_core.files.errors import BadFile
+from rentl_core.files.git import merge_by_keeping_both, refuse_conflict_marks
 from rentl_core.files.limits import read_bytes
 from rentl_core.files.sheets import csv_bytes, unguard
 from rentl_core.files.tables import Table, find_table, open_grids
@@ -20,6 +21,7 @@ from rentl_core.knowledge.cast import character_of
 from rentl_core.knowledge.entries import BadEntry, Entry, Layout, from_table, is_blank, is_comment
 from rentl_core.knowledge.scripts import key_of
 from rentl_core.project import Project
+from rentl_schemas.base import Record
 from rentl_schemas.knowledge import Character, Term
 from rentl_schemas.lines import Problem
 
@@ -39,23 +41,62 @@ class Proposals:
     problems: list[Problem] = field(default_factory=list[Problem])
 
 
+class _Waiting(Record):
+    """Proposals that their file could not take, as while a spreadsheet has it open. They count all the same."""
+
+    terms: list[Term] = []
+    characters: list[Character] = []
+
+
 def read_proposals(project: Project) -> Proposals:
     """Blocking. The file may be absent."""
-    return _proposals(_table(project), project)
+    table, waiting = _table(project), _waiting(project)
+    if rows := list(_new_rows(_proposals(table, project), waiting.terms, waiting.characters)):
+        table = _parsed(_extended(table, rows), project)
+    return _proposals(table, project)
 
 
 def add_proposals(project: Project, terms: Sequence[Term], characters: Sequence[Character]) -> int:
     """Blocking. Returns the number of new rows; what the file already has is never changed or proposed again."""
     project.state_dir.mkdir(parents=True, exist_ok=True)
     with FileLock(project.state_dir / "proposals.lock"):
-        table = _table(project)
+        table, waiting = _table(project), _waiting(project)
         known = _proposals(table, project)
         if known.problems:
             message = f"{project.config.knowledge.proposals} has rows that cannot be read."
             raise InvalidInput(message, "Mend them and run again.", problems=known.problems)
-        if rows := list(_new_rows(known, terms, characters)):
-            replace_file(_path(project), _extended(table, rows))
+        new = _Waiting(terms=[*waiting.terms, *terms], characters=[*waiting.characters, *characters])
+        rows = list(_new_rows(known, new.terms, new.characters))
+        try:
+            if rows:
+                replace_file(path := _path(project), _extended(table, rows))
+                merge_by_keeping_both(path.parent, path.name)
+        except OSError:
+            replace_file(_waiting_path(project), new.model_dump_json(exclude_defaults=True).encode())
+        else:
+            _waiting_path(project).unlink(missing_ok=True)
     return len(rows)
+
+
+def add_waiting_proposals(project: Project) -> str | None:
+    """Blocking. A warning, if the file still cannot be written."""
+    if _waiting_path(project).exists():
+        add_proposals(project, (), ())
+    if not _waiting_path(project).exists():
+        return None
+    return (
+        f"{project.config.knowledge.proposals} cannot be written; is it open in a spreadsheet? "
+        "The new proposals are in use, and the first run after it is closed adds them to it."
+    )
+
+
+def _waiting_path(project: Project) -> Path:
+    return project.state_dir / "waiting_proposals.json"
+
+
+def _waiting(project: Project) -> _Waiting:
+    path = _waiting_path(project)
+    return _Waiting.model_validate_json(read_bytes(path)) if path.exists() else _Waiting()
 
 
 def _path(project: Project) -> Path:
@@ -67,9 +108,13 @@ def _layout(project: Project) -> Layout:
 
 
 def _table(project: Project) -> Table | None:
-    path, name = _path(project), project.config.knowledge.proposals
-    if not path.exists() or is_blank(data := read_bytes(path)):
-        return None
+    path = _path(project)
+    return None if not path.exists() or is_blank(data := read_bytes(path)) else _parsed(data, project)
+
+
+def _parsed(data: bytes, project: Project) -> Table:
+    name = project.config.knowledge.proposals
+    refuse_conflict_marks(data.decode(errors="replace"), name)
     grids = open_grids(data, name, encoding=None, language=project.config.source_language, delimiter=None, sheet=None)
     table = find_table(grids, name, _layout(project).match, _REQUIRED)
     if not isinstance(table.grid, DelimitedGrid):

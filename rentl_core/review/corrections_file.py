@@ -18,7 +18,7 @@ from typing import Any, get_args
 from pydantic import ValidationError
 
 from rentl_core.errors import InvalidInput, did_you_mean
-from rentl_core.review.git import refuse_conflict_marks
+from rentl_core.files.git import refuse_conflict_marks
 from rentl_schemas.lines import Problem
 from rentl_schemas.review import EntryKind, FiledCorrection
 

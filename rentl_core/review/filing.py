@@ -9,12 +9,12 @@ from filelock import FileLock
 
 from rentl_core.errors import InvalidInput
 from rentl_core.files.atomic import replace_file
+from rentl_core.files.git import merge_by_keeping_both, user_name
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
 from rentl_core.review.corrections import corrections_path, open_corrections
 from rentl_core.review.corrections_file import CorrectionsFile
 from rentl_core.review.findings import CONFLICT, OUTDATED, OVERRIDES
-from rentl_core.review.git import merge_by_keeping_both, user_name
 from rentl_core.review.matching import EqualLines
 from rentl_schemas.base import Record
 from rentl_schemas.primitives import new_id, now

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from rentl_core.errors import RentlError, RunError, StoreError, some_of
 from rentl_core.files.atomic import write_atomically
+from rentl_core.knowledge.proposals import add_waiting_proposals
 from rentl_core.ledger.board import REDO_FAILED
 from rentl_core.ledger.settled import note_settled
 from rentl_core.ledger.standing import tally
@@ -26,6 +27,9 @@ _LINES_LISTED = 1_000
 async def end_run(run: Run) -> RunReport:
     languages, set_aside = await _standing(run)
     await _note_settled(run, [counted.target_language for counted in languages])
+    with suppress(RentlError, OSError):  # The next ingest says what is wrong with the file.
+        if warning := await asyncio.to_thread(add_waiting_proposals, run.project):
+            run.journal.warn(warning)
     report = run.journal.report
     error = _failure(report) or _quality_failure(run, languages)
     concerns = _concerns(run, languages, set_aside)

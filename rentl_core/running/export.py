@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rentl_core.errors import ExportError
-from rentl_core.exporting import Export, build_export, matches, write_export
+from rentl_core.exporting import Export, build_export, write_export
 from rentl_core.outcomes import LineOutcome
 from rentl_core.patching.building import count, patch_name, release_of, zip_patch
 from rentl_core.patching.fonts import boxes
+from rentl_core.running.latest import is_behind, make_latest
 from rentl_core.running.paths import LATEST
 from rentl_core.running.phase import Ending
 from rentl_core.running.run import Run
@@ -31,28 +32,22 @@ async def export(run: Run, language: str) -> Ending:
         )
 
     why = _why_not_whole(run, language, outcomes)
-    is_new = not why and await _make_latest(run, built)
+    is_new = not why and await make_latest(run, built)
     written = f"{len(outcomes):,} lines in {target}."
     if patch := await _patch(run, language, built, outcomes):
         await write_export(patch, await asyncio.to_thread(_inside, run, run.paths.exports, patch))
-        is_new |= not why and await _make_latest(run, patch)
+        is_new |= not why and await make_latest(run, patch)
         written += f" The players' patch is {patch.name}, in the run's folder."
 
     metrics: dict[str, float] = {"exported_line_count": len(outcomes)}
     if why:
+        if not run.options.input_path and await is_behind(run, built):
+            behind = f"{LATEST}/ is behind this run's {language} export, since {why}. A whole run brings it up to date."
+            run.journal.warn(behind, Step(Phase.EXPORT, language))
         return Ending("completed", f"{written} {LATEST}/ is left alone, since {why}.", metrics)
     if not is_new:
         return Ending("up_to_date", f"{written} They equal those in {LATEST}/.", metrics)
     return Ending("completed", written, metrics)
-
-
-async def _make_latest(run: Run, built: Export) -> bool:
-    """Whether that changed anything."""
-    latest = await asyncio.to_thread(_inside, run, run.project.output_dir / LATEST, built)
-    if await matches(built, latest):
-        return False
-    await write_export(built, latest)
-    return True
 
 
 async def _patch(run: Run, language: str, built: Export, outcomes: Sequence[LineOutcome]) -> Export | None:

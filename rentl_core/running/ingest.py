@@ -15,6 +15,7 @@ from rentl_core.planning.sharding import require_routes
 from rentl_core.planning.steps import steps_of
 from rentl_core.project import Project
 from rentl_core.running.budget import limits_of, require_price
+from rentl_core.running.own_output import require_source_text, signs_of_a_translation
 from rentl_core.running.paths import LATEST
 from rentl_core.running.phase import Ending
 from rentl_core.running.run import Run
@@ -51,7 +52,7 @@ async def ingest(run: Run) -> Ending:
     run.journal.amend(script=survey.changes)
     await _report_skipped(run, ingested.script.skipped)
     run.attention += [*ingested.script.attention, *survey.people.concerns(survey.ledger.languages)]
-    for warning in survey.people.warnings(survey.ledger.languages):
+    for warning in (*signs_of_a_translation(project, survey), *survey.people.warnings(survey.ledger.languages)):
         run.journal.warn(warning, _STEP)
     lines = ingested.script.lines
     metrics: dict[str, float] = {
@@ -68,6 +69,7 @@ def _take_in(run: Run, setup: Setup, ingested: Ingested) -> Survey:
     survey = survey_of(run.project, setup, lines, run.store, run.options, run.run_id)
     _require_store(run)
     require_most_lines(survey)
+    require_source_text(survey)
     select(survey.ledger, survey.occurrences)
     survey.save(run.store)
     return survey

@@ -1,4 +1,4 @@
-"""What rentl knows about git. None of it needs git to be installed."""
+"""What rentl knows about git. It all works without git too."""
 
 import getpass
 import re
