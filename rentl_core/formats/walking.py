@@ -33,29 +33,23 @@ class Walk:
         self.problems: list[Problem] = []
         self.unwritten: dict[str, Problem] = {}
 
+    def script(self) -> Script:
+        return Script(lines=[*self.names.values(), *self.lines], skipped=self.skipped, problems=self.problems)
+
     @cached_property
     def encodings(self) -> list[str]:
         return sorted({document.encoding for document in self.documents if document.encoding})
 
 
-class Document:
+class Source:
     """One file during a walk."""
 
-    def __init__(self, walk: Walk, decoded: Decoded, output_encoding: str | None) -> None:
-        self.walk, self.decoded = walk, decoded
-        self.name, self.text = decoded.name, decoded.text
-        self.encoding = decoded.narrow_encoding(output_encoding)
-        self.replacements: list[tuple[int, int, str]] = []
+    def __init__(self, walk: Walk, name: str, encoding: str | None = None) -> None:
+        self.walk, self.name, self.encoding = walk, name, encoding
 
-    def row(self, position: int) -> int:
-        return bisect_left(self._newlines, position) + 1
-
-    def json(self) -> Node | None:
-        try:
-            return parse(self.text, self.name)
-        except BadFile as error:
-            self.walk.problems.append(error.problem)
-            return None
+    def row(self, position: int) -> int | None:
+        """None, unless the file is text."""
+        return None
 
     def offer(self, position: int, line_id: str, text: str, **fields: object) -> str | None:
         """Adds a line with these `Line` fields, and returns its translation if there is one that the file can hold."""
@@ -87,32 +81,12 @@ class Document:
     def offer_speaker(self, position: int, name: str, markup: str = "generic") -> str | None:
         return None if self.walk.keeps_speakers else self.offer_name(position, name, markup)
 
-    def replace(self, start: int, end: int, text: str) -> None:
-        # Escaping can bring in characters that the translation did not have.
-        if self.encoding and not can_encode(text, self.encoding):
-            self._refuse(start, f"{self.name}:{start}", text, self.encoding)
-        else:
-            self.replacements.append((start, end, text))
-
-    def replace_string(self, node: Node, text: str | None) -> None:
-        if text is not None and text != node.text:
-            self.replacements.append((node.start, node.end, self.literal(text)))
-
-    def literal(self, text: str) -> str:
-        """As a JSON string, with `\\u` for what the encoding lacks: the source may have been spelt that way."""
-        spelt = literal(text)
-        return spelt if can_encode(spelt, self.encoding or "utf-8") else literal(text, ascii_only=True)
-
     def skip(self, where: str, text: str, reason: str) -> None:
         whole = _HALF_CHARACTER.sub("\ufffd", text)
         self.walk.skipped.append(Skipped(file=self.name, where=where, text=whole, reason=reason))
 
     def complain(self, position: int, message: str) -> None:
         self.walk.problems.append(Problem(file=self.name, row=self.row(position), message=message))
-
-    @cached_property
-    def _newlines(self) -> list[int]:
-        return [match.start() for match in re.finditer(r"\r\n?|\n", self.text)]
 
     def _is_sound(self, position: int, text: str) -> bool:
         if _HALF_CHARACTER.search(text):
@@ -140,14 +114,57 @@ class Document:
         self.walk.unwritten.setdefault(key, Problem(file=self.name, row=self.row(position), message=message))
 
 
+class Document(Source):
+    """A file of text, which is changed span by span."""
+
+    def __init__(self, walk: Walk, decoded: Decoded, output_encoding: str | None) -> None:
+        super().__init__(walk, decoded.name, decoded.narrow_encoding(output_encoding))
+        self.decoded, self.text = decoded, decoded.text
+        self.replacements: list[tuple[int, int, str]] = []
+
+    @staticmethod
+    def of_text(walk: Walk, name: str, text: str) -> "Document":
+        """For a file that is only looked at."""
+        return Document(walk, Decoded(text, "utf-8", b"", name, b""), None)
+
+    def row(self, position: int) -> int:
+        return bisect_left(self._newlines, position) + 1
+
+    def json(self) -> Node | None:
+        try:
+            return parse(self.text, self.name)
+        except BadFile as error:
+            self.walk.problems.append(error.problem)
+            return None
+
+    def replace(self, start: int, end: int, text: str) -> None:
+        # Escaping can bring in characters that the translation did not have.
+        if self.encoding and not can_encode(text, self.encoding):
+            self._refuse(start, f"{self.name}:{start}", text, self.encoding)
+        else:
+            self.replacements.append((start, end, text))
+
+    def replace_string(self, node: Node, text: str | None) -> None:
+        if text is not None and text != node.text:
+            self.replacements.append((node.start, node.end, self.literal(text)))
+
+    def literal(self, text: str) -> str:
+        """As a JSON string, with `\\u` for what the encoding lacks: the source may have been spelt that way."""
+        spelt = literal(text)
+        return spelt if can_encode(spelt, self.encoding or "utf-8") else literal(text, ascii_only=True)
+
+    @cached_property
+    def _newlines(self) -> list[int]:
+        return [match.start() for match in re.finditer(r"\r\n?|\n", self.text)]
+
+
 class WalkingFormat(Format):
     @abstractmethod
     def visit(self, walk: Walk) -> None:
         """Offers every line of `walk.documents`, and puts in each translation that comes back."""
 
     def read(self, files: Sequence[SourceFile]) -> Script:
-        walk = self._walk(files, None, {})
-        return Script(lines=[*walk.names.values(), *walk.lines], skipped=walk.skipped, problems=walk.problems)
+        return self._walk(files, None, {}).script()
 
     def write(self, files: Sequence[SourceFile], language: str, translations: Mapping[str, str]) -> Written:
         walk = self._walk(files, language, translations)

@@ -1,4 +1,4 @@
-"""The control codes of RPG Maker MV and MZ, and those of their common plugins."""
+"""The control codes of RPG Maker, and those of its common plugins."""
 
 import re
 
@@ -6,6 +6,7 @@ from rentl_core.markup.base import Markup, Masked, Role, Rule
 
 _INDEX = r"\[(?:[^\[\]\n]++|\[(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+\])*+\]"
 _CONDITION = r"\((?:[^()\n]++|\([^()\n]*+\))*+\)"
+_READS_GAME = r"[^\n]{0,300}?(?:(?<![\w\\])[sv]\[|\$(?:game|data)[A-Z])"
 _BARE_CODE = re.compile(r"\\(?![Gg]$)[A-Za-z]+")
 
 
@@ -21,7 +22,9 @@ class RpgMakerMarkup(Markup):
         # The engine puts the currency in before it reads other codes, so letters may follow it.
         Rule(rf"\\[A-Za-z]++(?:{_INDEX}|<[^<>\n]*+>)|\\[Gg]|\\[A-Za-z]++|\\[$<>]", Role.VALUE),
         Rule(r"</?(?i:wordwrap|left|center|right|b|i)>|<[A-Za-z][A-Za-z ]*+:[^<>\n]*+>", Role.VALUE),
-        Rule(rf"(?<![A-Za-z])(?:if|en)(?=\([^()\n]*?(?:[sv]\[|\$game|\\[Vv]\[|true|false)){_CONDITION}", Role.VALUE),
+        # Plugins find a choice's condition anywhere, even at the end of a word.
+        Rule(rf"(?:if|en)(?=\([^()\n]*?(?:[sv]\[|\$game|\\[Vv]\[|true|false)){_CONDITION}", Role.VALUE),
+        Rule(rf"<<(?={_READS_GAME}|(?:true|false|[, ])++>>)[^\n]{{0,300}}>>", Role.VALUE),
         Rule(r"%[1-9]", Role.VALUE),
     )
 

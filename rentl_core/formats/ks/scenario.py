@@ -134,7 +134,9 @@ class Scenario:
         name = markup.plain(piece.text)
         self._set_speaker(name)
         if (new := self._names.translated(piece.start, name)) is not None:
-            text = full_width(new.strip("【】"), "/").translate(str.maketrans(dict(markup.escapes)))
+            text = full_width(new.strip("【】"), "" if "/" in name else "/").translate(
+                str.maketrans(dict(markup.escapes))
+            )
             self._document.replace(piece.start, piece.end, self._flavour.in_row(text, starts_row=piece.starts_row))
 
     def _visit_label(self, piece: Piece) -> None:
@@ -147,7 +149,8 @@ class Scenario:
             start = piece.end - len(title.lstrip())
             translation = self._offer(start, text, LineKind.INTERFACE, note="The title of a saved game.")
             if translation is not None:
-                self._document.replace(start, start + len(text), not_evaluated(full_width(one_row(translation), "|")))
+                title = full_width(one_row(translation), "" if "|" in text else "|")
+                self._document.replace(start, start + len(text), not_evaluated(title))
 
     def _visit_tag(self, tag: Piece) -> None:
         if tag.tag in ("link", "endlink"):

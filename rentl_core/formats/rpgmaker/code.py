@@ -1,44 +1,63 @@
-"""Text inside scripts, plugin commands and notes. Code may compare it, so it is translated only on request."""
+"""Text inside scripts, plugins' settings and notes. Code may compare it, so it is translated only on request."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 
 from rentl_core.files.errors import BadFile
 from rentl_core.files.splicing import splice
-from rentl_core.formats.json_spans import Node, literal, parse
+from rentl_core.formats import json_spans
 from rentl_core.formats.prose import holds_prose, uses_latin
+from rentl_core.formats.rpgmaker.data import Node
 from rentl_core.formats.rpgmaker.game import Scene
 from rentl_core.formats.walking import one_row
 from rentl_schemas.lines import LineKind
 
-_COMMENT_OR_STRING = re.compile(r"""//.*|/\*.*?(?:\*/|$)|(?P<quote>["'`])(?P<body>(?:\\.|(?!\1)[^\\])*+)(?P<end>\1)?""")
-_ESCAPE = re.compile(r"\\(?:u\{([0-9A-Fa-f]{1,5})\}|u([0-9A-Fa-f]{4})|x([0-9A-Fa-f]{2})|(.))", re.DOTALL)
-_CONTROLS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "0": "\0"}
 _NOTE_TAG = re.compile(r"<([^<>:]+):([^<>]*)>")
 _NOTE_BLOCK = re.compile(r"<([^<>:/]+)>([^<>]+)</\1>")
 _NO_BREAK_SPACE = "\u00a0"
+_WORDS_OF_A_KEY = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\x00-\x7f]+")
+_FILE_WORD = re.compile(
+    r"pic(?:ture)?s?|images?|img|face|graphics?|sprite|battler|bust|portrait|file(?:name)?|font|bg[ms]?|se|sound|voice|"
+    r"movie|.*(?:画像|ピクチャ|立ち?絵|顔|グラ|ファイル|効果音|背景|ボイス|フォント|图片|圖片|立绘|이미지).*",
+    re.IGNORECASE,
+)
+_TEXT_WORD = re.compile(
+    r"text|name|label|command|message|msg|title|caption|hint|help|desc(?:ription)?|terms?|vocab|ok|cancel|yes|no|"
+    r".*(?:テキスト|説明|メッセージ|用語).*",
+    re.IGNORECASE,
+)
+_FILE_ENDING = re.compile(r"\.(?:png|jpe?g|webp|ogg|m4a|wav|mp[34]|webm|[to]tf|woff)\s*$", re.IGNORECASE)
+_CODE = re.compile(r";\s*$|\bthis\.|\$(?:game|data)[A-Z]|\bfunction\s*\(", re.MULTILINE)
+_WORD = re.compile(r"\b(?!true|false|null)[^\W\d_]{2}", re.IGNORECASE)
+
+_Translate = Callable[[str, str], str | None]
+"""From a key and its text to the translation."""
 
 
 def visit_script(scene: Scene, node: Node) -> None:
     if any(re.search(pattern, node.text) for pattern in scene.game.options.scripts):
-        _translate_strings(scene, node)
-    elif _script_holds_prose(scene, node.text):
-        _skip(scene, node.text, "a script", "add a pattern that matches it to the option `scripts`")
+        scene.file.set_text(node, with_strings_translated(scene, node, node.text))
+    elif strings := prose_in(scene, node.text):
+        _skip(scene, node.text, "a script", "add a pattern that matches it to the option `scripts`", *strings)
 
 
 def visit_variable(scene: Scene, number: object, node: Node) -> None:
     if number in scene.game.options.variables:
-        _translate_strings(scene, node)
-    elif _script_holds_prose(scene, node.text):
-        _skip(scene, node.text, f"the value of variable {number}", f"add {number} to the option `variables`")
+        scene.file.set_text(node, with_strings_translated(scene, node, node.text))
+    elif strings := prose_in(scene, node.text):
+        remedy = f"add {number} to the option `variables`"
+        _skip(scene, node.text, f"the value of variable {number}", remedy, *strings)
 
 
 def visit_mv_command(scene: Scene, node: Node) -> None:
     patterns = scene.game.options.plugin_commands
     match = next(filter(None, (re.search(pattern, node.text) for pattern in patterns)), None)
     if match is None:
-        if holds_prose(node.text.partition(" ")[2], scene.game.source_language):
-            _skip(scene, node.text, "a plugin command", "add a pattern for it to the option `plugin_commands`")
+        arguments, language = node.text.partition(" ")[2], scene.game.source_language
+        if holds_prose(arguments, language):
+            words = [word for word in arguments.split(" ") if holds_prose(word, language)] or [arguments]
+            _skip(scene, node.text, "a plugin command", "add a pattern for it to the option `plugin_commands`", *words)
         return
     replacements: list[tuple[int, int, str]] = []
     reached = 0
@@ -51,12 +70,35 @@ def visit_mv_command(scene: Scene, node: Node) -> None:
             # The engine splits the command at spaces. Where the source has one, its plugin joins the pieces again.
             text = one_row(translation) if " " in match[group] else one_row(translation).replace(" ", _NO_BREAK_SPACE)
             replacements.append((start, end, text if '"' in match[group] else text.replace('"', "”")))
-    scene.document.replace_string(node, splice(node.text, replacements))
+    scene.file.set_text(node, splice(node.text, replacements))
 
 
 def visit_mz_command(scene: Scene, plugin: str, arguments: Node) -> None:
-    for start, end, text in _arguments(scene, plugin, "", arguments, arguments):
-        scene.document.replace(start, end, text)
+    def translate(key: str, text: str) -> str | None:
+        if f"{plugin}.{key}" in scene.game.options.plugin_arguments:
+            return _offer(scene, arguments, "plugin", text)
+        if holds_prose(text, scene.game.source_language):
+            remedy = f'add "{plugin}.{key}" to the option `plugin_arguments`'
+            _skip(scene, text, "a plugin's argument", remedy, text, key=key)
+        return None
+
+    _visit_values(arguments, "", translate, scene.file.set_text)
+
+
+def visit_parameters(scene: Scene, plugin: str, parameters: Node, *, can_change: bool) -> None:
+    def translate(key: str, text: str) -> str | None:
+        is_named = f"{plugin}.{key}" in scene.game.options.plugin_parameters
+        if is_named and can_change and scene.game.markup.has_words(text):
+            note = f'The setting "{key}" of the plugin {plugin}.'
+            new = scene.offer(parameters, scene.next_id(f"{key}/"), text, LineKind.INTERFACE, note=note)
+            return new if new is None or "\n" in text else one_row(new)
+        if _WORD.search(text) and (is_named or _may_be_shown(scene, key, text)):
+            remedy = f'add "{plugin}.{key}" to the option `plugin_parameters`'
+            remedy += "" if can_change else ", and make the game's folder the input"
+            _skip(scene, text, "a plugin's parameter", remedy, text, key=key)
+        return None
+
+    _visit_values(parameters, "", translate, scene.file.set_text)
 
 
 def visit_note(scene: Scene, node: Node) -> None:
@@ -64,80 +106,75 @@ def visit_note(scene: Scene, node: Node) -> None:
     for tag in (*_NOTE_TAG.finditer(node.text), *_NOTE_BLOCK.finditer(node.text)):
         if tag[1] not in scene.game.options.note_tags:
             if holds_prose(tag[2], scene.game.source_language):
-                _skip(scene, tag[0], "a note tag", f'add "{tag[1]}" to the option `note_tags`')
+                _skip(scene, tag[0], "a note tag", f'add "{tag[1]}" to the option `note_tags`', tag[2], key=tag[1])
         elif (translation := _offer(scene, node, "note", tag[2])) is not None:
             replacements.append((*tag.span(2), translation.replace("<", "＜").replace(">", "＞")))
-    scene.document.replace_string(node, splice(node.text, replacements))
+    scene.file.set_text(node, splice(node.text, replacements))
 
 
-def _arguments(scene: Scene, plugin: str, key: str, node: Node, place: Node) -> Iterator[tuple[int, int, str]]:
-    """Replacements in the node's own document. MZ stores a list or a structure as JSON inside a string."""
+def prose_in(scene: Scene, script: str) -> list[str]:
+    language = scene.game.engine.scripts
+    return [text for text in map(language.text_of, language.strings(script)) if _is_prose(scene, script, text)]
+
+
+def with_strings_translated(scene: Scene, place: Node, script: str) -> str:
+    language = scene.game.engine.scripts
+    replacements: list[tuple[int, int, str]] = []
+    strings = language.strings(script)
+    for string in strings:
+        text = language.text_of(string)
+        # Beside other strings, one that does not read as prose is likely a key or a file's name.
+        if len(strings) > 1 and not _is_prose(scene, script, text):
+            continue
+        if not string["end"] or language.holds_code(string):
+            scene.skip(string[0], "This string holds code, or does not end on its row.")
+        elif (translation := _offer(scene, place, "script", text)) is not None:
+            replacements.append((*string.span("body"), language.body_for(translation, string["quote"])))
+    return splice(script, replacements)
+
+
+def _visit_values(node: Node, key: str, translate: _Translate, put: Callable[[Node, str], None]) -> None:
+    """The editor stores a list, a structure or a text of several rows as JSON inside a string."""
     for name, member in node.members():
-        yield from _arguments(scene, plugin, name, member, place)
+        _visit_values(member, name, translate, put)
     for item in node.items():
-        yield from _arguments(scene, plugin, key, item, place)
-    text = None
-    # A string that was itself unpacked from a string is a note, and holds nothing but text.
+        _visit_values(item, key, translate, put)
+    # A string that was itself unpacked from a string holds nothing but text.
     if node.start > 0 and (inner := _inner_json(node.text)):
-        text = splice(node.text, _arguments(scene, plugin, key, inner, place))
-    elif f"{plugin}.{key}" in scene.game.options.plugin_arguments:
-        text = _offer(scene, place, "plugin", node.text)
-    elif holds_prose(node.text, scene.game.source_language):
-        _skip(scene, node.text, "a plugin's argument", f'add "{plugin}.{key}" to the option `plugin_arguments`')
+        replacements: list[tuple[int, int, str]] = []
+        _visit_values(inner, key, translate, partial(_collect, replacements))
+        text = splice(node.text, replacements)
+    else:
+        text = translate(key, node.text) if node.text else None
     if text is not None and text != node.text:
-        yield node.start, node.end, literal(text)
+        put(node, text)
+
+
+def _collect(replacements: list[tuple[int, int, str]], node: Node, text: str) -> None:
+    assert isinstance(node, json_spans.Node)
+    replacements.append((node.start, node.end, json_spans.literal(text)))
 
 
 def _inner_json(text: str) -> Node | None:
     try:
-        return parse(text, "") if text.startswith(("{", "[", '"')) else None
+        return json_spans.parse(text, "") if text.startswith(("{", "[", '"')) else None
     except BadFile:
         return None
 
 
-def _strings(script: str) -> list[re.Match[str]]:
-    return [match for match in _COMMENT_OR_STRING.finditer(script) if match["quote"]]
-
-
 def _is_prose(scene: Scene, script: str, string: str) -> bool:
-    shown = "$gameMessage.add" in script and uses_latin(scene.game.source_language) and any(map(str.isalpha, string))
-    return shown or holds_prose(string, scene.game.source_language)
+    game = scene.game
+    shown = game.engine.scripts.shows_message in script and uses_latin(game.source_language)
+    return (shown and any(map(str.isalpha, string))) or holds_prose(string, game.source_language)
 
 
-def _script_holds_prose(scene: Scene, script: str) -> bool:
-    return any(_is_prose(scene, script, _unescaped(string["body"])) for string in _strings(script))
-
-
-def _translate_strings(scene: Scene, node: Node) -> None:
-    replacements: list[tuple[int, int, str]] = []
-    strings = _strings(node.text)
-    for string in strings:
-        text = _unescaped(string["body"])
-        # Beside other strings, one that does not read as prose is likely a key or a file's name.
-        if len(strings) > 1 and not _is_prose(scene, node.text, text):
-            continue
-        if not string["end"] or (string["quote"] == "`" and "${" in string["body"]):
-            scene.document.skip(scene.place, string[0], "This string holds code, or does not end on its row.")
-        elif (translation := _offer(scene, node, "script", text)) is not None:
-            replacements.append((*string.span("body"), _escaped(translation, string["quote"])))
-    scene.document.replace_string(node, splice(node.text, replacements))
-
-
-def _unescaped(body: str) -> str:
-    def character(escape: re.Match[str]) -> str:
-        digits = escape[1] or escape[2] or escape[3]
-        return chr(int(digits, 16)) if digits else _CONTROLS.get(escape[4], escape[4])
-
-    # Two escapes in a row may be the halves of one character.
-    return _ESCAPE.sub(character, body).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
-def _escaped(text: str, quote: str) -> str:
-    body = literal(text)[1:-1].replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
-    if quote == '"':
-        return body
-    body = body.replace('\\"', '"').replace(quote, "\\" + quote)
-    return body.replace("${", "\\${") if quote == "`" else body
+def _may_be_shown(scene: Scene, key: str, text: str) -> bool:
+    """Nothing marks a parameter as text, and one word such as "Cancel" does not read as prose."""
+    if _CODE.search(text):
+        return bool(prose_in(scene, text))
+    words = _WORDS_OF_A_KEY.findall(key)
+    is_worded = any(map(_TEXT_WORD.fullmatch, words[-2:])) and not any(map(_FILE_WORD.fullmatch, words))
+    return is_worded or holds_prose(text, scene.game.source_language)
 
 
 def _offer(scene: Scene, node: Node, noun: str, text: str) -> str | None:
@@ -146,5 +183,15 @@ def _offer(scene: Scene, node: Node, noun: str, text: str) -> str | None:
     return scene.offer(node, scene.next_id(noun), text, LineKind.DIALOGUE)
 
 
-def _skip(scene: Scene, text: str, where: str, remedy: str) -> None:
-    scene.document.skip(scene.place, text, f"Source-language text is left in {where}. To translate it, {remedy}.")
+def _skip(scene: Scene, shown: str, where: str, remedy: str, *texts: str, key: str = "") -> None:
+    """`texts` are the pieces that could be translated, and `key` is what the game calls them."""
+    words = [word for word in _WORDS_OF_A_KEY.findall(key) if word.lower() != "name"]
+    is_for_files = any(map(_FILE_WORD.fullmatch, words)) and not any(map(_TEXT_WORD.fullmatch, words))
+    names = [text.strip().partition(",")[0].rpartition("/")[2] for text in texts]
+    if is_for_files or all(scene.game.is_asset(name) or _FILE_ENDING.search(name) for name in names):
+        scene.skip(
+            shown, f"This seems to name a file in {where}. Leave it: the game would not find it by another name."
+        )
+    else:
+        caution = "unless the game uses it as a file's name or compares it"
+        scene.skip(shown, f"Source-language text is left in {where}. If players read it, {remedy}, {caution}.")

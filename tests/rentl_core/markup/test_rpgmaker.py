@@ -14,6 +14,10 @@ MARKUP = markup_for("rpgmaker")
         (r"%1\Gold \{大\}\.\!", "<1><2>old <3>大<4><5><6>"),
         (r"\n<葵>\n[1]と\\", "<1>葵<2><3>と\\"),
         ("if(s[1])買う en(v[2]>0)", "<1>買う <2>"),
+        ("Open <<!s[3]>>", "Open <1>"),
+        ("Kaufen <<,v[2]>=10 && $gameParty.gold()>0>>", "Kaufen <1>"),
+        ("Buyif(s[1])", "Buy<1>"),
+        (r"<<You have \v[1] coins>>", "<<You have <1> coins>>"),
         ("What if(and only if) 50% go > 3", "What if(and only if) 50% go > 3"),
     ],
 )
