@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
 from rentl_core.markup.base import Role, Rule, markup_for
@@ -73,6 +73,9 @@ _DIALECTS = {
     **dict.fromkeys(("qt", "qt-plural", "kde", "kde-kuit"), "gettext_qt"),
     "java": "gettext_java",
 }
+_IGNORE_SPARE_ARGUMENTS = frozenset(
+    ("c", "objc", "php", "perl", "javascript", "java-printf", "awk", "tcl", "ruby", "lua", "python-brace", "c++")
+)
 
 
 def dialect_for(flags: Iterable[str]) -> str:
@@ -96,6 +99,14 @@ def placeholder_fault(source: str, target: str, flags: Iterable[str], *, may_omi
             listed = " ".join([*wanted[0], *wanted[1].elements()]) or "none"
             return f"Its placeholders must be those of the source ({listed}), since the entry is {kind}-format."
     return None
+
+
+def may_leave_out_count(plural: str, flags: Sequence[str]) -> bool:
+    """Python's and Godot's `%` refuse an argument that is left over, so without a flag nothing can be assumed."""
+    markup = markup_for(dialect_for(flags))
+    is_by_position = any(map(markup.keeps_order, markup.scan(plural)))
+    is_lenient = not _IGNORE_SPARE_ARGUMENTS.isdisjoint(_kinds(flags))
+    return markup.without_count(plural) != plural and (is_lenient or not is_by_position)
 
 
 def _kinds(flags: Iterable[str]) -> list[str]:

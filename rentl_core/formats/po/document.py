@@ -8,7 +8,7 @@ from rentl_core.files.decoding import Decoded, decode
 from rentl_core.files.errors import BadFile
 from rentl_core.formats.base import SourceFile
 from rentl_core.formats.po.plurals import PluralRule, stated_rule
-from rentl_core.formats.po.syntax import Entry, Parser, Span
+from rentl_core.formats.po.syntax import Entry, Key, Parser, Span
 
 _CHARSET = re.compile(rb'^[^#\n]{0,2000}?Content-Type:[^\n]{0,40}?charset=(?:"\s*")?([\w.:-]+)', re.MULTILINE)
 _HEADER_BYTES = 65_536
@@ -18,12 +18,14 @@ _HEADER_BYTES = 65_536
 class PoFile:
     name: str
     decoded: Decoded
-    header: Entry | None
+    headers: list[Entry]
+    """Each domain may have one. The first speaks for the file."""
     fields: dict[str, str]
     """The header's fields, by their names in lower case."""
     plural_rule: PluralRule | None
-    entries: dict[tuple[str | None, str], Entry]
+    entries: dict[Key, Entry]
     obsolete: list[Span]
+    last_domain: str
 
     @property
     def language(self) -> str | None:
@@ -41,13 +43,14 @@ class PoFile:
 def read_po(file: SourceFile, encoding: str | None, language: str) -> PoFile:
     decoded = decode(file.data, file.name, encoding=encoding or _declared_charset(file.data), language=language)
     parser = Parser(decoded.text, file.name, decoded.encoding)
-    entries: dict[tuple[str | None, str], Entry] = {}
+    entries: dict[Key, Entry] = {}
     for entry in parser.entries():
         first = entries.setdefault(entry.key, entry)
         if first is not entry:
             message = f"The entry {entry.msgid[:40]!r} repeats the one at line {first.row}."
             raise BadFile(file.name, message, "Give one a msgctxt, or merge all repeats with `msguniq`.", entry.row)
-    header = entries.pop((None, ""), None)
+    headers = [entries.pop(key) for key in [*entries] if key[:2] == (None, "")]
+    header = headers[0] if headers else None
     rows = [row.partition(":") for row in header.msgstrs[0].split("\n")] if header else []
     fields = {name.strip().lower(): value.strip() for name, _, value in rows}
     try:
@@ -55,7 +58,7 @@ def read_po(file: SourceFile, encoding: str | None, language: str) -> PoFile:
     except ValueError as error:
         mend = "Correct it, or remove it to get the language's usual rule."
         raise BadFile(file.name, f"Plural-Forms is unsound: {error}.", mend, header.row if header else None) from error
-    return PoFile(file.name, decoded, header, fields, rule, entries, parser.obsolete)
+    return PoFile(file.name, decoded, headers, fields, rule, entries, parser.obsolete, parser.domain)
 
 
 def _declared_charset(data: bytes) -> str | None:

@@ -8,6 +8,7 @@ from rentl_core.formats.earlier import with_earlier
 from rentl_core.formats.po.document import PoFile, read_po
 from rentl_core.formats.po.messages import Edition
 from rentl_core.formats.po.writing import Writer
+from rentl_core.markup.base import COUNT_OPTIONAL
 from rentl_core.markup.gettext import dialect_for
 from rentl_schemas.knowledge import Correction
 from rentl_schemas.lines import EarlierTranslation, Line, LineKind, Problem, Skipped
@@ -38,6 +39,7 @@ class PoFormat(CatalogueFormat[PoFile]):
         output_encoding = self.settings.output_encoding or (None if edition.is_own else "utf-8")
         encoding = edition.file.decoded.narrow_encoding(output_encoding)
         for message in edition.messages():
+            dialect = dialect_for(message.entry.flags)
             for form in message.forms:
                 yield Line(
                     line_id=form.line_id,
@@ -46,7 +48,7 @@ class PoFormat(CatalogueFormat[PoFile]):
                     note=form.note,
                     kind=LineKind.INTERFACE,
                     file=message.file.name,
-                    markup=dialect_for(message.entry.flags),
+                    markup=f"{dialect}+{COUNT_OPTIONAL}" if edition.may_spell_out(message, form) else dialect,
                     encoding=encoding,
                     existing={language: form.existing} if form.existing else None,
                     earlier={language: EarlierTranslation(text=form.fuzzy)} if form.fuzzy else None,

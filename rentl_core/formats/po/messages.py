@@ -8,7 +8,7 @@ from rentl_core.formats.catalogues import Catalogue
 from rentl_core.formats.po.document import PoFile
 from rentl_core.formats.po.plurals import usual_rule
 from rentl_core.formats.po.syntax import Entry
-from rentl_core.markup.gettext import placeholder_fault
+from rentl_core.markup.gettext import may_leave_out_count, placeholder_fault
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +61,12 @@ class Edition:
         for key, entry in self.file.entries.items() if self.is_own else ():
             if entry.plural is None and not any(key in file.entries for file in self._sources):
                 yield from (form for form in self._forms(entry, is_own=True) if form.existing)
+
+    def may_spell_out(self, message: Message, form: Form) -> bool:
+        """Whether the form serves one number, and the game would take it without that number's placeholder."""
+        if message.entry.plural is None or len(self.rule.numbers[message.forms.index(form)]) != 1:
+            return False
+        return may_leave_out_count(message.forms[-1].text, message.entry.flags)
 
     def _forms(self, entry: Entry, is_own: bool) -> list[Form]:
         line_id = f"{self._name}:{hashlib.sha256(repr(entry.key).encode()).hexdigest()[:12]}"

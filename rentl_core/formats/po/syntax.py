@@ -1,16 +1,24 @@
 """The entries of a PO file, each with the places of its parts, so that a writer can leave all else alone."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from rentl_core.files.errors import BadFile
+from rentl_core.files.splicing import splice
 
 Span = tuple[int, int]
+Key = tuple[str | None, str] | tuple[str | None, str, str]
+
+DEFAULT_DOMAIN = "messages"
 
 _ROW = re.compile(r"([^\r\n]*)(?:\r*\n|\r|\Z)")
+# gettext joins such rows anywhere. A comment that ends in a Windows folder is not meant to swallow the next row.
+_CONTINUATION = re.compile(r"""^[ \t]*#.*\\\r?\n(?=[#"\r\n]|msg)|(\\\r?\n)""", re.MULTILINE)
 _STRING = r'"((?:[^"\\]++|\\.)*+)"'
-_PART = re.compile(rf"\s*(?:(msgctxt|msgid_plural|msgid|msgstr)(?:\s*\[\s*([0-9]{{1,3}})\s*\])?|{_STRING}|#.*)")
+_PART = re.compile(rf"\s*(?:(domain|msgctxt|msgid_plural|msgid|msgstr)(?:\s*\[\s*([0-9]{{1,3}})\s*\])?|{_STRING}|#.*)")
 _ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[0-9A-Fa-f]{1,2})+)|\\(.)")
 _LETTERS = {"n": "\n", "t": "\t", "r": "\r", "a": "\a", "b": "\b", "f": "\f", "v": "\v", "\\": "\\", '"': '"'}
 _QUOTING = str.maketrans({character: f"\\{letter}" for letter, character in _LETTERS.items()})
@@ -33,6 +41,7 @@ class Entry:
     row: int
     start: int
     """Of its first keyword."""
+    domain: str = DEFAULT_DOMAIN
     context: str | None = None
     msgid: str = ""
     plural: str | None = None
@@ -41,8 +50,8 @@ class Entry:
     end: int = 0
 
     @property
-    def key(self) -> tuple[str | None, str]:
-        return self.context, self.msgid
+    def key(self) -> Key:
+        return (self.context, self.msgid) if self.domain == DEFAULT_DOMAIN else (self.context, self.msgid, self.domain)
 
     @property
     def flags(self) -> list[str]:
@@ -59,18 +68,29 @@ def quote(keyword: str, text: str, newline: str) -> str:
 
 class Parser:
     def __init__(self, text: str, name: str, encoding: str) -> None:
-        self._text, self._name, self._encoding = text, name, encoding
+        self._name, self._encoding = name, encoding
+        has_any = "\\\n" in text or "\\\r" in text
+        cuts = [found.span(1) for found in _CONTINUATION.finditer(text) if found[1]] if has_any else []
+        self._text = splice(text, ((*cut, "") for cut in cuts))
+        self._cut_before = [0, *accumulate(end - start for start, end in cuts)]
+        self._cuts = [start - removed for (start, _), removed in zip(cuts, self._cut_before, strict=False)]
         self._row = 0
         self.obsolete: list[Span] = []
+        self.domain = DEFAULT_DOMAIN
+        """The one that is open at the place being read."""
 
     def entries(self) -> Iterator[Entry]:
         entry: Entry | None = None
         last = ""
-        for keyword, index, strings, comments, (start, end), row in self._fields():
+        for keyword, index, strings, comments, span, row in self._fields():
+            start, end = self._in_file(span)
             if entry is None or (entry.msgstrs and keyword != "msgstr"):
                 if entry:
                     yield entry
-                entry, last = Entry(comments, row, start), ""
+                entry, last = Entry(comments, row, start, self.domain), ""
+                if keyword == "domain" and strings:
+                    entry, self.domain = None, "".join(strings)
+                    continue
             self._check_order(entry, last, keyword, index, row)
             if not strings:
                 raise self._fault(f"{keyword} is not followed by a string in double quotes.", row)
@@ -86,9 +106,16 @@ class Parser:
                 raise self._fault("The last entry has no msgstr: the file may be cut off.", entry.row)
             yield entry
 
+    def _in_file(self, span: Span) -> Span:
+        """From places in the text with its rows joined."""
+        if not self._cuts:
+            return span
+        start, end = (place + self._cut_before[bisect_left(self._cuts, place)] for place in span)
+        return start, end
+
     def _check_order(self, entry: Entry, last: str, keyword: str, index: str | None, row: int) -> None:
         if keyword != "msgstr":
-            fits = index is None and last in _FOLLOWS[keyword]
+            fits = index is None and last in _FOLLOWS.get(keyword, ())
         elif entry.plural is None:
             fits = index is None and last == "msgid"
         else:
@@ -121,15 +148,16 @@ class Parser:
 
     def _parts(self, comments: list[Comment]) -> Iterator[re.Match[str]]:
         """Keywords and strings. Comments go into `comments`, unless they belong to an obsolete entry."""
-        for row in _ROW.finditer(self._text):
-            self._row += 1
+        for number, row in enumerate(_ROW.finditer(self._text), 1):
+            self._row = number + bisect_left(self._cuts, row.start())
+            span = self._in_file(row.span())
             content = row[1].strip()
             if content.startswith("#~"):
-                self.obsolete.append((comments[0].span[0] if comments else row.start(), row.end()))
+                self.obsolete.append((comments[0].span[0] if comments else span[0], span[1]))
                 comments.clear()
             elif content.startswith("#"):
                 mark = content[1:2] if content[1:2] in ".:,|" else ""
-                comments.append(Comment(mark, content[1 + len(mark) :].strip(), row.span()))
+                comments.append(Comment(mark, content[1 + len(mark) :].strip(), span))
             elif content:
                 position, end = row.start(), row.start() + len(row[1].rstrip())
                 while position < end:

@@ -8,7 +8,8 @@ from rentl_core.files.decoding import can_encode
 from rentl_core.files.splicing import splice
 from rentl_core.formats.po.messages import Edition, Form, Message
 from rentl_core.formats.po.syntax import Entry, quote
-from rentl_core.markup.gettext import placeholder_fault
+from rentl_core.markup.base import markup_for
+from rentl_core.markup.gettext import dialect_for, placeholder_fault
 from rentl_schemas.lines import Problem
 
 Change = tuple[int, int, str]
@@ -28,6 +29,7 @@ class Writer:
         first_break = _NEWLINE.search(self._file.decoded.text)
         self._newline = first_break[0] if first_break else "\n"
         self._wrote_plurals = False
+        self._domain = self._file.last_domain
 
     def write(self, translations: Mapping[str, str]) -> bytes:
         text = self._file.decoded.text
@@ -64,11 +66,19 @@ class Writer:
             fault = "It holds a control character that gettext reserves."
         elif not can_encode(text, self._encoding):
             fault = f'It cannot be written in {self._encoding}; set project.formats.output_encoding to "utf-8".'
-        elif not (fault := placeholder_fault(form.text, text, message.entry.flags)):
+        elif not (fault := self._placeholder_fault(message, form, text)):
             return text
         complaint = f"The translation of {form.text[:40]!r} was left out. {fault}"
         self._problems.append(Problem(file=message.file.name, row=message.entry.row, message=complaint))
         return None
+
+    def _placeholder_fault(self, message: Message, form: Form, text: str) -> str | None:
+        flags, sources = message.entry.flags, [form.text]
+        if self._edition.may_spell_out(message, form):
+            plural = message.forms[-1].text
+            sources += plural, markup_for(dialect_for(flags)).without_count(plural)
+        faults = [placeholder_fault(source, text, flags) for source in sources]
+        return faults[0] if all(faults) else None
 
     def _changes(self, message: Message, msgstrs: list[str] | None) -> Iterator[Change]:
         entry = message.entry
@@ -99,6 +109,9 @@ class Writer:
         changes = [(begin - start, end - start, new) for begin, end, new in self._settled(entry)]
         head = _NEWLINE.sub(self._newline, splice(message.file.decoded.text[start : entry.msgstr_start], changes))
         if can_encode(head, self._encoding):
+            if entry.domain != self._domain:
+                self._domain = entry.domain
+                yield self._newline + quote("domain", entry.domain, self._newline) + self._newline
             yield self._newline + head + self._quoted(entry, msgstrs) + self._newline
         else:
             complaint = (
@@ -107,18 +120,17 @@ class Writer:
             self._problems.append(Problem(file=message.file.name, row=entry.row, message=complaint))
 
     def _header_changes(self) -> Iterator[Change]:
-        header, wanted = self._file.header, self._wanted_fields()
-        if not wanted:
-            return
-        rows = [row for row in header.msgstrs[0].split("\n") if row] if header else []
-        by_name = {row.partition(":")[0].strip().lower(): row for row in rows}
-        by_name |= {name.lower(): f"{name}: {value}" for name, value in wanted.items()}
-        msgstr = quote("msgstr", "".join(f"{row}\n" for row in by_name.values()), self._newline)
-        if header is None:
-            yield 0, 0, self._newline.join(['msgid ""', msgstr, "", ""])
-        else:
-            yield from self._settled(header)
-            yield header.msgstr_start, header.end, msgstr
+        wanted = self._wanted_fields()
+        for header in (self._file.headers or [None]) if wanted else ():
+            rows = [row for row in header.msgstrs[0].split("\n") if row] if header else []
+            by_name = {row.partition(":")[0].strip().lower(): row for row in rows}
+            by_name |= {name.lower(): f"{name}: {value}" for name, value in wanted.items()}
+            msgstr = quote("msgstr", "".join(f"{row}\n" for row in by_name.values()), self._newline)
+            if header is None:
+                yield 0, 0, self._newline.join(['msgid ""', msgstr, "", ""])
+            else:
+                yield from self._settled(header)
+                yield header.msgstr_start, header.end, msgstr
 
     def _wanted_fields(self) -> dict[str, str]:
         fields, is_new = self._file.fields, not self._edition.is_own

@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from rentl_core.files.decoding import decode
@@ -22,6 +22,7 @@ _NOT_FOR_TRANSLATORS = frozenset(("sourcefile", "linenumber"))
 class Segment:
     key: str
     scene: str | None
+    unit: Element
     holder: Element
     """A `trans-unit`, or in version 2 a `segment`."""
     source: Element
@@ -29,8 +30,11 @@ class Segment:
     pieces: list[Piece]
     translation: str | None
     """The target's text, unless it is empty or its state says that it is unfinished."""
+    draft: str | None
+    """The text of an unfinished target, unless it is a copy of the source."""
     note: str | None
     max_length: int | None
+    has_own_limit: bool
     is_locked: bool
 
     @property
@@ -53,11 +57,19 @@ class XliffFile:
         self.language_holders = [self.root] if self.is_version_2 else list(self.root.children("file"))
         self.language = self._only_language()
         self._keys: Counter[str] = Counter()
+        parts = [
+            (part.attributes.get("original") or part.attributes.get("id"), part) for part in self.root.children("file")
+        ]
+        self.parts = dict(parts)
+        """The <file> elements, by the scene that each names."""
         self.segments = {
             segment.key: segment
-            for part in self.root.children("file")
-            for segment in self._segments_in(part, part.attributes.get("original") or part.attributes.get("id"), False)
+            for scene, part in parts
+            for segment in self._segments_in(part, scene, _inherited(part))
         }
+
+    def with_text(self, text: str) -> "XliffFile":
+        return XliffFile(SourceFile(self.name, self.decoded.encode(text)), self.decoded.encoding, "und")
 
     @property
     def size(self) -> int:
@@ -75,18 +87,19 @@ class XliffFile:
             raise BadFile(self.name, message, "Export one file for each language.", code="validation_error")
         return codes[0] if codes else None
 
-    def _segments_in(self, parent: Element, scene: str | None, is_locked: bool) -> Iterator[Segment]:
-        is_locked = _is_locked(parent, is_locked)
+    def _segments_in(self, parent: Element, scene: str | None, given: Mapping[str, str]) -> Iterator[Segment]:
+        """`given` holds the attributes that a group hands down."""
         for child in parent.children("body", "group", "trans-unit", "unit"):
+            attributes = {**given, **_inherited(child)}
             if child.name == "trans-unit":
-                yield self._segment(child, child, scene, _is_locked(child, is_locked))
+                yield self._segment(child, child, scene, attributes)
             elif child.name == "unit":
                 for holder in child.children("segment"):
-                    yield self._segment(child, holder, scene, _is_locked(child, is_locked))
+                    yield self._segment(child, holder, scene, attributes)
             else:
-                yield from self._segments_in(child, scene, is_locked)
+                yield from self._segments_in(child, scene, attributes)
 
-    def _segment(self, unit: Element, holder: Element, scene: str | None, is_locked: bool) -> Segment:
+    def _segment(self, unit: Element, holder: Element, scene: str | None, given: Mapping[str, str]) -> Segment:
         source, target = holder.child("source"), holder.child("target")
         if source is None:
             raise BadFile(self.name, f"This <{holder.name}> has no <source>.", "Add one, or remove it.", holder.row)
@@ -94,16 +107,28 @@ class XliffFile:
         if not (target and target.content) or target.child("mrk"):
             source = holder.child("seg-source") or source
         pieces = list(pieces_of(source, self.decoded.text))
-        translation = None
-        if target and (holder if self.is_version_2 else target).attributes.get("state") not in _UNFINISHED:
-            translated = list(pieces_of(target, self.decoded.text))
-            if any(piece.text.strip() for piece in translated if not piece.depth):
-                translation = spelt_like(translated, pieces)
+        translated = list(pieces_of(target, self.decoded.text)) if target else []
+        held = spelt_like(translated, pieces) if any(p.text.strip() for p in translated if not p.depth) else None
+        is_finished = (holder if self.is_version_2 else target or holder).attributes.get("state") not in _UNFINISHED
         key = f"{scene or ''}:{unit.attributes.get('id', '')}"
         self._keys[key] += 1
         if self._keys[key] > 1:
             key += f":#{self._keys[key]}"
-        return Segment(key, scene, holder, source, target, pieces, translation, _note(unit), _limit(unit), is_locked)
+        return Segment(
+            key=key,
+            scene=scene,
+            unit=unit,
+            holder=holder,
+            source=source,
+            target=target,
+            pieces=pieces,
+            translation=held if is_finished else None,
+            draft=None if is_finished or held == "".join(piece.text for piece in pieces) else held,
+            note=_note(unit),
+            max_length=_limit(given),
+            has_own_limit=_limit(unit.attributes) is not None,
+            is_locked=given.get("translate") == "no",
+        )
 
 
 def _declared(data: bytes) -> str | None:
@@ -116,8 +141,10 @@ def _declared(data: bytes) -> str | None:
         return None
 
 
-def _is_locked(element: Element, inherited: bool) -> bool:
-    return {"no": True, "yes": False}.get(element.attributes.get("translate", ""), inherited)
+def _inherited(element: Element) -> dict[str, str]:
+    return {
+        name: element.attributes[name] for name in ("translate", "maxwidth", "size-unit") if name in element.attributes
+    }
 
 
 def _note(unit: Element) -> str | None:
@@ -133,8 +160,8 @@ def _note(unit: Element) -> str | None:
     return "\n".join(filter(None, texts)) or None
 
 
-def _limit(unit: Element) -> int | None:
+def _limit(attributes: Mapping[str, str]) -> int | None:
     """The standard's default unit is the pixel, which says nothing about length."""
-    width = unit.attributes.get("maxwidth", "")
+    width = attributes.get("maxwidth", "")
     is_number = re.fullmatch("[1-9][0-9]{0,8}", width)
-    return int(width) if is_number and unit.attributes.get("size-unit") == "char" else None
+    return int(width) if is_number and attributes.get("size-unit") == "char" else None

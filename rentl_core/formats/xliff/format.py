@@ -1,12 +1,13 @@
 """XLIFF 1.2 and 2."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from rentl_core.formats.base import SourceFile
 from rentl_core.formats.catalogues import Catalogue, CatalogueFormat, Version
 from rentl_core.formats.xliff.document import Segment, XliffFile
+from rentl_core.formats.xliff.updating import Updated, updated
 from rentl_core.formats.xliff.writing import Writer
-from rentl_schemas.lines import Line, LineKind, Problem, Skipped
+from rentl_schemas.lines import EarlierTranslation, Line, LineKind, Problem, Script, Skipped
 
 
 class XliffFormat(CatalogueFormat[XliffFile]):
@@ -16,10 +17,27 @@ class XliffFormat(CatalogueFormat[XliffFile]):
     def parse(self, file: SourceFile) -> XliffFile:
         return XliffFile(file, self.settings.encoding, self.source_language)
 
+    def read(self, files: Sequence[SourceFile]) -> Script:
+        self._behind: list[str] = []
+        return super().read(files).model_copy(update={"attention": self._behind})
+
     def lines_for(self, catalogue: Catalogue[XliffFile], language: str) -> Iterator[Line]:
-        own = catalogue.own(language)
-        is_human_work = own is not None and own.document.has_translations
-        for line_id, segment in _segments(catalogue, language):
+        edition = self._edition(catalogue, language)
+        if edition.left_out:
+            self._behind.append(
+                f"{edition.file.name} is behind the game's text by {edition.left_out:,} segments, which cannot be "
+                "copied into it because the two files are different kinds of XLIFF. Export it again from the game."
+            )
+        is_own = catalogue.own(language) is not None
+        is_human_work = is_own and edition.file.has_translations
+        for line_id, segment in _segments(catalogue, edition.file, language):
+            held = segment.translation if is_human_work else None
+            made_for = edition.old_sources.get(segment.key)
+            earlier = None
+            if held and made_for is not None:
+                earlier, held = EarlierTranslation(source=made_for, text=held), None
+            elif is_own and segment.draft:
+                earlier = EarlierTranslation(text=segment.draft)
             yield Line(
                 line_id=line_id,
                 text=segment.text,
@@ -27,9 +45,10 @@ class XliffFormat(CatalogueFormat[XliffFile]):
                 note=segment.note,
                 max_length=segment.max_length,
                 kind=LineKind.INTERFACE,
-                file=(own or catalogue.base).name,
+                file=edition.file.name,
                 markup="xliff",
-                existing={language: segment.translation} if is_human_work and segment.translation else None,
+                existing={language: held} if held else None,
+                earlier={language: earlier} if earlier else None,
             )
 
     def skipped_in(self, version: Version[XliffFile]) -> Iterator[Skipped]:
@@ -44,17 +63,27 @@ class XliffFormat(CatalogueFormat[XliffFile]):
     def fill(
         self, catalogue: Catalogue[XliffFile], language: str, translations: Mapping[str, str], problems: list[Problem]
     ) -> bytes:
-        own = catalogue.own(language)
-        by_key = {segment.key: translations.get(line_id, "") for line_id, segment in _segments(catalogue, language)}
-        writer = Writer((own or catalogue.base).document, language, problems, is_own=own is not None)
+        file = self._edition(catalogue, language).file
+        by_key = {
+            segment.key: translations.get(line_id, "") for line_id, segment in _segments(catalogue, file, language)
+        }
+        writer = Writer(file, language, problems, is_own=catalogue.own(language) is not None)
         return writer.write(by_key, self.settings.output_encoding)
 
+    def _edition(self, catalogue: Catalogue[XliffFile], language: str) -> Updated:
+        """The language's own file as it would be if it were up to date, or else the one to make it from."""
+        game, own = catalogue.sources(self.source_language)[0], catalogue.own(language)
+        if own is None or own is game:
+            return Updated((own or game).document, {}, 0)
+        return updated(
+            own.document, game.document, rewords=game in (catalogue.template, catalogue.own(self.source_language))
+        )
 
-def _segments(catalogue: Catalogue[XliffFile], language: str) -> Iterator[tuple[str, Segment]]:
+
+def _segments(catalogue: Catalogue[XliffFile], file: XliffFile, language: str) -> Iterator[tuple[str, Segment]]:
     """Languages share a line where their files agree on its source text."""
-    base = catalogue.base
-    for key, segment in (catalogue.own(language) or base).document.segments.items():
+    for key, segment in file.segments.items():
         if segment.text and not segment.is_locked:
-            twin = base.document.segments.get(key)
+            twin = catalogue.base.document.segments.get(key)
             is_shared = twin is not None and twin.text == segment.text
             yield f"{catalogue.name}:{key}{'' if is_shared else f':{language}'}", segment

@@ -32,11 +32,11 @@ class Writer:
         for key, segment in self._file.segments.items():
             content = self._content(segment, translations.get(key))
             if content is not None:
-                changes += self._filled(segment, _within(narrow, content))
+                changes += self._filled(segment, within(narrow, content))
             elif not self._is_own:
                 changes += self._restated(segment, None)
         if not self._is_own:
-            changes += ((self._indent_start(old), old.end, "") for old in self._foreign_parts(self._file.root))
+            changes += ((indent_start(self._text, old), old.end, "") for old in foreign_parts(self._file.root))
         if changes:
             changes += self._language_changes()
         if output_encoding:
@@ -72,7 +72,7 @@ class Writer:
             yield old.start, old.end, element
         else:
             last = segment.holder.child("seg-source") or source
-            yield last.end, last.end, self._text[self._indent_start(last) : last.start] + element
+            yield last.end, last.end, self._text[indent_start(self._text, last) : last.start] + element
 
     def _restated(self, segment: Segment, state: str | None) -> Iterator[Change]:
         """A person's approval was for the text that is gone."""
@@ -80,14 +80,6 @@ class Writer:
         holder = segment.holder
         if any(holder.attributes.get(name) != value for name, value in values.items()):
             yield holder.start, holder.inner_start, with_attributes(self._start_tag(holder), values)
-
-    def _foreign_parts(self, parent: Element) -> Iterator[Element]:
-        for child in parent.content:
-            if isinstance(child, Element):
-                if child.name in _SUGGESTIONS or (child.name == "target" and child.namespace == parent.namespace):
-                    yield child
-                elif child.namespace == parent.namespace and child.name != "header":
-                    yield from self._foreign_parts(child)
 
     def _language_changes(self) -> Iterator[Change]:
         attribute = self._file.language_attribute
@@ -106,14 +98,24 @@ class Writer:
     def _start_tag(self, element: Element) -> str:
         return self._text[element.start : element.inner_start]
 
-    def _indent_start(self, element: Element) -> int:
-        position = element.start
-        while self._text[position - 1] in " \t\r\n":
-            position -= 1
-        return position
+
+def foreign_parts(parent: Element) -> Iterator[Element]:
+    for child in parent.content:
+        if isinstance(child, Element):
+            if child.name in _SUGGESTIONS or (child.name == "target" and child.namespace == parent.namespace):
+                yield child
+            elif child.namespace == parent.namespace and child.name != "header":
+                yield from foreign_parts(child)
 
 
-def _within(encoding: str | None, content: str) -> str:
+def indent_start(text: str, element: Element) -> int:
+    position = element.start
+    while text[position - 1] in " \t\r\n":
+        position -= 1
+    return position
+
+
+def within(encoding: str | None, content: str) -> str:
     """XML can spell any character by its number."""
     if encoding is None:
         return content

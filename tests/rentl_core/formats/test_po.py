@@ -333,3 +333,71 @@ def test_arguments_that_change_places_are_numbered(kind, source, written):
 def test_arguments_that_cannot_be_numbered_keep_their_places(flags, source):
     with pytest.raises(BrokenMarkup, match="Keep this order"):
         translate(one(header("de") + f'{flags}\nmsgid "{source}"\nmsgstr ""\n'), "de", swapped)
+
+
+def plural(kind, one_form, many):
+    return one(
+        header("", "nplurals=INTEGER;") + f'#, {kind}\nmsgid "{one_form}"\nmsgid_plural "{many}"\nmsgstr[0] ""\n',
+        "ui.pot",
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "source", "few", "spelt_out"),
+    [
+        ("c-format", "%d coins", "%d عملات", "عملتان"),
+        ("c-format", "%s has %d coins", "%s: %d", "%s: عملتان"),
+        ("python-format", "%(who)s has %(count)d coins", "%(count)d %(who)s", "عملتان %(who)s"),
+        ("python-brace-format", "{n} coins", "{n} عملات", "عملتان"),
+    ],
+)
+def test_a_form_for_one_number_may_spell_it_out(kind, source, few, spelt_out):
+    given = plural(kind, source.removesuffix("s"), source)
+    found = po("ar").read(given).lines
+    assert [not markup_for(line.markup).faults(line.text, spelt_out) for line in found] == [True] * 3 + [False] * 3
+    written = po("ar").write(given, "ar", {line.line_id: spelt_out if n < 3 else few for n, line in enumerate(found)})
+    assert written.problems == []
+    assert compiled(written.files[0].data).ngettext(source.removesuffix("s"), source, 2) == spelt_out
+
+
+@pytest.mark.parametrize(
+    ("kind", "source", "target"),
+    [("python-format", "%d coins", "عملتان"), ("no-wrap", "%d coins", "عملتان"), ("c-format", "%d coins of %s", "%s")],
+)
+def test_a_number_stays_where_the_game_would_miss_it(kind, source, target):
+    line = po("ar").read(plural(kind, source, source)).lines[2]
+    assert markup_for(line.markup).faults(line.text, target)
+
+
+def test_a_person_may_put_the_number_into_a_singular_that_spells_it_out():
+    line = po("de").read(plural("c-format", "One coin", "%d coins")).lines[0]
+    assert (line.text, markup_for(line.markup).faults(line.text, "%d Münze")) == ("One coin", [])
+
+
+def test_each_domain_is_a_catalogue_of_its_own(tmp_path):
+    entry = 'msgid "Open"\nmsgstr ""\n\n'
+    template = f'domain "ui"\n{header("")}{entry}domain "story"\n{header("")}{entry}'
+    own = f'domain "story"\n{header("de")}msgid "Open"\nmsgstr "Offen"\n'
+    for held, story in [
+        (one(template, "de.pot"), "Zz Open"),
+        (files(**{"ui.pot": template, "ui.de.po": own}), "Offen"),
+    ]:
+        (data,) = translate(held, "de").values()
+        subprocess.run([require_program("msgfmt"), "-"], input=data, cwd=tmp_path, check=True)
+        found = [
+            gettext.GNUTranslations(io.BytesIO((tmp_path / f"{name}.mo").read_bytes())) for name in ("ui", "story")
+        ]
+        assert [catalogue.gettext("Open") for catalogue in found] == ["Zz Open", story]
+
+
+@given(st.sets(st.integers(0, 47), max_size=3))
+def test_a_backslash_joins_rows_anywhere(places):
+    entry = 'msgid "The lamp"\nmsgstr ""\n\nmsgid "Up"\nmsgstr ""\n'
+    text = header("de") + "".join("\\\n" * (place in places) + each for place, each in enumerate(entry))
+    assert [line.text for line in po("de").read(one(text)).lines] == ["The lamp", "Up"]
+    assert compiled(translate(one(text), "de")["ui.po"]).gettext("Up") == "Zz Up"
+
+
+def test_a_comment_may_end_in_a_backslash():
+    (line,) = po("de").read(one(header("de") + '#. In C:\\\n#. One \\\nword\nmsgid "Up"\nmsgstr ""\n')).lines
+    assert line.note == "In C:\\\nOne word"

@@ -3,6 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
 
+from rentl_core.checks.base import Subject
+from rentl_core.checks.markup import MarkupCheck
 from rentl_core.formats.base import SourceFile
 from rentl_core.formats.xliff import XliffFormat
 from rentl_core.markup.base import BrokenMarkup, markup_for
@@ -230,3 +232,84 @@ def test_a_bad_file_is_reported_with_its_line(text, row, words):
     (problem,) = xliff("de").read(one(text)).problems
     assert (problem.file, problem.row) == ("ui.xlf", row)
     assert words in problem.message
+
+
+def brought_up_to_date(game, own):
+    given = [*one(game, "en.xlf"), *one(own, "de.xlf")]
+    script = xliff("de").read(given)
+    new = {line.line_id: f"Z {line.text}" for line in script.lines if not line.existing and not line.earlier}
+    (written,) = xliff("de").write(given, "de", new or {"none": ""}).files
+    return script, written.data
+
+
+def test_units_that_a_languages_file_lacks_are_added():
+    more = unit("Run", '<target state="final">Run</target><note>n</note>', 'id="2" approved="yes" t:rank="1"')
+    game = version_1(f"{unit('Yes')}\n<group>{more}</group>", "en").replace("<xliff", '<xliff xmlns:t="urn:t"')
+    game = game.replace(
+        "</xliff>", f'<file original="shop" target-language="en"><body>{unit("Buy")}</body></file></xliff>'
+    )
+    script, data = brought_up_to_date(game, version_1(unit("Yes", "<target>Ja</target>")))
+    assert [line.text for line in script.lines] == ["Yes", "Run", "Buy"]
+    assert targets(data) == ["Ja", "Z Run", "Z Buy"]
+    assert b"approved" not in data
+    assert [line.existing for line in lines(data)] == [{"de": text} for text in targets(data)]
+
+
+def test_version_2_gains_whole_units():
+    _, data = brought_up_to_date(version_2(UNITS_2, "en"), version_2(""))
+    assert targets(data) == ["Z Come in, .", "Z Sit down."]
+
+
+def test_a_lone_file_element_may_be_named_after_its_language():
+    own = version_1(unit("Yes", "<target>Ja</target>")).replace('"menu"', '"de.po"')
+    _, data = brought_up_to_date(version_1(unit("Yes") + unit("No", "", 'id="2"'), "en"), own)
+    assert targets(data) == ["Ja", "Z No"]
+
+
+def test_a_translation_of_an_older_source_text_is_kept_and_named_as_such():
+    script, data = brought_up_to_date(version_1(unit("Open"), "en"), version_1(unit("Locked", "<target>Zu</target>")))
+    (line,) = script.lines
+    assert (line.text, line.earlier["de"].source, line.earlier["de"].text) == ("Open", "Locked", "Zu")
+    assert targets(data) == ["Zu"]
+
+
+def test_a_file_that_cannot_be_brought_up_to_date_needs_attention():
+    script, _ = brought_up_to_date(version_2(UNITS_2, "en"), version_1(unit("Yes")))
+    assert "de.xlf is behind the game's text by 2 segments" in script.attention[0]
+
+
+def test_an_unfinished_target_is_not_lost():
+    (line,) = lines(version_1(unit("Yes", '<target state="needs-adaptation">Jo</target>')))
+    assert (line.existing, line.earlier["de"].text) == (None, "Jo")
+
+
+def test_a_groups_length_limit_holds_for_its_units():
+    units = unit("Yes") + unit("No", "", 'id="2" maxwidth="4"') + unit("Go", "", 'id="3" size-unit="pixel"')
+    assert [line.max_length for line in lines(version_1(f'<group maxwidth="9" size-unit="char">{units}</group>'))] == [
+        9,
+        4,
+        None,
+    ]
+
+
+@pytest.mark.parametrize(
+    ("target", "is_sound"),
+    [
+        ('<g id="7" ctype="italic">Ja</g> <x id="1"/>', True),
+        ('<bpt id="7">&lt;b></bpt>Ja<ept id="7">&lt;/b></ept> &lt;i>doch&lt;/i> <x id="1"/>', True),
+        ('<g id="7">Ja</g>', False),
+        ('&lt;i>Ja <x id="1"/>', False),
+    ],
+)
+def test_a_person_may_add_formatting_in_the_file(target, is_sound):
+    (line,) = lines(version_1(unit('Yes <x id="1"/>', f"<target>{target}</target>")))
+    subject = Subject(line, line.existing["de"], "en", "de", markup_for(line.markup))
+    assert (not list(MarkupCheck(MarkupCheck.Parameters()).inspect(subject))) == is_sound
+
+
+def test_only_apples_arguments_are_known_to_take_numbers():
+    markup = markup_for("xliff")
+    assert markup.restore("<2> schlug <1>", markup.mask("%@ lost to %@")) == "%2$@ schlug %1$@"
+    for source in ("%s lost to %s", '<ph id="1">%@</ph> lost to <ph id="2">%@</ph>'):
+        with pytest.raises(BrokenMarkup, match="order"):
+            markup.restore("<2> schlug <1>", markup.mask(source))
