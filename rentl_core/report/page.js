@@ -19,6 +19,7 @@ const SHOW = {
 const byId = (id) => document.getElementById(id);
 const form = byId("filters");
 const number = (count) => count.toLocaleString("en");
+const counted = (count, thing) => `${number(count)} ${thing}${count === 1 ? "" : "s"}`;
 let data, state, pageCount;
 
 function element(tag, properties, ...children) {
@@ -59,16 +60,21 @@ function searchPattern() {
   return words ? new RegExp(`(${words.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")})`, "iu") : null;
 }
 
+const wanted = ([check, severity]) => ["any", `check:${check}`, `severity:${severity}`].includes(state.finding);
+const label = ([check, severity]) => `${severity} · ${check.replaceAll("_", " ")}`;
+const wording = ([, , message, suggestion]) => (suggestion ? `${message} Suggestion: ${suggestion}` : message);
+
 function fitting(target, pattern) {
   const { show, finding, route, scene } = state;
-  const wanted = ([check, severity]) =>
-    finding === "any" || finding === `check:${check}` || finding === `severity:${severity}`;
-  const searched = [data.source, target.text, data.speaker, data.id];
+  const searched = [data.source, target.text, data.speaker, data.id, target.earlier, target.reason];
+  const mentions = (each) => pattern.test(label(each)) || pattern.test(wording(each));
   const found = [];
   for (let at = 0; at < data.id.length; at++) {
     if (!target.origin[at] || (route && data.route[at] !== route) || (scene && data.scene[at] !== scene)) continue;
     if ((show && !SHOW[show][1](target, at)) || (finding && !target.findings[at]?.some(wanted))) continue;
-    if (!pattern || searched.some((column) => pattern.test(column[at] ?? ""))) found.push(at);
+    if (!pattern || searched.some((column) => pattern.test(column[at] ?? "")) || target.findings[at]?.some(mentions)) {
+      found.push(at);
+    }
   }
   return found;
 }
@@ -98,7 +104,7 @@ function difference(before, after, language) {
 
 const passage = (language, parts, extra = "") =>
   element("div", { className: `text ${extra}`, lang: language, dir: data.languages[language].dir }, ...parts);
-const tag = (kind, label) => element("span", { className: `tag ${kind}` }, label);
+const tag = (kind, ...parts) => element("span", { className: `tag ${kind}` }, ...parts);
 const remark = (...parts) => element("div", { className: "remark" }, ...parts);
 
 function translationCell(target, at, pattern) {
@@ -107,7 +113,10 @@ function translationCell(target, at, pattern) {
   const cell = element("td", {});
   if (text !== null && earlier !== undefined && earlier !== text) {
     const [old, now] = difference(earlier, text, language);
-    cell.append(passage(language, pattern ? marked(text, pattern) : now), passage(language, old, "earlier"));
+    cell.append(
+      passage(language, pattern ? marked(text, pattern) : now),
+      passage(language, pattern ? marked(earlier, pattern) : old, "earlier"),
+    );
   } else if (text !== null) {
     cell.append(passage(language, marked(text, pattern)));
   }
@@ -117,10 +126,9 @@ function translationCell(target, at, pattern) {
     tags.push(tag("changed", earlier === undefined ? "new" : earlier === text ? "redone, same text" : "changed"));
   }
   if (ORIGINS[origin]) tags.push(tag(origin, ORIGINS[origin]));
-  if (tags.length) cell.append(remark(...tags, target.reason[at] ?? ""));
-  for (const [check, severity, message, suggestion] of target.findings[at] ?? []) {
-    const advice = suggestion ? ` Suggestion: ${suggestion}` : "";
-    cell.append(remark(tag(severity, `${severity} · ${check.replaceAll("_", " ")}`), message + advice));
+  if (tags.length) cell.append(remark(...tags, ...marked(target.reason[at] ?? "", pattern)));
+  for (const finding of target.findings[at] ?? []) {
+    cell.append(remark(tag(finding[1], ...marked(label(finding), pattern)), ...marked(wording(finding), pattern)));
   }
   return cell;
 }
@@ -146,7 +154,7 @@ function sceneRow(at) {
 function offer(name, choices, hidden = false) {
   const select = form.elements[name];
   select.replaceChildren();
-  for (const [value, label] of choices) select.append(new Option(label, value));
+  for (const [value, text] of choices) select.append(new Option(text, value));
   select.hidden = hidden;
 }
 
@@ -185,9 +193,13 @@ function draw() {
   });
   byId("lines").tBodies[0].replaceChildren(...rows);
   byId("target-name").textContent = data.languages[state.language].name;
-  byId("count").textContent = pageCount > 1
+  const lines = pageCount > 1
     ? `${number(first + 1)}–${number(first + shown.length)} of ${number(found.length)}`
-    : `${found.length} ${found.length === 1 ? "line" : "lines"}`;
+    : counted(found.length, "line");
+  // The summary counts findings, and a line may have several.
+  const findings = state.finding ? found.reduce((sum, at) => sum + target.findings[at].filter(wanted).length, 0) : 0;
+  byId("count").textContent = findings ? `${lines}, with ${counted(findings, "finding")}` : lines;
+  byId("all-lines").href = fragment({ language: state.language });
   byId("nothing").hidden = found.length > 0;
   byId("previous").disabled = state.page === 1;
   byId("next").disabled = byId("more").hidden = state.page === pageCount;
@@ -226,7 +238,7 @@ async function start() {
   }
   const codes = Object.keys(data.targets);
   offer("language", codes.map((code) => [code, data.languages[code].name]), codes.length < 2);
-  offer("show", [["", "All lines"], ...Object.entries(SHOW).map(([value, [label]]) => [value, label])]);
+  offer("show", [["", "All lines"], ...Object.entries(SHOW).map(([value, [name]]) => [value, name])]);
   offerFindings();
   offerNames("route", "All routes");
   offerNames("scene", "All scenes");

@@ -13,6 +13,7 @@ import langcodes
 from rentl_core.outcomes import LineOutcome
 from rentl_core.report.script_data import script_data
 from rentl_schemas.reports import RunReport
+from rentl_schemas.usage import Usage
 
 _RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"}
 
@@ -30,6 +31,7 @@ def render_report(report: RunReport, outcomes: Mapping[str, Sequence[LineOutcome
     environment.filters.update(number="{:,}".format, duration=_duration)  # pyright: ignore[reportUnknownMemberType]
     page = environment.from_string(_asset("page.html")).render(
         report=report,
+        shared=shared_usage(report),
         languages=languages,
         source_language=source_language,
         has_script=any(outcomes.values()),
@@ -40,6 +42,11 @@ def render_report(report: RunReport, outcomes: Mapping[str, Sequence[LineOutcome
         packed=base64.b64encode(gzip.compress(encoded, compresslevel=4, mtime=0)).decode(),
     )
     return page.encode(errors="replace")
+
+
+def shared_usage(report: RunReport) -> Usage:
+    """That of the phases which serve all languages. With the languages' own, it makes up the run's total."""
+    return sum((each for each in report.token_usage_by_phase if each.target_language is None), Usage())
 
 
 def _asset(name: str) -> str:

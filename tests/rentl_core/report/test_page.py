@@ -6,8 +6,9 @@ from rentl_core.outcomes import LineOutcome
 from rentl_core.report.page import render_report
 from rentl_schemas.findings import Finding
 from rentl_schemas.lines import Line
+from rentl_schemas.plan import ScriptChanges
 from rentl_schemas.primitives import now
-from rentl_schemas.reports import LanguageReport, LeftLine, RunReport, StepReport
+from rentl_schemas.reports import LanguageReport, LeftLine, PhaseUsage, RunReport, StepReport
 from rentl_schemas.usage import Usage
 from tests.support.browser import browser, page  # noqa: F401
 
@@ -16,6 +17,7 @@ pytestmark = pytest.mark.slow
 
 MARKUP = "</script><b>bold</b> <img src=face.png> {{ name }} &amp;  two spaces\nnext"
 FINDING = Finding(check="glossary", category="terminology", severity="major", message=MARKUP)
+SECOND = FINDING.model_copy(update={"message": "Too formal.", "suggestion": "Howdy"})
 
 
 def outcome(number, text, origin="model", source=None, **more):
@@ -31,7 +33,7 @@ def outcome(number, text, origin="model", source=None, **more):
 
 def english():
     rows = [outcome(number, f"Line {number}.") for number in range(450)]
-    rows[1] = outcome(1, MARKUP, source=MARKUP, findings=(FINDING,))
+    rows[1] = outcome(1, MARKUP, source=MARKUP, findings=(FINDING, SECOND))
     rows[2] = outcome(2, None, "set_aside", reason="The model refused.")
     rows[420] = outcome(420, "I am home now.", run_id="tonight", earlier_text="I am back now.")
     return rows
@@ -46,8 +48,8 @@ def report(**changes):
         set_aside=1,
         to_do=0,
         changed_this_run=1,
-        findings_by_check={"glossary": 1},
-        findings_by_severity={"major": 1},
+        findings_by_check={"glossary": 2},
+        findings_by_severity={"major": 2},
         usage=Usage(total_tokens=1200, cost_usd=0.25),
     )
     left = LeftLine(line_id="line_2", target_language="en", text=MARKUP, reason=MARKUP)
@@ -106,6 +108,34 @@ def test_filters_combine(shown):
     expect(shown.locator("#count")).to_have_text("50 lines")
     shown.get_by_role("link", name="glossary").click()
     expect(shown.locator("tr.line .who a")).to_have_text(["line_1"])
+
+
+def test_a_count_of_findings_leads_to_as_many(shown):
+    shown.get_by_role("link", name="2 major").click()
+    expect(shown.locator("#count")).to_have_text("1 line, with 2 findings")
+
+
+def test_search_finds_all_that_a_row_shows(shown):
+    for words, line in {"too formal": 1, "howdy": 1, "model refused": 2, "am back": 420}.items():
+        shown.get_by_label("Search").fill(words)
+        expect(shown.locator("tr.line mark")).to_have_text([words], ignore_case=True)
+        expect(shown.locator("tr.line .who a")).to_have_text([f"line_{line}"])
+
+
+def test_showing_all_lines_keeps_the_language(shown):
+    shown.get_by_label("Language", exact=True).select_option("ar")
+    shown.get_by_label("Search").fill("no such words")
+    shown.get_by_role("link", name="Show all lines").click()
+    expect(shown.locator("tr.line .text")).to_have_text(["台詞0", "مرحبا"])
+
+
+def test_the_heading_tells_translations_from_the_script_and_accounts_for_all_cost(page):
+    context = PhaseUsage(phase="context", target_language=None, request_count=1, cost_usd=0.5)
+    own = PhaseUsage(phase="translate", target_language="en", request_count=1, cost_usd=0.25)
+    run = report(script=ScriptChanges(total=450), token_usage=context + own, token_usage_by_phase=[context, own])
+    page.set_content(render_report(run, {}, "ja").decode())
+    expect(page.locator(".facts")).to_contain_text("Cost $0.75, of which $0.50 for context")
+    expect(page.locator(".facts span")).to_contain_text(["Translations changed: 1", "Script: 450 lines, as before"])
 
 
 def test_each_text_has_its_language_and_direction(shown):
