@@ -13,6 +13,7 @@ from rentl_core.planning.steps import steps_of
 from rentl_core.project import Project
 from rentl_core.redaction import Redactor
 from rentl_core.running.journal import Journal, Watcher
+from rentl_core.running.leftovers import clear_leftovers
 from rentl_core.running.paths import RunPaths
 from rentl_core.running.records import note_killed_runs
 from rentl_core.running.workbench import Shard, Workbench
@@ -122,6 +123,7 @@ def _take_hold(project: Project, options: RunOptions, origin: Origin, held: Exit
     store = held.enter_context(Store.open(project))
     held.enter_context(holding(store))
     note_killed_runs(store)
+    clear_leftovers(project)
     store.forget("run/")
     # Prefect's Retry is the same run again, so what its `redo` has already redone is not paid for twice.
     earlier = store.run_ids(flow_run_id=origin.flow_run_id) if origin.flow_run_id else []
