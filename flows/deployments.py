@@ -8,24 +8,19 @@ from uuid import UUID
 
 from prefect import get_client
 from prefect.client.orchestration import PrefectClient
-from prefect.client.schemas.actions import DeploymentScheduleCreate
 from prefect.client.schemas.schedules import CronSchedule
-from prefect.exceptions import ObjectNotFound
-from prefect.utilities.callables import parameter_schema
 from pydantic import ValidationError
 from tzlocal import get_localzone_name
 
-from flows import TELEMETRY_OFF
 from flows.crashes import watch_for_crashes
 from flows.notifications import find_block
 from flows.pipeline import localize
-from flows.work_pools import ensure_pool
+from flows.registering import NIGHTLY, find_deployment, register
 from rentl_core.errors import ConfigError
 from rentl_core.project import Project
 from rentl_schemas.config.operations import ScheduleConfig
-from tasks.names import name_of, project_tag
+from tasks.names import name_of
 
-_ENTRYPOINT = "flows.pipeline.localize"
 _CHANGE_FOLDER = "prefect.deployments.steps.set_working_directory"
 
 
@@ -39,27 +34,25 @@ class Deployed:
 
 async def deploy(project: Project, pool: str) -> Deployed:
     config, schedule = project.config, cron_of(project.config.schedule)
+    nightly, manual = name_of(config, "nightly"), name_of(config, "manual")
     async with get_client() as client:
         warnings = await prepare_server(project)
-        await ensure_pool(pool)
-        flow_id = await client.create_flow(localize)
-        nightly = [DeploymentScheduleCreate(schedule=schedule, slug="nightly")]
+        before = await find_deployment(client, localize, nightly)
+        if before and any(each.slug == NIGHTLY and each.schedule != schedule for each in before.schedules):
+            warnings.append("The nightly schedule was another. It now follows [schedule] in the config.")
         ids = {
-            name: await client.create_deployment(
-                flow_id,
+            name: await register(
+                client,
+                config,
+                localize,
                 name,
+                pool,
                 description=(localize.description or "").partition("\n")[0],
-                entrypoint=_ENTRYPOINT,
-                work_pool_name=pool,
-                schedules=schedules,
                 parameters={"config_path": str(project.config_path)},
-                parameter_openapi_schema=parameter_schema(localize.fn).model_dump_for_openapi(),
-                enforce_parameter_schema=True,
-                tags=[project_tag(config)],
                 pull_steps=pull_steps(project),
-                job_variables={"env": TELEMETRY_OFF},
+                nightly=schedule if name == nightly else None,
             )
-            for name, schedules in {name_of(config, "nightly"): nightly, name_of(config, "manual"): []}.items()
+            for name in (nightly, manual)
         }
     return Deployed(ids, schedule, warnings)
 
@@ -116,10 +109,10 @@ def pull_steps(project: Project) -> list[dict[str, Any]]:
 async def _require_own_name(client: PrefectClient, project: Project) -> None:
     """A project that was moved may take its deployments along. A copy may not take the original's."""
     name = name_of(project.config, "nightly")
-    try:
-        other = Path((await client.read_deployment_by_name(f"{localize.name}/{name}")).parameters["config_path"])
-    except (ObjectNotFound, KeyError):
+    found = await find_deployment(client, localize, name)
+    if not (found and found.parameters.get("config_path")):
         return
+    other = Path(found.parameters["config_path"])
     if await asyncio.to_thread(lambda: other.is_file() and not other.samefile(project.config_path)):
         raise ConfigError(
             f"The deployment {name} belongs to {other}.",

@@ -1,7 +1,7 @@
 """Shards as flow runs on a work pool: the run's side. `flows.pool_shard` is the worker's."""
 
 import asyncio
-from contextlib import AbstractAsyncContextManager, suppress
+from contextlib import AbstractAsyncContextManager
 from typing import Literal
 from uuid import UUID
 
@@ -13,16 +13,15 @@ from prefect.deployments import arun_deployment
 from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelled, Crashed
 
-from flows import TELEMETRY_OFF
 from flows.connection import server_failed
-from flows.pool_shard import ENTRYPOINT, pooled_shard
-from flows.work_pools import ensure_pool
+from flows.pool_shard import pooled_shard
+from flows.registering import find_deployment, register
 from rentl_core.project import Project
 from rentl_core.running.dispatch import dispatching
 from rentl_core.running.handover import Ticket
 from rentl_core.running.outpost import JobState
 from rentl_core.running.run import Run, ShardRunner
-from tasks.names import name_of, project_tag
+from tasks.names import name_of
 
 
 def shard_runner(run: Run) -> AbstractAsyncContextManager[ShardRunner]:
@@ -31,20 +30,16 @@ def shard_runner(run: Run) -> AbstractAsyncContextManager[ShardRunner]:
 
 async def deploy_shard_flow(project: Project) -> UUID:
     """Registers `<project>-shard` on the project's shard pool, which is created if need be."""
-    name = project.config.project.project_name
-    pool = await ensure_pool(project.config.prefect.shard_pool or "")
+    config = project.config
     async with get_client() as client:
-        return await client.create_deployment(
-            flow_id=await client.create_flow(pooled_shard),
-            name=_deployment_name(project),
-            description=f"A part of a run of {name}. Its run starts it; it cannot be started by hand.",
-            entrypoint=ENTRYPOINT,
-            pull_steps=[],
-            work_pool_name=pool.name,
-            # The folder in which the worker was started, so that a `.env` there is found.
-            job_variables={"env": TELEMETRY_OFF} | ({"working_dir": "."} if pool.type == "process" else {}),
-            parameter_openapi_schema=pooled_shard.parameters.model_dump_for_openapi(),
-            tags=[project_tag(project.config)],
+        return await register(
+            client,
+            config,
+            pooled_shard,
+            _deployment_name(project),
+            config.prefect.shard_pool or "",
+            description=f"A part of a run of {config.project.project_name}, which alone can start it.",
+            working_dir=".",  # The folder in which the worker was started, so that a `.env` there is found.
         )
 
 
@@ -76,13 +71,9 @@ class _PrefectPool:
         return str(job.id)
 
     async def _find_or_deploy(self) -> UUID:
-        """One that is there is left alone, with whatever job variables its owner gave it."""
         async with get_client() as client:
-            with suppress(ObjectNotFound):
-                found = await client.read_deployment_by_name(f"{pooled_shard.name}/{_deployment_name(self._project)}")
-                if found.work_pool_name == self.name:
-                    return found.id
-        return await deploy_shard_flow(self._project)
+            found = await find_deployment(client, pooled_shard, _deployment_name(self._project))
+        return found.id if found and found.work_pool_name == self.name else await deploy_shard_flow(self._project)
 
     async def state(self, job: str) -> JobState | None:
         try:

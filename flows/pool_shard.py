@@ -19,8 +19,6 @@ from rentl_core.running.workbench import Shard, Workbench
 from rentl_schemas.errors import ErrorInfo
 from tasks.logs import log
 
-ENTRYPOINT = "flows.pool_shard.pooled_shard"
-
 
 @flow(name="rentl-shard", persist_result=False)
 async def pooled_shard(project: str, store_variable: str, run_id: str, shard: int, attempt: str) -> State[Any]:

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from urllib.parse import quote
 
 import httpx2
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, JsonValue, TypeAdapter
 
 from rentl_core.doctor.results import Result
+from rentl_core.pool_types import require_rentl_on
 from rentl_core.project import Project
 
 _TIMEOUT_S = 10
@@ -17,11 +18,13 @@ _FAILURES = (httpx2.HTTPError, httpx2.InvalidURL, ValueError)
 
 class _Deployment(BaseModel):
     work_pool_name: str | None = None
+    job_variables: dict[str, JsonValue] = {}
 
 
 class _Pool(BaseModel):
     is_paused: bool = False
-    type: str = ""
+    type: str = "process"
+    base_job_template: dict[str, JsonValue] = {}
 
 
 class _Token(BaseModel):
@@ -35,7 +38,7 @@ def check_server(project: Project) -> Result:
     try:
         with _client(project.environment) as client:
             # Not /health, which answers without credentials.
-            _pools_of_deployments(client, project)
+            _deployments(client, project)
     except _FAILURES as error:
         return _unreachable(url, error)
     return Result.passed(f"The server at {url} answers.")
@@ -50,8 +53,9 @@ def check_pools(project: Project) -> Result:
         return Result.passed("None is needed without a server.")
     try:
         with _client(project.environment) as client:
-            names = sorted(_pools_of_deployments(client, project) | ({shard_pool} if shard_pool else set()))
-            faults = [fault for name in names if (fault := _pool_fault(client, name))]
+            deployments = _deployments(client, project)
+            names = sorted(filter(None, {shard_pool, *(each.work_pool_name for each in deployments)}))
+            faults = [fault for name in names if (fault := _pool_fault(client, name, deployments))]
     except _FAILURES as error:
         return _unreachable(project.environment["PREFECT_API_URL"], error)
     if faults:
@@ -79,19 +83,20 @@ def _filter(client: httpx2.Client, path: str, criteria: object) -> bytes:
     return reply.raise_for_status().content
 
 
-def _pools_of_deployments(client: httpx2.Client, project: Project) -> set[str]:
+def _deployments(client: httpx2.Client, project: Project) -> list[_Deployment]:
     ours = {"deployments": {"tags": {"all_": [f"project:{project.config.project.project_name}"]}}}
-    deployments = TypeAdapter(list[_Deployment]).validate_json(_filter(client, "deployments", ours))
-    return {deployment.work_pool_name for deployment in deployments if deployment.work_pool_name}
+    return TypeAdapter(list[_Deployment]).validate_json(_filter(client, "deployments", ours))
 
 
-def _pool_fault(client: httpx2.Client, name: str) -> Result | None:
+def _pool_fault(client: httpx2.Client, name: str, deployments: list[_Deployment]) -> Result | None:
     path = f"work_pools/{quote(name, safe='')}"
     reply = client.get(path)
     if reply.status_code == 404:
         create = f'Run `prefect work-pool create "{name}" --type process`.'
         return Result.warning(f"The work pool {name!r} does not exist.", create)
     pool = _Pool.model_validate_json(reply.raise_for_status().content)
+    for variables in [each.job_variables for each in deployments if each.work_pool_name == name] or [{}]:
+        require_rentl_on(name, pool.type, pool.base_job_template, variables)
     if pool.is_paused:
         return Result.warning(f"The work pool {name!r} is paused.", f'Run `prefect work-pool resume "{name}"`.')
     if pool.type.endswith((":push", ":managed")):  # Prefect Cloud runs these without workers.
