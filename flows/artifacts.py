@@ -4,12 +4,17 @@ import asyncio
 import heapq
 from collections.abc import Mapping, Sequence
 
+from prefect import get_client
+from prefect.client.schemas.filters import ArtifactFilter
+
 from rentl_core.agents.cast import Cast, stored_cast
+from rentl_core.inspection.outlook import Outlook
 from rentl_core.outcomes import LineOutcome
+from rentl_core.report.page import shared_usage
 from rentl_core.running.run import Run
 from rentl_schemas.config import Config
 from rentl_schemas.phases import Step
-from rentl_schemas.plan import Plan, Reason
+from rentl_schemas.plan import Reason
 from rentl_schemas.reports import RunReport
 from rentl_schemas.usage import Usage
 from tasks.logs import log
@@ -30,6 +35,14 @@ async def leave_artifacts(run: Run, report: RunReport) -> None:
         await leave(config, "cast", "The speakers and the recurring terms", *_cast(cast))
 
 
+async def remove_artifacts(flow_run_id: str) -> None:
+    """Those of an earlier attempt, which would stand beside the retry's. Its log still tells how it ended."""
+    of_run = ArtifactFilter.model_validate({"flow_run_id": {"any_": [flow_run_id]}})
+    async with get_client() as client:
+        for artifact in await client.read_artifacts(artifact_filter=of_run):
+            await client.delete_artifact(artifact.id)
+
+
 def _summary(report: RunReport) -> list[str]:
     usage = report.token_usage or Usage()
     paths = [(each.target_language, each.output_path) for each in report.languages if each.output_path]
@@ -38,21 +51,7 @@ def _summary(report: RunReport) -> list[str]:
         text(report.error or report.message),
         f"**Script:** {text(report.script)}." if report.script else "",
         f"**Cost:** {text(usage.cost_text)}, for {usage.tokens_text} tokens in {usage.request_count:,} requests.",
-        table(
-            ["Language", "Translated", "Changed in this run", "To do", "Set aside", "Findings", "Cost"],
-            (
-                [
-                    each.target_language,
-                    f"{each.translated:,} of {each.lines:,}",
-                    each.changed_this_run,
-                    each.to_do,
-                    each.set_aside,
-                    sum(each.findings_by_severity.values()),
-                    each.usage.cost_text,
-                ]
-                for each in report.languages
-            ),
-        ),
+        _languages(report),
         table(["Output", "Path"], [*paths, *([("report", report.html_report)] if report.html_report else [])]),
         table(
             ["Phase", "Ended", "Tokens", "What happened"],
@@ -61,6 +60,26 @@ def _summary(report: RunReport) -> list[str]:
         table(["Warning"], ([warning] for warning in report.warnings[:_ROWS]), len(report.warnings)),
         f"In a terminal: `rentl inspect {report.run_id}`",
     ]
+
+
+def _languages(report: RunReport) -> str:
+    rows: list[list[object]] = [
+        [
+            each.target_language,
+            f"{each.translated:,} of {each.lines:,}",
+            each.changed_this_run,
+            each.to_do,
+            each.set_aside,
+            sum(each.findings_by_severity.values()),
+            each.usage.cost_text,
+        ]
+        for each in report.languages
+    ]
+    if rows and (shared := shared_usage(report)).request_count:
+        rows.append(["Shared: context and pretranslation", *[""] * 5, shared.cost_text])
+    if len(rows) > 1:
+        rows.append(["Total", *[""] * 5, (report.token_usage or Usage()).cost_text])
+    return table(["Language", "Translated", "Changed in this run", "To do", "Set aside", "Findings", "Cost"], rows)
 
 
 def _findings(outcomes: Mapping[str, Sequence[LineOutcome]]) -> str:
@@ -94,7 +113,7 @@ def _cast(cast: Cast) -> list[str]:
     ]
 
 
-async def leave_plan(config: Config, plan: Plan) -> str:
+async def leave_plan(config: Config, plan: Outlook) -> str:
     """Returns the plan in a sentence."""
     rows = [
         (
@@ -115,7 +134,9 @@ async def leave_plan(config: Config, plan: Plan) -> str:
     )
     log("info", message)
     header = ["Phase", "Agent", "Lines to do", "Only with redo", "Requests", "Cost"]
-    await leave(config, "plan", message, "# Plan", text(message), table(header, rows))
+    warnings = table(["Warning"], ([each] for each in plan.warnings))
+    outside = table(["Outside its folder, the project"], ([each] for each in plan.outside))
+    await leave(config, "plan", message, "# Plan", text(message), table(header, rows), warnings, outside)
     return message
 
 

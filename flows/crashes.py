@@ -13,9 +13,12 @@ from prefect.client.schemas.objects import FlowRun
 from prefect.events.schemas.automations import AutomationCore
 from prefect.states import Crashed
 
-from rentl_core.running.records import as_killed
+from flows.server_watch import ServerGone
+from flows.states import state_of
+from rentl_core.running.records import was_killed
 from rentl_core.store.store import Store
 from rentl_schemas.config import Config
+from rentl_schemas.reports import RunReport
 from tasks.names import project_tag
 
 BAD_CONFIG = "BadConfig"
@@ -25,6 +28,7 @@ _SILENCE = timedelta(minutes=10)
 """A little over three of Prefect's heartbeats."""
 
 _KILLED = "The run's process was killed, or its machine went down. Run again; finished work is kept."
+_LEFT_RUNNING = "Its run was killed, or lost the Prefect server. Run again; finished work is kept."
 UNDER_WAY = {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}
 _RUNS_LOOKED_AT = 3
 
@@ -35,31 +39,36 @@ async def close_children(flow: Flow[..., Any], flow_run: FlowRun, state: State[A
         await _close_children(client, [str(flow_run.id)])
 
 
-async def close_killed_runs(store: Store, retried: str | None = None) -> None:
-    """For runs whose worker died with them. Call it while holding the project, after `note_killed_runs`."""
+async def close_ended_runs(store: Store, retried: str | None = None) -> None:
+    """For runs whose worker died with them, or that outlived the server. Call it while holding the project."""
     reports = await asyncio.to_thread(store.runs, _RUNS_LOOKED_AT)
-    killed = [each.flow_run_id for each in reports if each.flow_run_id and each.error == as_killed(each).error]
-    if not killed and not retried:
-        return
+    ended = {each.flow_run_id: each for each in reports if each.flow_run_id and each.status != "running"}
+    # An automation may have ended these, but not their phases.
+    parents = {name for name, each in ended.items() if was_killed(each) or _lost_server(each)}
     async with get_client() as client:
-        if killed:
-            await _close_flow_runs(client, {"id": {"any_": killed}})
-        await _close_children(client, [*killed, *([retried] if retried else [])])
+        for flow_run in await _under_way(client, {"id": {"any_": list(ended)}}) if ended else ():
+            parents.add(str(flow_run.id))
+            await client.set_flow_run_state(flow_run.id, state_of(ended[str(flow_run.id)]), force=True)
+        if parents or retried:
+            await _close_children(client, [*parents, *([retried] if retried else [])])
+
+
+def _lost_server(report: RunReport) -> bool:
+    return report.error is not None and report.error.code == ServerGone.code
 
 
 async def _close_children(client: PrefectClient, parents: Sequence[str]) -> None:
-    await _close_flow_runs(client, {"parent_flow_run_id": {"any_": parents}})
+    for flow_run in await _under_way(client, {"parent_flow_run_id": {"any_": parents}}):
+        await client.set_flow_run_state(flow_run.id, Crashed(message=_LEFT_RUNNING), force=True)
     for task_run in await client.read_task_runs(
         flow_run_filter=FlowRunFilter.model_validate({"id": {"any_": parents}}),
         task_run_filter=TaskRunFilter.model_validate({"state": {"type": {"any_": ["RUNNING"]}}}),
     ):
-        await client.set_task_run_state(task_run.id, Crashed(message=_KILLED), force=True)
+        await client.set_task_run_state(task_run.id, Crashed(message=_LEFT_RUNNING), force=True)
 
 
-async def _close_flow_runs(client: PrefectClient, which: dict[str, Any]) -> None:
-    under_way = FlowRunFilter.model_validate({**which, "state": UNDER_WAY})
-    for flow_run in await client.read_flow_runs(flow_run_filter=under_way):
-        await client.set_flow_run_state(flow_run.id, Crashed(message=_KILLED), force=True)
+async def _under_way(client: PrefectClient, which: dict[str, Any]) -> list[FlowRun]:
+    return await client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate({**which, "state": UNDER_WAY}))
 
 
 async def watch_for_crashes(client: PrefectClient, config: Config, notify_block: UUID | None) -> None:

@@ -19,6 +19,7 @@ from flows.connection import connected_to, server_failed
 from flows.launch import LAUNCH, Launch
 from flows.local_server import Server
 from flows.pipeline import localize
+from flows.server_watch import ServerGone
 from rentl_core.errors import RunError
 
 _DRAIN_SECONDS = 20
@@ -26,16 +27,19 @@ _DRAIN_SECONDS = 20
 
 def run_flow(launch: Launch, server: Server) -> None:
     """Blocks. How the run ended is left in `launch`."""
-    with connected_to(server):
+    with connected_to(server), launch.server.watching():
         ended: Future[None] = Future()
         # Off the main thread, Prefect leaves signals alone. Its handler would raise in the middle of any request.
         context = contextvars.copy_context()
         threading.Thread(target=context.run, args=(_run_to_its_end, launch, ended), daemon=True).start()
         try:
-            _wait_for(ended)
+            _wait_for(ended, launch)
         except KeyboardInterrupt:
             launch.stop.set()
-            _wait_for(ended)
+            _wait_for(ended, launch)
+        if launch.is_cut_off():
+            launch.error = ServerGone(server.url).info if launch.server.is_gone else None
+            return
         if server.process:
             _drain(launch)
         ended.result()
@@ -51,8 +55,8 @@ def _run_to_its_end(launch: Launch, ended: Future[None]) -> None:
         ended.set_exception(error)
 
 
-def _wait_for(ended: Future[None]) -> None:
-    while not ended.done():
+def _wait_for(ended: Future[None], launch: Launch) -> None:
+    while not ended.done() and (launch.holds_project or not launch.is_cut_off()):
         wait([ended], timeout=0.2)  # On Windows, Ctrl-C does not interrupt an endless wait.
 
 

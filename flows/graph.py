@@ -5,6 +5,7 @@ from typing import Any, cast
 
 from prefect import State, Task, allow_failure, tags
 
+from flows.states import passing_on_cancellation
 from rentl_core.planning.steps import earlier_steps
 from rentl_core.running.phase import block
 from rentl_core.running.run import Run
@@ -43,7 +44,8 @@ async def run_graph(run: Run) -> None:
             wait_for.append(state if is_hard else allow_failure(state))
             if is_hard and not state.is_completed():
                 blocked_by[step] = blocked_by.get(earlier, earlier)
-        state = await _call(run, step, wait_for)
+        with passing_on_cancellation():
+            state = await _call(run, step, wait_for)
         if step in blocked_by:
             cause = blocked_by[step]
             with logging_to(state.state_details.task_run_id):

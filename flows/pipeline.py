@@ -1,30 +1,31 @@
 """The pipeline flow. Its parameters are the run form in Prefect's UI."""
 
 import asyncio
+from collections.abc import Generator
+from contextlib import contextmanager, nullcontext
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Any
 
-import httpx
 from prefect import State, flow, get_client, tags
-from prefect.runtime import flow_run
+from prefect.context import FlowRunContext
+from prefect.runtime import deployment, flow_run
 from prefect.states import Cancelled, Completed, Failed
 from pydantic import Field
 
-from flows.artifacts import leave_plan
-from flows.connection import server_failed
+from flows.artifacts import leave_plan, remove_artifacts
 from flows.crashes import BAD_CONFIG, close_children
 from flows.launch import LAUNCH, Launch
 from flows.notifications import notify
-from flows.running import run_project
+from flows.running import as_error, run_project
+from flows.server_watch import exit_at_once
+from flows.states import state_of
 from rentl_core.config.loading import load_project
-from rentl_core.errors import RentlError
-from rentl_core.planning.forecast import make_plan
+from rentl_core.errors import RentlError, RunError
+from rentl_core.inspection.outlook import outlook
 from rentl_core.project import Project
 from rentl_core.redaction import Redactor
-from rentl_core.running.phase import typed
 from rentl_core.store.lock import ProjectBusy
-from rentl_core.survey import survey
 from rentl_schemas.options import Redo, RunOptions
 from rentl_schemas.phases import Phase
 from tasks.logs import log, log_error
@@ -86,27 +87,34 @@ async def localize(
         log("error", str(error.info))
         log_error(error, Redactor())
         return Failed(name=BAD_CONFIG, message=str(error.info))
-    with tags(project_tag(launch.project.config)):
+    with tags(project_tag(launch.project.config)), nullcontext() if LAUNCH.get() else _watching_server(launch):
         state = await _state_of(launch, dry_run=dry_run)
-    if not dry_run:
+    if not (dry_run or launch.is_cut_off()):
         await notify(launch.project, state)
     return state
 
 
+@contextmanager
+def _watching_server(launch: Launch) -> Generator[None]:
+    """A deployed run has its process to itself, and ends it once there is no server left to tell."""
+    try:
+        with launch.server.watching():
+            yield
+    finally:
+        context = FlowRunContext.get()
+        if launch.is_cut_off() and context and context.flow_run and context.flow_run.deployment_id:
+            exit_at_once(RunError.exit_code)
+
+
 async def _state_of(launch: Launch, *, dry_run: bool) -> State[Any]:
     try:
-        await _name_run(launch.project, dry_run=dry_run)
+        await (remove_artifacts(flow_run.id) if flow_run.run_count > 1 else _name_run(launch.project, dry_run=dry_run))
         if dry_run:
-            plan = await asyncio.to_thread(lambda: make_plan(survey(launch.project, launch.options), exact=True))
+            plan = await asyncio.to_thread(outlook, launch.project, launch.options, exact=True)
             return Completed(name="Planned", message=await leave_plan(launch.project.config, plan))
-        report = await run_project(launch)
+        return state_of(await run_project(launch))
     except Exception as raised:
         return _could_not_run(launch, raised)
-    if report.status == "cancelled":
-        return Cancelled(message=str(report.error))
-    if report.error:
-        return Failed(message=str(report.error))
-    return Completed(name="NeedsAttention" if report.needs_attention else "Completed", message=report.message)
 
 
 def _could_not_run(launch: Launch, raised: Exception) -> State[Any]:
@@ -115,7 +123,7 @@ def _could_not_run(launch: Launch, raised: Exception) -> State[Any]:
         log("warn", raised.info.message)
         return Cancelled(name="Skipped", message=raised.info.message)
     redact = Redactor.for_project(launch.project.config, launch.project.environment)
-    error = server_failed(raised) if isinstance(raised, httpx.HTTPError) else typed(raised)
+    error = as_error(raised)
     launch.error = error.info.model_copy(update={"message": redact(error.info.message)})
     log("error", str(launch.error))
     log_error(error, redact, raised)
@@ -123,7 +131,8 @@ def _could_not_run(launch: Launch, raised: Exception) -> State[Any]:
 
 
 async def _name_run(project: Project, *, dry_run: bool) -> None:
-    if flow_run.run_count > 1:  # A retried run keeps its name.
+    """A run from the form keeps its name, since nothing tells a name that was typed from one that Prefect made up."""
+    if deployment.id and "auto-scheduled" not in flow_run.tags:
         return
     name = f"{project.config.project.project_name} {datetime.now():%Y-%m-%d %H:%M}{' dry run' * dry_run}"
     async with get_client() as client:

@@ -1,8 +1,7 @@
 """A run inside the flow: from taking hold of the project to its report and artifacts."""
 
 import asyncio
-import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from typing import Any
 
@@ -14,16 +13,21 @@ from prefect.utilities.urls import url_for
 from prefect.variables import Variable
 
 from flows.artifacts import leave_artifacts
-from flows.crashes import close_killed_runs
+from flows.connection import server_failed
+from flows.crashes import close_ended_runs
 from flows.graph import run_graph
 from flows.keys import with_keys
 from flows.launch import Launch
+from flows.server_watch import PATIENCE_SECONDS, ServerGone
 from flows.shard import run_here
-from rentl_core.running.ending import end_interrupted_run, end_run
+from rentl_core.errors import RentlError
+from rentl_core.importing.earlier import require_nothing_to_import
+from rentl_core.running.ending import Interrupted, end_interrupted_run, end_run
+from rentl_core.running.phase import typed
 from rentl_core.running.run import Origin, Run, ShardRunner, open_run
 from rentl_schemas.reports import RunReport
 from tasks.current import CURRENT, Current
-from tasks.logs import PrefectLog
+from tasks.logs import PrefectLog, log_error
 from tasks.names import key_of
 
 _ASK_SERVER_SECONDS = 3
@@ -31,26 +35,60 @@ _ASK_SERVER_SECONDS = 3
 
 async def run_project(launch: Launch) -> RunReport:
     project = launch.project = await with_keys(launch.project)
+    await asyncio.to_thread(require_nothing_to_import, project, launch.options)
     # Kept by Prefect, since a wiped disk takes every sign of earlier runs from the project's folder.
     marker = key_of(project.config, "has-store")
     had_store = bool(deployment.id and await Variable.aget(marker))
     origin = Origin(flow_run_id=flow_run.id, flow_run_url=url_for("flow-run", obj_id=flow_run.id), had_store=had_store)
-    async with open_run(project, launch.options, origin, [PrefectLog(), *launch.watchers]) as run:
-        try:
-            await close_killed_runs(run.store, retried=flow_run.id if flow_run.run_count > 1 else None)
-            finished = await _unless_stopped(_work(run), launch.stop)
-        except BaseException:
-            launch.report = await end_interrupted_run(run)
-            raise
-        launch.report = await (end_run(run) if finished else end_interrupted_run(run))
-        if finished:
-            await leave_artifacts(run, launch.report)
+
+    async def tell_prefect(run: Run, report: RunReport) -> None:
+        await leave_artifacts(run, report)
         if run.script and deployment.id and not had_store:
             await Variable.aset(marker, True, overwrite=True)
-        return launch.report
+
+    with launch.holding_project():
+        async with open_run(project, launch.options, origin, [PrefectLog(), *launch.watchers]) as run:
+            try:
+                await _work_unless_stopped(run, launch)
+                launch.report = await end_run(run)
+            except Exception as raised:
+                error = as_error(raised)
+                log_error(error, run.journal.redact, raised)
+                launch.report = await end_interrupted_run(run, error)
+            except BaseException:  # A worker's cancel, or SIGTERM.
+                launch.stop.set()
+                launch.report = await end_interrupted_run(run, Interrupted())
+                raise
+            finally:
+                if launch.report:
+                    await _unless(launch.is_cut_off, tell_prefect(run, launch.report))
+            return launch.report
+
+
+def as_error(raised: Exception) -> RentlError:
+    return server_failed(raised) if isinstance(raised, httpx.HTTPError) else typed(raised)
+
+
+async def _work_unless_stopped(run: Run, launch: Launch) -> None:
+    """Raises if the work was cut short. No request to a model is under way afterwards."""
+    working = asyncio.create_task(_work(run))
+    watching = [asyncio.create_task(_stop_if_cancelled(launch)), asyncio.create_task(_tell_of_silence(run, launch))]
+    try:
+        await _wait_for(working, lambda: launch.stop.is_set() or launch.server.is_gone)
+        if working.done():
+            return working.result()
+        raise Interrupted() if launch.stop.is_set() else ServerGone(launch.server.url)
+    finally:
+        for task in (working, *watching):
+            if not task.cancelling():
+                task.cancel()
+        # Requests end at once. After that, the phases and shards only set their states, which takes a server.
+        await asyncio.wait([working], timeout=1)
+        await _wait_for(working, lambda: launch.server.is_silent)
 
 
 async def _work(run: Run) -> None:
+    await close_ended_runs(run.store, retried=flow_run.id if flow_run.run_count > 1 else None)
     async with _shard_runner(run) as run_shard:
         CURRENT.set(Current(run, run_shard))
         await run_graph(run)
@@ -64,34 +102,36 @@ def _shard_runner(run: Run) -> AbstractAsyncContextManager[ShardRunner]:
     return shard_runner(run)
 
 
-async def _unless_stopped(work: Coroutine[Any, Any, None], stop: threading.Event) -> bool:
-    """Whether the work got to its end. Either way it has wound up when this returns."""
-    working = asyncio.create_task(work)
-    watching = [asyncio.create_task(_until_set(stop)), asyncio.create_task(_until_cancelled_in_prefect())]
-    try:
-        await asyncio.wait([working, *watching], return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in (working, *watching):
-            if not task.cancelling():
-                task.cancel()
-        await asyncio.wait([working, *watching])
-    if working.cancelled():
-        return False
-    working.result()
-    return True
+async def _wait_for(task: asyncio.Task[None], give_up: Callable[[], bool]) -> None:
+    while not (task.done() or give_up()):
+        await asyncio.wait([task], timeout=0.1)
 
 
-async def _until_set(stop: threading.Event) -> None:
-    while not stop.is_set():  # noqa: ASYNC110 (set from another thread)
-        await asyncio.sleep(0.1)
+async def _unless(give_up: Callable[[], bool], call: Coroutine[Any, Any, None]) -> None:
+    task = asyncio.create_task(call)
+    await _wait_for(task, give_up)
+    if not task.cancel():
+        task.result()
 
 
-async def _until_cancelled_in_prefect() -> None:
+async def _stop_if_cancelled(launch: Launch) -> None:
     """No worker stands behind a run of the command line to stop it when someone clicks Cancel."""
     async with get_client() as client:
-        while True:
+        while not launch.stop.is_set():
             await asyncio.sleep(_ASK_SERVER_SECONDS)
             with suppress(httpx.HTTPError, ObjectNotFound):
                 state = (await client.read_flow_run(flow_run.id)).state
                 if state and (state.is_cancelling() or state.is_cancelled()):
-                    return
+                    launch.stop.set()
+
+
+async def _tell_of_silence(run: Run, launch: Launch) -> None:
+    was_silent = False
+    while True:
+        await asyncio.sleep(0.5)
+        if launch.server.is_silent != was_silent:
+            was_silent = not was_silent
+            waiting = f"does not answer. The run waits up to {PATIENCE_SECONDS} s for it"
+            message = f"The Prefect server {waiting if was_silent else 'answers again'}."
+            run.journal.log("warn", "run_waiting", message)
+            run.journal.announce("run_waiting", message=message)

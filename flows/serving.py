@@ -13,7 +13,7 @@ from prefect.client.schemas.filters import FlowRunFilter
 from prefect.states import Cancelling
 from prefect.workers.process import ProcessWorker
 
-from flows.crashes import UNDER_WAY, close_killed_runs
+from flows.crashes import UNDER_WAY, close_ended_runs
 from flows.deployments import Deployed, deploy
 from flows.local_server import Server
 from rentl_core.errors import RunError
@@ -78,4 +78,4 @@ def _close_killed_runs(project: Project) -> None:
         return
     with suppress(ProjectBusy), Store.open(project) as store, holding(store):
         note_killed_runs(store)
-        asyncio.run(close_killed_runs(store))
+        asyncio.run(close_ended_runs(store))

@@ -9,11 +9,11 @@ from typing import Any, cast
 import httpx
 from prefect import State, flow, get_client
 from prefect.client.schemas.objects import FlowRunPolicy
-from prefect.exceptions import TerminationSignal
 from prefect.runtime import flow_run
-from prefect.states import Completed, Failed
+from prefect.states import Cancelled, Completed, Failed
 
 from flows.connection import server_failed
+from flows.states import passing_on_cancellation
 from rentl_core.errors import RentlError, RunError
 from rentl_core.running.runner import run_shard
 from rentl_core.running.workbench import Shard, Workbench
@@ -35,7 +35,10 @@ _HANDOVER: ContextVar[_Handover] = ContextVar("rentl_shard")
 async def shard_flow(agent: str, lines: int) -> State[Any]:
     """One agent's work on a part of the script. Running it again asks only for what is missing."""
     handover, bench = _HANDOVER.get(), CURRENT.get().run.bench
-    state, handover.error = await work_on(bench, handover.shard)
+    try:
+        state, handover.error = await work_on(bench, handover.shard)
+    except asyncio.CancelledError:
+        return Cancelled(message=f"{handover.shard.name}: the run was interrupted.")
     if handover.error and bench.breaker(handover.shard.step).tripped:
         # The phase has given up, so a retry would only repeat the error. Flows have no retry condition.
         async with get_client() as client:
@@ -66,12 +69,8 @@ async def run_here(shard: Shard) -> ErrorInfo | None:
     handover = _Handover(shard)
     _HANDOVER.set(handover)
     try:
-        state = await cast("Awaitable[State[Any]]", subflow(shard.agent.name, len(shard.items), return_state=True))
-    except TerminationSignal:
-        # Prefect turns the cancelling of a subflow into this, which asyncio would print as an unhandled error.
-        if (task := asyncio.current_task()) and task.cancelling():
-            raise asyncio.CancelledError from None
-        raise
+        with passing_on_cancellation():
+            state = await cast("Awaitable[State[Any]]", subflow(shard.agent.name, len(shard.items), return_state=True))
     except httpx.HTTPError as error:
         return server_failed(error).info if shard.undone else None
     if state.is_completed():

@@ -9,6 +9,7 @@ import typer
 
 from flows.launch import Launch
 from flows.local_server import server_for_a_run
+from rentl_cli.exiting import PREFECT_LEFT_BEHIND
 from rentl_cli.output import console, is_piped, print_envelope, print_error
 from rentl_cli.views.live import EventStream, LiveProgress
 from rentl_cli.views.summary import print_summary
@@ -48,7 +49,11 @@ def launch_run(project: Project, options: RunOptions, *, for_people: bool) -> Ru
         with live or nullcontext(), server_for_a_run() as server:
             from flows.from_cli import run_flow
 
-            run_flow(launch, server)
+            try:
+                run_flow(launch, server)
+            finally:
+                if launch.server.is_silent:
+                    PREFECT_LEFT_BEHIND.set()
     if launch.report:
         return launch.report
     raise RentlError.of(launch.error) if launch.error else _Interrupted("Interrupted before the run had started.")

@@ -11,6 +11,7 @@ from typer.core import TyperGroup, TyperOption
 
 from rentl_cli import commands
 from rentl_cli.commands.version import print_version
+from rentl_cli.exiting import exiting_promptly
 from rentl_cli.options import Panel
 
 # Within its panel, a command that is not named here follows these, by its name.
@@ -69,9 +70,10 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # A Windows code page cannot hold Japanese.
-    try:
-        build_app()()
-    except Exception as raised:
-        from rentl_cli.output import report_error
+    with exiting_promptly():
+        try:
+            build_app()()
+        except Exception as raised:
+            from rentl_cli.output import report_error
 
-        sys.exit(report_error(raised))
+            sys.exit(report_error(raised))

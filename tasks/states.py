@@ -1,12 +1,13 @@
 """A phase's work as a Prefect task: its options, and its ending as a state."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
 from prefect import Task, runtime
 from prefect.client.schemas.objects import State, TaskRun
-from prefect.states import Completed, Failed
+from prefect.states import Cancelled, Completed, Failed
 
 from rentl_core.errors import RentlError
 from rentl_core.running.phase import Ending, may_pass, perform
@@ -26,6 +27,9 @@ async def as_state(step: Step, work: Callable[[], Awaitable[Ending]]) -> State[A
     try:
         async with showing_progress(run, step):
             report = await perform(run, step, work)
+    except asyncio.CancelledError:
+        # Prefect would take it for a crash. The graph passes the cancellation on.
+        return Cancelled(message=f"{step}: the run was interrupted.")
     except RentlError as error:
         log_error(error, run.journal.redact, error.__cause__)
         if may_pass(error) and runtime.task_run.run_count <= run.project.config.retry_for(step.phase).phase_retries:

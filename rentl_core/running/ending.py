@@ -24,6 +24,13 @@ from rentl_schemas.reports import LanguageReport, LeftLine, RunReport
 _LINES_LISTED = 1_000
 
 
+class Interrupted(RunError):
+    code = "cancelled"
+
+    def __init__(self) -> None:
+        super().__init__("The run was interrupted.", "Run again; only the requests in flight were lost.")
+
+
 async def end_run(run: Run) -> RunReport:
     languages, set_aside = await _standing(run)
     await _note_settled(run, [counted.target_language for counted in languages])
@@ -47,14 +54,17 @@ async def end_run(run: Run) -> RunReport:
     return report
 
 
-async def end_interrupted_run(run: Run) -> RunReport:
-    """Quick, since whoever interrupted is waiting."""
-    error = RunError("The run was interrupted.", "Run again; only the requests in flight were lost.", code="cancelled")
+async def end_interrupted_run(run: Run, cause: RentlError) -> RunReport:
+    """For a run that was cut short. What it paid for is counted and shown all the same."""
+    error = cause.info.model_copy(update={"message": run.journal.redact(cause.info.message)})
     for step in run.steps:
         if run.journal.step(step).status == "running":
             run.journal.amend_step(step, status="stopped", message="Interrupted.", completed_at=now())
-    run.outcomes.clear()
-    run.journal.amend(status="cancelled", error=error.info, message=error.info.message)
+    status = "cancelled" if isinstance(cause, Interrupted) else "failed"
+    run.journal.amend(status=status, error=error, message=error.message)
+    await run.journal.flush()  # Counting a large script takes seconds, and whoever interrupted may not wait.
+    languages, set_aside = await _standing(run)
+    run.journal.amend(languages=languages, set_aside=set_aside[:_LINES_LISTED])
     return await _write_reports(run)
 
 

@@ -19,6 +19,10 @@ def as_killed(report: RunReport) -> RunReport:
     return report.model_copy(update={**ended, "steps": steps})
 
 
+def was_killed(report: RunReport) -> bool:
+    return report.error == _KILLED
+
+
 def note_killed_runs(store: Store) -> None:
     """Call it while holding the project."""
     for report in store.runs(status="running"):

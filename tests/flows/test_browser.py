@@ -25,6 +25,7 @@ def test_a_run_from_the_form_fails_in_one_language_and_retry_pays_only_for_that(
         page.get_by_role("button", name="Run", exact=True).click()
         page.get_by_role("menuitem", name="Custom run").click()
         expect(page.get_by_text("Only show what would be done")).to_be_visible()
+        page.get_by_label("Run Name").fill("before-release")
         page.get_by_role("spinbutton", name="line_limit").fill("4")
         page.wait_for_timeout(2_000)  # The form takes a value in only after a pause in typing.
         page.get_by_role("button", name="Submit").click()
@@ -54,5 +55,7 @@ def test_a_run_from_the_form_fails_in_one_language_and_retry_pays_only_for_that(
         page.goto(run_page)
         expect(page.get_by_text("Completed", exact=True).first).to_be_visible()
 
+    assert server.flow_run(run_id)["name"] == "before-release"
+    assert [each["key"] for each in server.artifacts(run_id) if each["key"]] == [f"{operated.name}-summary"]
     assert len(operated.sent(language="de")) == 4
     assert operated.sent(language="fr") == []

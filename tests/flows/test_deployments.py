@@ -84,6 +84,8 @@ def test_serve_keeps_nights_apart_and_outlives_kills_cancels_and_restarts(operat
         assert "Traceback" not in serving.output
         assert (operated.last_report()["flow_run_id"], operated.last_report()["status"]) == (second, "cancelled")
         assert server.flow_run(second)["state_type"] == "CANCELLED"
+        assert operated.phase_states(second, 2)["translate en"] == "Cancelled"
+        assert "interrupted" in operated.artifacts(second)["summary"]
     release.set()
 
     for days in (1, 2):
@@ -108,7 +110,11 @@ def test_deployed_runs_plan_notice_a_lost_store_and_tell_of_a_bad_config(operate
         assert "4 new" in operated.artifacts(planned["id"])["plan"]
         assert operated.endpoint.requests == []
 
-        assert server.ended(operated.start())["state_name"] == "Completed"
+        operated.put("out/run-of-0.1/en.jsonl", "{}")
+        assert "rentl import" in server.ended(operated.start())["state"]["message"]
+        assert operated.endpoint.requests == []
+
+        assert server.ended(operated.start(start_over=True))["state_name"] == "Completed"
         for folder in (".rentl", "out"):
             shutil.rmtree(operated.folder / folder)
         operated.endpoint.take()
@@ -117,8 +123,8 @@ def test_deployed_runs_plan_notice_a_lost_store_and_tell_of_a_bad_config(operate
 
         operated.put("rentl.toml", "[project")
         assert server.ended(operated.start())["state_name"] == "BadConfig"
-        wait_for(lambda: len(webhook.notices) == 2, "the notices")
-    for cause in ("missing or empty", "ended BadConfig"):
+        wait_for(lambda: len(webhook.notices) == 3, "the notices")
+    for cause in ("store lacks", "missing or empty", "ended BadConfig"):
         assert sum(cause in notice for notice in webhook.notices) == 1
 
 
@@ -140,6 +146,42 @@ def test_a_run_whose_heartbeat_stops_ends_crashed(operated):
     }
     server.api("events", listed=[heartbeat])
     assert server.ended(run_id)["state_type"] == "CRASHED"
+
+
+def test_deploying_again_keeps_what_was_set_in_the_ui_and_refuses_a_pool_without_rentl(operated):
+    server, pool = operated.server, operated.name
+    assert operated.rentl("deploy", "--pool", pool).returncode == 0
+    nightly = operated.deployment("nightly")
+    path = f"deployments/{nightly['id']}"
+    server.api(f"work_pools/{pool}/queues", name="urgent")
+    edits = {
+        "parameters": {**nightly["parameters"], "max_cost_usd": 2.5},
+        "job_variables": {"env": {**nightly["job_variables"]["env"], "TZ": "UTC"}, "stream_output": False},
+        "tags": sorted([*nightly["tags"], "mine"]),
+        "description": "Ours.",
+        "work_queue_name": "urgent",
+        "paused": True,
+    }
+    server.api(path, "PATCH", **edits, work_pool_name=pool, concurrency_limit=1)
+    server.api(f"{path}/schedules/{nightly['schedules'][0]['id']}", "PATCH", active=False, parameters={"max_tokens": 9})
+    server.api(f"{path}/schedules", listed=[{"schedule": {"cron": "0 0 29 2 *"}}])
+
+    operated.configure(config={"schedule": {"cron": "0 3 29 2 *"}})
+    assert "now follows [schedule]" in operated.rentl("deploy", "--pool", pool).stderr
+    nightly = operated.deployment("nightly")
+    assert {name: nightly[name] for name in edits} == edits
+    assert nightly["global_concurrency_limit"]["limit"] == 1
+    schedules = sorted((each["schedule"]["cron"], each["active"], each["parameters"]) for each in nightly["schedules"])
+    assert schedules == [("0 0 29 2 *", True, {}), ("0 3 29 2 *", False, {"max_tokens": 9})]
+
+    template = {
+        "job_configuration": {"image": "{{ image }}"},
+        "variables": {"properties": {"image": {"type": "string"}}},
+    }
+    server.api("work_pools/", name=f"{pool}-docker", type="docker", base_job_template=template)
+    refused = operated.rentl("deploy", "--pool", f"{pool}-docker")
+    assert (refused.returncode, "type docker" in refused.stderr) == (10, True)
+    assert operated.deployment("nightly")["work_pool_name"] == pool
 
 
 def test_a_copy_of_a_project_cannot_take_its_deployments(operated, tmp_path):

@@ -1,11 +1,13 @@
 import os
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.support.games import script
-from tests.support.prefect import wait_for
+from tests.support.prefect import background, wait_for
+from tests.support.relay import Relay
 
 pytestmark = pytest.mark.slow
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
@@ -22,9 +24,17 @@ def halfway(operated):
 
 
 def assert_interrupted(game, process):
-    assert process.wait(60) == 130
+    assert process.wait(50) == 130
     assert "Traceback" not in process.output
     assert game.last_report()["status"] == "cancelled"
+    assert_work_is_shown(game)
+
+
+def assert_work_is_shown(game):
+    report = game.last_report()
+    assert [(each["changed_this_run"], each["to_do"]) for each in report["languages"]] == [(20, 20)]
+    assert "Translations changed: 20" in Path(report["html_report"]).read_text(encoding="utf-8")
+    assert report["token_usage"]["total_tokens"] > 0
 
 
 @posix_only
@@ -41,8 +51,9 @@ def test_ctrl_c_keeps_finished_requests_and_the_runs_own_server_keeps_whole_reco
 
     [run] = halfway.flow_runs()
     assert run["state_type"] == "CANCELLED"
-    assert halfway.phase_states(run["id"], 2) == {"ingest": "Completed", "translate en": "Crashed"}
-    assert [each["state_type"] for each in halfway.server.subflows(run["id"])] == ["CRASHED"]
+    assert halfway.phase_states(run["id"], 2) == {"ingest": "Completed", "translate en": "Cancelled"}
+    assert [each["state_type"] for each in halfway.server.subflows(run["id"])] == ["CANCELLED"]
+    assert "20 of 40" in halfway.artifacts(run["id"])["summary"]
     assert any("interrupted" in each["message"] for each in halfway.server.logs(run["id"]))
     halfway.endpoint.rewrite = None
     halfway.run()
@@ -50,10 +61,11 @@ def test_ctrl_c_keeps_finished_requests_and_the_runs_own_server_keeps_whole_reco
 
 
 @posix_only
-def test_a_second_run_is_refused_and_sigterm_stops_the_first(halfway):
-    with halfway.starting("run-pipeline") as process:
+def test_a_second_run_is_refused_and_sigterm_stops_the_first_even_without_a_server(halfway):
+    with Relay(halfway.server) as relay, halfway.starting("run-pipeline", PREFECT_API_URL=relay.url) as process:
         wait_for(halfway.stalled.is_set, "the second request")
         second = halfway.rentl("run-pipeline")
+        relay.cut()
         process.terminate()
         assert_interrupted(halfway, process)
     assert second.returncode == 20
@@ -67,3 +79,44 @@ def test_cancel_in_prefect_stops_a_run_of_the_command_line(halfway):
         halfway.server.api(f"flow_runs/{run['id']}/set_state", state={"type": "CANCELLING"})
         assert_interrupted(halfway, process)
     assert halfway.server.flow_run(run["id"])["state_type"] == "CANCELLED"
+
+
+def test_a_run_rides_out_a_restart_of_the_server(operated):
+    release = operated.stall_after(0)
+    with Relay(operated.server) as relay, operated.starting("run-pipeline", PREFECT_API_URL=relay.url) as process:
+        wait_for(operated.stalled.is_set, "a request")
+        relay.cut()
+        release.set()
+        wait_for(lambda: "does not answer" in process.output, "a word of the outage")
+        relay.mend()
+        assert process.wait(120) == 0
+    [run] = operated.flow_runs()
+    assert run["state_name"] == "Completed"
+    assert set(operated.phase_states(run["id"], 3).values()) == {"Completed"}
+    assert (len(operated.exported(folder="latest")), len(operated.sent())) == (4, 4)
+
+
+def test_a_run_whose_server_is_gone_ends_and_the_next_tells_prefect(halfway):
+    impatient = "import flows.server_watch; flows.server_watch.PATIENCE_SECONDS = 2"
+    command = [sys.executable, "-c", f"{impatient}; from rentl_cli.main import main; main()", "run-pipeline"]
+    with (
+        Relay(halfway.server) as relay,
+        background(halfway.server, *command, cwd=halfway.folder, PREFECT_API_URL=relay.url) as process,
+    ):
+        wait_for(halfway.stalled.is_set, "the second request")
+        wait_for(lambda: "translate en" in halfway.server.task_runs(halfway.flow_runs()[0]["id"]), "the phase")
+        relay.cut()
+        assert process.wait(50) == 20  # One call of Prefect's would retry for longer.
+        assert "Traceback" not in process.output
+    report = halfway.last_report()
+    assert (report["status"], report["error"]["code"]) == ("failed", "prefect_server_gone")
+    assert "Finished work is kept" in report["error"]["next_action"]
+    assert_work_is_shown(halfway)
+
+    halfway.endpoint.rewrite = None
+    halfway.endpoint.take()
+    assert halfway.rentl("run-pipeline").returncode == 0
+    assert len(halfway.sent()) == 20
+    first = halfway.flow_runs()[0]
+    assert (first["state_type"], "is gone" in first["state"]["message"]) == ("FAILED", True)
+    assert halfway.phase_states(first["id"], 2)["translate en"] == "Crashed"
