@@ -70,7 +70,8 @@ def _check_connectivity(project: Project) -> Result:
             is_connectivity=True,
         )
     answered = [f"{each.model_id} answered in {each.duration_ms:,} ms." for each in results if each.status == "success"]
-    return Result.passed(" ".join(answered) or "No connection is needed.")
+    notes = dict.fromkeys(note for each in results for note in each.notes)
+    return Result(status=Status.PASS, message=" ".join(answered) or "No connection is needed.", details=list(notes))
 
 
 def _check_input(project: Project) -> Result:

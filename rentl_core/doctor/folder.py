@@ -62,8 +62,10 @@ def check_keys(project: Project) -> Result:
     if in_blocks:
         message = f"Only a run reads the Prefect block {', '.join(in_blocks)}, so that key is not checked."
         return Result.warning(message, "To check it, also put the key in the variable that api_key_env names.")
-    variables = dict.fromkeys(endpoint.api_key_env or "" for endpoint in keyed)
-    return Result.passed(f"Set: {', '.join(variables)}." if keyed else "No key is needed.")
+    variables = dict.fromkeys(
+        endpoint.api_key_env or "" for endpoint in keyed if api_key(endpoint, project.environment)
+    )
+    return Result.passed(f"Set: {', '.join(variables)}." if variables else "No key is needed.")
 
 
 def _endpoints_in_use(config: Config) -> list[EndpointConfig]:

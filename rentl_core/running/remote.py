@@ -82,6 +82,9 @@ class _Visit:
     def log(self, level: Level, event: str, message: str, step: Step | None = None, **data: JsonValue) -> None:
         self._host.log(level, self._redact(f"{step}: {message}" if step else message))
 
+    def warn(self, message: str) -> None:
+        self.log("warn", "run_warning", message)
+
     def count(self, step: Step, *, lines: int = 0, usage: Usage | None = None) -> None:
         self._amend(lines=self._pulse.lines + lines, usage=self._pulse.usage + (usage or Usage()))
 

@@ -9,6 +9,7 @@ from typing import get_args
 from rentl_core.agents.model_agent import ModelAgent
 from rentl_core.ledger.board import Work
 from rentl_core.ledger.drafts import Item
+from rentl_core.llm.base import Notice
 from rentl_core.llm.pool import ModelPool
 from rentl_core.running.breaker import Breaker
 from rentl_core.running.budget import Budget, limits_of
@@ -50,7 +51,7 @@ class Workbench:
         share: int = 1,
     ) -> None:
         self.run_id, self.config, self.store, self.reporter = run_id, config, store, reporter
-        self.pool = ModelPool(config, environment, self, share=share)
+        self.pool = ModelPool(config, environment, self, share=share, notify=self._tell)
         self.budget = Budget(limits_of(config, options), self._spent, share)
         self._breakers: dict[Step, Breaker] = {}
         self._caps: dict[Phase, asyncio.Semaphore] = {}
@@ -81,6 +82,12 @@ class Workbench:
             message = f"A request to {attempt.model} failed: {attempt.error}{last}"
             self.reporter.log("warn", "agent_progress", message, shard.step, agent_name=shard.agent.name)
         await asyncio.to_thread(self.store.requests.add, self.run_id, shard.step, shard.agent.name, line_count, attempt)
+
+    def _tell(self, notice: Notice) -> None:
+        if notice.level == "warn":
+            self.reporter.warn(notice.message)
+        else:
+            self.reporter.log("info", "model_notice", notice.message)
 
     async def recall_mode(self, key: str) -> StructuredMode | None:
         stored = await asyncio.to_thread(self.store.recall, f"structured_mode/{key}")
