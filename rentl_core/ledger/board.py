@@ -43,6 +43,8 @@ class Work:
     shelf: Shelf
     recipe: int
     items: list[Item] = field(default_factory=list[Item])
+    repeats: list[Item] = field(default_factory=list[Item])
+    """Due lines that are not asked about, since one of `items` says the same."""
     held_back: Counter[Reason] = field(default_factory=Counter[Reason])
 
     @property
@@ -52,6 +54,20 @@ class Work:
     def hold_back_outdated(self, count: int) -> None:
         if count:
             self.held_back[Reason.OUTDATED] += count
+
+    def ask_once(self) -> None:
+        """A line that has a result of its own is redone by itself, since it would not take another's."""
+        firsts: dict[tuple[int, int], Item] = {}
+        with_own: set[Item] = set()
+        for item in self.items:
+            said = item.stamp, item.draft.terms_fingerprint
+            if (result := self.shelf.latest(item.unit.key, *said)) and result.key == item.unit.key:
+                with_own.add(item)
+                firsts[said] = item
+            firsts.setdefault(said, item)
+        asked = with_own.union(firsts.values())
+        self.repeats = [item for item in self.items if item not in asked]
+        self.items = [item for item in self.items if item in asked]
 
     def result_of(self, item: Item, made: Made) -> Result:
         terms, run_id = item.draft.terms_fingerprint, self.board.ledger.run_id
@@ -144,6 +160,8 @@ class Board:
         work.items.sort(key=attrgetter("draft.unit.index"))
         if keys is None:
             work.items = agent.reconsider(work)
+            if self._shares_repeats(agent):
+                work.ask_once()
         return work
 
     def finish(self) -> list[Draft]:
@@ -156,12 +174,14 @@ class Board:
         if (work := self._open) is None:
             return
         self._open = None
-        agent, seen_before = work.seat.agent, work.shelf.by_key
+        agent = work.seat.agent
+        for item in work.repeats:
+            work.apply_stored(item.draft, item.stamp)
         for item in work.items:
             draft = item.draft
             if not item.done:
                 draft.unsettled = True
-                if draft.unit.key in seen_before:
+                if work.shelf.has_seen(draft.unit.key, item.stamp):
                     work.apply_stored(draft, item.stamp)
                 else:
                     agent.miss(draft, None)
@@ -187,7 +207,13 @@ class Board:
     def _work(self, seat: Seat) -> Work:
         agent = seat.agent
         shelf = self.ledger.shelf(agent.shelf, self.language, of_script=agent.works_on_script)
+        if self._shares_repeats(agent):
+            shelf.share()
         return Work(self, seat, self._lineup.index(seat), shelf, agent.recipe(self.language))
+
+    def _shares_repeats(self, agent: Agent) -> bool:
+        """A summary is of a scene, and not of its lines."""
+        return self.ledger.shares_repeats and agent.costs and agent.phase is not Phase.CONTEXT
 
     def _stamped(self, agent: Agent) -> list[tuple[Draft, int]]:
         agent.prepare(self)
@@ -197,10 +223,10 @@ class Board:
     def _sift(self, work: Work, *, keeps_outdated: bool) -> list[tuple[Draft, int, Result | None]]:
         """A short cut through `_is_due` for lines that the agent has never seen or has done. Gives the few others."""
         rest: list[tuple[Draft, int, Result | None]] = []
-        agent, seen_before, new = work.seat.agent, work.shelf.by_key, Reason.NEW
+        agent, has_seen, new = work.seat.agent, work.shelf.has_seen, Reason.NEW
         current, outdated = ((work.place, work.recipe),), 0
         for draft, stamp in self._stamped(agent):
-            if draft.unit.key not in seen_before:
+            if not has_seen(draft.unit.key, stamp):
                 if (draft.unit.selected or not agent.costs) and agent.is_worth_doing(draft):
                     work.items.append(Item(draft, stamp, new))
                 else:

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import ParamSpec, TypeVar
 
 from rentl_core.agents.teams import Teams
+from rentl_core.formats.base import FORMATS
 from rentl_core.knowledge.matching import CastIndex, TermIndex
 from rentl_core.ledger.board import Board
 from rentl_core.ledger.dealing import deal
@@ -48,6 +49,10 @@ class Ledger:
         self.units = [
             Unit(index, key, line, markup_for(line.markup, patterns)) for index, (key, line) in enumerate(script)
         ]
+        config = setup.config
+        formats = config.project.formats
+        reader = FORMATS.load(formats.input_format)(formats, config.source_language, config.target_languages)
+        self.shares_repeats = reader.shares_repeats
         self.views: dict[str, list[Unit]] = {}
         """Set by a plan before it takes a board: for each language, the only lines that need to be walked."""
         self.may_sample = False
@@ -90,7 +95,7 @@ class Ledger:
 
     def shelf(self, name: str, language: str, *, of_script: bool = True) -> Shelf:
         if (name, language) not in self._shelves:
-            view = self.views.get(language) if of_script else None
+            view = self.views.get(language) if of_script and not self.shares_repeats else None
             keys = None if view is None else [*(unit.key for unit in view), *self.donors.values()]
             # A summary is stored with the first line of its passage, which may since have left the scene.
             stored = self.store.results.on_shelf(name, language, keys, and_texts=not language) if self.store else ()
@@ -114,7 +119,7 @@ class Ledger:
 
     def keep_edits(self, draft: Draft, language: str, translation: Result) -> None:
         """Gives a line that waits to be redone with new terms the text that its earlier translation ended as."""
-        key, terms = draft.unit.key, translation.terms_fingerprint
+        key, terms = translation.key, translation.terms_fingerprint
 
         def made_on(name: str) -> list[Result]:
             stored = self.shelf(name, language).by_key.get(key, ())
