@@ -1,11 +1,16 @@
-"""Bytes to text and back, for every file that rentl reads. Nothing is replaced, and a doubt is an error."""
+"""Bytes to text and back, for every file that rentl reads. Nothing is replaced, and a guess is told."""
 
 import codecs
 import re
+from collections import defaultdict
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 
-from rentl_core.files.code_pages import likely_pages
+from rentl_core.errors import some_of
+from rentl_core.files.code_pages import pages_of
 from rentl_core.files.errors import BadFile
 
 # UTF-32's mark starts with UTF-16's.
@@ -19,10 +24,12 @@ _BOMS = {
 _WITH_BOM = {"utf-8-sig": "utf-8", "utf-16": "utf-16-le", "utf-32": "utf-32-le"}
 # People who name these standards have files in Windows' supersets of them.
 _WINDOWS_FORMS = {"shift_jis": "cp932", "gb2312": "gbk", "euc_kr": "cp949", "big5": "cp950"}
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+_UTF16 = ["utf_16_le", "utf_16_be"]
+_WORD_BEYOND_ASCII = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][\x40-\xff]*+")
+_MOST_MESS = 0.5
 _NEVER_UTF8_BY_CHANCE = 16
 _SAVE_AS_UTF8 = "Save the file as UTF-8. For a script, you can instead set project.formats.encoding"
+_guesses: ContextVar[dict[str, str] | None] = ContextVar("guesses", default=None)
 
 
 @dataclass(frozen=True)
@@ -74,10 +81,16 @@ class Decoded:
         return spellings
 
 
-def decode(data: bytes, name: str, *, encoding: str | None = None, language: str | None = None) -> Decoded:
-    """A BOM, or unmistakable UTF-8, wins over `encoding`: one setting serves a folder of mixed files."""
+def decode(
+    data: bytes, name: str, *, encoding: str | None = None, language: str | Sequence[str] | None = None
+) -> Decoded:
+    """A BOM, or unmistakable UTF-8, wins over `encoding`: one setting serves a folder of mixed files.
+
+    With none of these, the encoding is guessed among those of the file's `language`, or languages.
+    """
     marked = next((codec for codec, bom in _BOMS.items() if data.startswith(bom)), None)
-    codec = marked or (_named(data, encoding) if encoding else _recognised(data, name, language))
+    languages = [language] if isinstance(language, str) else language or ()
+    codec = marked or (_named(data, encoding) if encoding else _recognised(data, name, languages))
     bom = _BOMS[marked] if marked else b""
     body = data[len(bom) :]
     try:
@@ -90,6 +103,24 @@ def decode(data: bytes, name: str, *, encoding: str | None = None, language: str
         row = text.count("\n", 0, text.index("\0")) + 1
         raise BadFile(name, "This is not a text file: it holds a zero byte.", f"Check the path. {_SAVE_AS_UTF8}.", row)
     return Decoded(text, codec, bom, name, data)
+
+
+@contextmanager
+def telling_guesses(warnings: list[str]) -> Generator[None]:
+    """Adds a sentence for each encoding that is guessed inside the block, by whichever format or plugin."""
+    token = _guesses.set(guessed := dict[str, str]())
+    try:
+        yield
+    finally:
+        _guesses.reset(token)
+    names: defaultdict[str, list[str]] = defaultdict(list)
+    for name, codec in guessed.items():
+        names[codec].append(name)
+    warnings += (
+        f"{some_of(files, 3)}: no encoding is declared, so {codec} was guessed. "
+        f'Set project.formats.encoding = "{codec}" if that is right, or else to the right one.'
+        for codec, files in names.items()
+    )
 
 
 def can_encode(text: str, encoding: str) -> bool:
@@ -120,29 +151,46 @@ def _canonical(encoding: str) -> str:
 def _named(data: bytes, encoding: str) -> str:
     codec = _canonical(encoding)
     if codec == "utf-16":
-        return _utf16_order(data) or _WITH_BOM[codec]
+        return _best_of(_UTF16, data) or _WITH_BOM[codec]
     sound, broken = _utf8_evidence(data)
     return "utf-8" if sound >= _NEVER_UTF8_BY_CHANCE and not broken else _WITH_BOM.get(codec, codec)
 
 
-def _recognised(data: bytes, name: str, language: str | None) -> str:
+def _recognised(data: bytes, name: str, languages: Sequence[str]) -> str:
     if b"\0" in data:
-        return _utf16_order(data) or "latin-1"  # Which reads anything, so that the zero byte is what is reported.
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError as error:
-        row = data.count(b"\n", 0, error.start) + 1
+        if (codec := _best_of(_UTF16, data)) is None:
+            return "latin-1"  # Which reads anything, so that the zero byte is what is reported.
     else:
-        return "utf-8"
-    sound, broken = _utf8_evidence(data)
-    if sound > 2 * broken:
-        return "utf-8"
-    pages = likely_pages(data, language)
-    if len(pages) == 1:
-        return pages[0]
-    doubt = f"it could be {' or '.join(pages)}" if pages else "its encoding cannot be recognised"
-    example = pages[0] if pages else "cp932"
-    raise BadFile(name, f"The file is not UTF-8, and {doubt}.", f'{_SAVE_AS_UTF8}, such as "{example}".', row)
+        sound, broken = _utf8_evidence(data)
+        if not broken or sound > 2 * broken:  # A code page would read damaged UTF-8 without complaint.
+            return "utf-8"
+        # The library samples its input, and a script can be nearly all commands.
+        codec = _best_of(pages := pages_of(languages), b" ".join(_WORD_BEYOND_ASCII.findall(data)))
+        if codec is None:
+            row = data.decode("utf-8", errors="replace").partition("\ufffd")[0].count("\n") + 1
+            message = f"The file is not UTF-8, and does not read as text in {some_of(pages, 3)}."
+            raise BadFile(name, message, f"{_SAVE_AS_UTF8}.", row)
+    if (guessed := _guesses.get()) is not None:
+        guessed[name] = codec
+    return codec
+
+
+def _best_of(pages: list[str], data: bytes) -> str | None:
+    """Among equals, the first."""
+    from charset_normalizer import from_bytes  # Slow to import.
+
+    matches = from_bytes(
+        data,
+        cp_isolation=pages,
+        threshold=_MOST_MESS,
+        language_threshold=0,
+        preemptive_behaviour=False,
+        enable_fallback=False,
+    )
+    ranks = [
+        (match.chaos, -match.coherence, pages.index(page)) for match in matches for page in match.could_be_from_charset
+    ]
+    return _canonical(pages[min(ranks)[2]]) if ranks else None
 
 
 def _utf8_evidence(data: bytes) -> tuple[int, int]:
@@ -150,17 +198,3 @@ def _utf8_evidence(data: bytes) -> tuple[int, int]:
     text = data.decode("utf-8", errors="replace")
     broken = text.count("\ufffd") - data.count("\ufffd".encode())
     return len(text) - len(text.encode("ascii", errors="ignore")) - broken, broken
-
-
-def _utf16_order(data: bytes) -> str | None:
-    """Without a BOM, line ends and other ASCII show which half of each pair comes first."""
-    evidence: dict[str, int] = {}
-    for codec in ("utf-16-le", "utf-16-be"):
-        try:
-            sample = data.decode(codec)[:10_000]
-        except UnicodeDecodeError:
-            continue
-        plain = len(_BEYOND_ASCII.sub("", sample))
-        if not _CONTROL.search(sample) and ("\n" in sample or plain * 2 > len(sample)):
-            evidence[codec] = plain
-    return max(evidence, key=evidence.__getitem__, default=None)

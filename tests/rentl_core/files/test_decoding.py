@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rentl_core.files.decoding import can_encode, decode
+from rentl_core.files.decoding import can_encode, decode, telling_guesses
 from rentl_core.files.errors import BadFile
 
 JAPANESE = "id,text\r\n1,おはよう、今日もいい天気だね。\n"
@@ -49,16 +49,28 @@ def test_a_short_legacy_file_is_recognised(text, encoding, language):
     assert decode(text.encode(encoding), "a", language=language).text == text
 
 
-def test_a_longer_file_is_recognised_against_a_wrong_hint():
-    text = "Привет! Сегодня хорошая погода, и мы пойдём гулять в парк. Ты тоже хочешь пойти с нами? Я подожду.\n"
-    assert decode(text.encode("cp1251"), "a", language="en").text == text
+@pytest.mark.parametrize("encoding", ["cp1251", "koi8_r", "cp866"])
+def test_a_languages_encodings_are_told_apart_even_among_commands(encoding):
+    commands = "@bg storage=shore.png\n" * 400
+    text = f"{commands}Сегодня хорошая погода, и мы пойдём гулять в парк. Ты тоже хочешь пойти с нами?\n{commands}"
+    assert decode(text.encode(encoding), "a", language="ru").text == text
+    assert decode(text.encode(encoding), "a", language=["en", "ru"]).text == text
 
 
-def test_an_ambiguous_file_names_the_candidates_and_the_setting():
-    data = "a\nseñor".encode("cp1252")
-    with pytest.raises(BadFile, match=r"a.csv, line 2: .*cp1252 or cp1250.*UTF-8.*project\.formats\.encoding"):
-        decode(data, "a.csv")
-    assert decode(data, "a.csv", encoding="cp1250").text == "a\nseńor"
+def test_a_file_in_another_languages_encoding_is_refused_with_the_setting():
+    data = "a\nСегодня хорошая погода".encode("cp1251")
+    with pytest.raises(BadFile, match=r"a.csv, line 2: .*cp1252.*UTF-8.*project\.formats\.encoding"):
+        decode(data, "a.csv", language="de")
+    assert decode(data, "a.csv", encoding="cp1251", language="de").text.endswith("погода")
+
+
+def test_only_a_guess_is_told():
+    with telling_guesses(warnings := []):
+        for name, encoding in [("a", "cp932"), ("b", "cp932"), ("c", "utf-8"), ("d", "utf-16")]:
+            decode(JAPANESE.encode(encoding), name, language="ja")
+        decode(JAPANESE.encode("euc_jp"), "e", encoding="euc_jp")
+    (warning,) = warnings
+    assert warning.startswith("a, b: no encoding is declared, so cp932 was guessed. Set project.formats.encoding")
 
 
 @pytest.mark.parametrize("data", [JAPANESE.encode()[:-2], JAPANESE.encode()[:-1] + b"\xe9\n"])
