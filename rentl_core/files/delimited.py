@@ -1,7 +1,7 @@
 """CSV and its kin. The standard reader does not say where a cell is, which changing one in place needs."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from rentl_core.files.decoding import Decoded, encoding_refusal
@@ -12,6 +12,8 @@ DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t"}
 
 _PHYSICAL_LINE = re.compile(r"([^\r\n]*)(?:\r\n?|\n|\Z)")
 _LINE_END = re.compile(r"\r\n?|\n")
+_NEXT_ROW = re.compile(r"[^\r\n]*+[\r\n]++([^\r\n]+)")
+_NUMBER = re.compile("[0-9]+")
 _EXCEL_HINT = re.compile(r"sep=([,;\t|])[\r\n]", re.IGNORECASE)
 _NEVER_CLOSED = "A quote opens a cell and is never closed. Close it, and double any quote inside the cell."
 
@@ -30,6 +32,7 @@ class DelimitedGrid(Grid):
         ends = re.escape(delimiter) + r"\r\n"
         # Spaces may stand around a quoted cell. `"Run," she said` is no quoted cell, but text as typed.
         self._cell = re.compile(rf' *+"((?:[^"]++|"")*+)" *+(?![^{ends}])|[^{ends}]*')
+        self._as_typed = re.compile(rf"(?:(?!)())?[^{ends}]*")  # Its group, for a quoted text, never matches.
 
     def padded(self) -> "DelimitedGrid":
         return DelimitedGrid(self.decoded, self.delimiter, padded=True)
@@ -37,13 +40,16 @@ class DelimitedGrid(Grid):
     def rows(self) -> Iterator[GridRow]:
         return (row for _, row in self._rows_at())
 
-    def changed(self, changes: Changes, output_encoding: str | None) -> bytes:
-        replacements = [
-            replacement
-            for start, row in (self._rows_at() if changes else ())
-            if row.number in changes
-            for replacement in self._replacements(start, changes[row.number])
-        ]
+    def changed(
+        self, changes: Changes, output_encoding: str | None, added: Mapping[int, Sequence[Sequence[str]]] | None = None
+    ) -> bytes:
+        """`added` holds new rows, by the number of the row that they follow."""
+        replacements: list[tuple[int, int, str]] = []
+        for start, row in self._rows_at() if changes or added else ():
+            if row.number in changes:
+                replacements += self._replacements(start, changes[row.number])
+            if added and row.number in added:
+                replacements += self._insertions(start, added[row.number])
         return self.decoded.encode(splice(self.decoded.text, replacements), output_encoding)
 
     def refusal(self, number: int, column: int, text: str, output_encoding: str | None) -> str | None:
@@ -61,7 +67,7 @@ class DelimitedGrid(Grid):
                 start, number = line.end(), number + 1
                 continue
             found = self._cells_at(start)
-            unclosed = any(cell[1] is None and self._is_unclosed(cell) for cell in found)
+            unclosed = any(cell.re is self._cell and self._is_unclosed(cell) for cell in found)
             yield start, GridRow(number, [self._value(cell) for cell in found], _NEVER_CLOSED if unclosed else None)
             end = found[-1].end()
             number += len(_LINE_END.findall(text, start, end)) + 1
@@ -71,6 +77,8 @@ class DelimitedGrid(Grid):
         text = self.decoded.text
         found: list[re.Match[str]] = []
         while cell := self._cell.match(text, position):
+            if self._opens_a_speech(cell, found):
+                cell = self._as_typed.match(text, position) or cell
             found.append(cell)
             if not text.startswith(self.delimiter, cell.end()):
                 break
@@ -79,7 +87,26 @@ class DelimitedGrid(Grid):
 
     @staticmethod
     def _is_unclosed(cell: re.Match[str]) -> bool:
-        return cell[0].startswith('"') and cell[0].count('"') % 2 == 1
+        return cell[1] is None and cell[0].startswith('"') and cell[0].count('"') % 2 == 1
+
+    def _opens_a_speech(self, cell: re.Match[str], before: Sequence[re.Match[str]]) -> bool:
+        """Whether the cell's quote belongs to its text, since what it would enclose are the table's next rows."""
+        if self._is_unclosed(cell):
+            following = _NEXT_ROW.match(cell.string, cell.end())
+            rows = [following[1]] if following else []
+        else:
+            rows = [row for row in _LINE_END.split(cell[1] or "")[1:] if row.strip()]
+        if not rows:
+            return False
+        if not before:
+            return self.delimiter == "\t" and all("\t" in row.strip() for row in _LINE_END.split(cell[0])[:-1] or rows)
+        if any(row.count(self.delimiter) < len(before) for row in rows):
+            return False
+        if self.delimiter == "\t":
+            return len(before) > 1 or not any(row.startswith("\t") for row in rows)
+        # Prose has commas too, so the rows must start with ids like this row's.
+        shapes = {_NUMBER.sub("0", row.partition(self.delimiter)[0]) for row in (before[0][0], *rows)}
+        return len(shapes) == 1 and "0" in shapes.pop()
 
     def _value(self, cell: re.Match[str]) -> str:
         if cell[1] is not None:
@@ -93,9 +120,22 @@ class DelimitedGrid(Grid):
         found = self._cells_at(start)
         for column, cell in enumerate(found):
             if column in texts and texts[column] != self._value(cell):
-                yield *cell.span(), self._padding(cell) + self._written(texts[column], quoted=cell[1] is not None)
+                yield *cell.span(), self._padding(cell) + self._in_place_of(cell, texts[column])
         added = (self._written(texts.get(column, "")) for column in range(len(found), max(texts) + 1))
         yield found[-1].end(), found[-1].end(), "".join(self.delimiter + cell for cell in added)
+
+    def _in_place_of(self, cell: re.Match[str], text: str) -> str:
+        """A file whose cells hold bare quotes is read by a program that would show doubled ones."""
+        is_as_typed = cell[1] is None and '"' in cell[0] and not self._needs_quotes.search(text.replace('"', "'"))
+        opens_alike = (cell[0][:1], cell[0].count('"') % 2) == (text[:1], text.count('"') % 2) and text[-1:] != '"'
+        if is_as_typed and (opens_alike or not text.lstrip(" ").startswith('"')):
+            return text
+        return self._written(text, quoted=cell[1] is not None)
+
+    def _insertions(self, start: int, rows: Sequence[Sequence[str]]) -> Iterator[tuple[int, int, str]]:
+        newline = line_end[0] if (line_end := _LINE_END.search(self.decoded.text)) else "\n"
+        end = self._cells_at(start)[-1].end()
+        return ((end, end, newline + self.delimiter.join(map(self._written, cells))) for cells in rows)
 
     @cached_property
     def _needs_quotes(self) -> re.Pattern[str]:

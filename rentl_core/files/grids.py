@@ -34,3 +34,7 @@ class Grid(ABC):
 
     def narrow_encoding(self, output_encoding: str | None) -> str | None:
         return None
+
+    def merged_from_above(self, number: int) -> Mapping[int, str]:
+        """By column, the text of each cell that starts in an earlier row and reaches into this one."""
+        return {}

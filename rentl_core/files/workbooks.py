@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from datetime import datetime, time
 from functools import cached_property, partial
@@ -13,7 +13,7 @@ from xml.parsers import expat
 
 from lxml import etree
 from openpyxl.reader.excel import ExcelReader
-from openpyxl.utils.cell import coordinate_to_tuple, get_column_letter
+from openpyxl.utils.cell import column_index_from_string, coordinate_to_tuple, get_column_letter
 
 from rentl_core.errors import did_you_mean
 from rentl_core.files import limits
@@ -25,6 +25,13 @@ _Element = etree._Element  # pyright: ignore[reportPrivateUsage]
 _SAVE_AGAIN = "Open it in a spreadsheet program and save it again, as .xlsx or as CSV."
 _ESCAPED = re.compile("_x((?!D[89A-F])[0-9A-F]{4})_", re.IGNORECASE)
 _TO_ESCAPE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_MERGED_RANGE = re.compile(rb"""[<:]mergeCell\s+ref\s*=\s*["']([A-Z]{1,3})([0-9]{1,7}):[A-Z]{1,3}([0-9]{1,7})["']""")
+_OTHER_KINDS = {
+    "content.xml": "an OpenDocument file (.ods)",
+    "xl/workbook.bin": "a binary workbook (.xlsb)",
+    "Index/Document.iwa": "a file of Apple's Numbers",
+    "word/document.xml": "a Word document",
+}
 _SMALL_UNPACKED_BYTES = 16 * limits.MEGABYTE
 _MAX_PACKING_RATIO = 200
 
@@ -78,6 +85,25 @@ class SheetGrid(Grid):
                 if values:
                     rows.append(GridRow(number, ["" if value is None else _as_text(value) for value in values]))
         return rows
+
+    def merged_from_above(self, number: int) -> Mapping[int, str]:
+        return self._merged.get(number, {})
+
+    @cached_property
+    def _merged(self) -> dict[int, dict[int, str]]:
+        """openpyxl knows merged cells only if it holds the whole workbook in memory."""
+        with _as_bad_file(self._name), zipfile.ZipFile(io.BytesIO(self._data)) as archive:
+            ranges = _MERGED_RANGE.findall(archive.read(self._part))
+        cells = {row.number: row.cells for row in self._rows} if ranges else {}
+        merged: dict[int, dict[int, str]] = {}
+        for letters, first, last in ranges:
+            column = column_index_from_string(letters.decode()) - 1
+            if text := "".join(cells.get(int(first), [])[column : column + 1]):
+                for number in range(int(first) + 1, min(int(last), self._rows[-1].number) + 1):
+                    if column in merged.setdefault(number, {}):  # Ranges never overlap in a sound workbook.
+                        break
+                    merged[number][column] = text
+        return merged
 
     def refusal(self, number: int, column: int, text: str, output_encoding: str | None) -> str | None:
         if len(text) > limits.MAX_CELL_CHARACTERS:
@@ -157,6 +183,8 @@ def _as_text(value: object) -> str:
 def _vet(data: bytes, name: str) -> None:
     """`zipfile` never unpacks more than a member's stated size, so the stated sizes can be trusted."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        if kinds := [kind for part, kind in _OTHER_KINDS.items() if part in archive.namelist()]:
+            raise BadFile(name, f"This is {kinds[0]}, which rentl does not read.", "Save the table as .xlsx or as CSV.")
         size = sum(member.file_size for member in archive.infolist())
         if size > min(limits.MAX_UNPACKED_BYTES, max(_SMALL_UNPACKED_BYTES, _MAX_PACKING_RATIO * len(data))):
             message = f"It would unpack to {size // limits.MEGABYTE:,} MB, far more than a workbook of its size."

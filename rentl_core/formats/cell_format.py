@@ -23,13 +23,13 @@ class CellFormat(Format):
         return None
 
     def read(self, files: Sequence[SourceFile]) -> Script:
-        return read_each(files, self._read)
+        return read_each(files, self.read_file)
 
     def write(self, files: Sequence[SourceFile], language: str, translations: Mapping[str, str]) -> Written:
         return write_each(files, lambda file, found: self.write_file(file, found, language, translations))
 
     def write_file(self, file: SourceFile, found: FileLines, language: str, translations: Mapping[str, str]) -> Written:
-        table = self._read(file, found)
+        table = self.read_file(file, found)
         own = table.fields.get(translation_field(language))
         header = self.new_header(language) if own is None else None
         column = _first_free(table) if header else table.fields["text"] if own is None else own
@@ -51,7 +51,7 @@ class CellFormat(Format):
             changes = {row.number: {column: ""} for row in rows} | changes | {table.header_number: {column: header}}
         return Written([SourceFile(file.name, table.grid.changed(changes, self.settings.output_encoding))], problems)
 
-    def _read(self, file: SourceFile, found: FileLines) -> Table:
+    def read_file(self, file: SourceFile, found: FileLines) -> Table:
         grids = open_grids(
             file.data,
             file.name,

@@ -1,17 +1,22 @@
 """Godot's translation CSV: keys, then a column for each locale. A plural's further forms take rows without a key."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
 
+from rentl_core.files.delimited import DelimitedGrid
 from rentl_core.files.tables import Row, Table
+from rentl_core.formats.base import SourceFile, Written
 from rentl_core.formats.locale_table import LocaleTable
 from rentl_core.formats.po.plurals import PluralRule, stated_rule, usual_rule
 from rentl_core.formats.script_rows import FileLines, translation_field
-from rentl_schemas.lines import Skipped
+from rentl_schemas.lines import Line, Skipped
 
 _LOCALE = re.compile(r"[a-z]{2}(?:[_-][A-Za-z0-9]{2,8})*")
+_FORM_ID = re.compile(r"(?s).*\[[0-9]\]")
+_MOST_FORMS = 10
 _RULES_KEY = "?pluralrule"
 
 
@@ -35,8 +40,8 @@ class GodotFormat(LocaleTable):
         return [header[0] if keys_are_source else "", *header[1:]]
 
     def other_fields(self, header: Sequence[str], source: int) -> dict[str, int]:
-        special = {title: column for column, title in enumerate(header) if title in ("?context", "?plural")}
-        return {"key": 0} | special
+        titles = {title.strip().lower(): column for column, title in enumerate(header) if column}
+        return {"key": 0} | {title: titles[title] for title in ("?context", "?plural", "_character") if title in titles}
 
     def new_header(self, language: str) -> str:
         return language.replace("-", "_")
@@ -52,13 +57,54 @@ class GodotFormat(LocaleTable):
                 found.skipped.append(_skipped(found, first, "The row has no key, so Godot ignores it."))
                 continue
             line_id = f"{key}|{context}" if context else key
-            notes = [context, *(first.cells[column] for column in comments)]
+            is_noted = "?context" in table.header
+            notes = [context if is_noted else None, *(first.cells[column] for column in comments)]
+            # What is fingerprinted stays as stored lines have it: the note names the character too.
+            fields = {
+                "speaker": (first.get("_character") or "").strip() or None,
+                "inferred": ("speaker",) if "_character" in table.fields else (),
+                "context": None if is_noted else context or None,
+            }
             if plural:
-                self._add_plural(table, found, [first, *further], line_id, notes, rules)
+                lines = self._forms(table, found, [first, *further], line_id, notes, rules)
             else:
-                found.add(first.number, self.line(table, found, first, line_id, first.get("text") or "", notes))
+                lines = [(first.number, self.line(table, found, first, line_id, first.get("text") or "", notes))]
+            for number, line in lines:
+                found.add(number, line.model_copy(update=fields) if any(fields.values()) else line)
 
-    def _add_plural(
+    def write_file(self, file: SourceFile, found: FileLines, language: str, translations: Mapping[str, str]) -> Written:
+        written = super().write_file(file, found, language, translations)
+        if written.files[0].data == file.data or not any(map(_FORM_ID.fullmatch, translations)):
+            return written
+        (partial,) = written.files
+        return Written([SourceFile(file.name, self._with_all_forms(partial, found, language, translations))], written.problems)
+
+    def _with_all_forms(self, file: SourceFile, found: FileLines, language: str, translations: Mapping[str, str]) -> bytes:
+        """Adds the rows that the language needs. Godot passes over an empty cell, and later forms would shift."""
+        again = found.empty_copy()
+        table = self.read_file(file, again)
+        column = table.fields.get(translation_field(language))
+        if column is None or "?plural" not in table.fields or not isinstance(table.grid, DelimitedGrid):
+            return file.data
+        by_id = {line.line_id: line for line in again.by_row.values() if language in (line.only_languages or [language])}
+        changes: dict[int, dict[int, str]] = {}
+        added: dict[int, list[list[str]]] = {}
+        for rows in _entries(table.rows):
+            first = again.by_row.get(rows[0].number)
+            ids = [f"{first.line_id[: -len('[0]')]}[{form}]" for form in range(_MOST_FORMS)] if first else []
+            forms = [by_id[line_id] for line_id in ids if line_id in by_id] if rows[0].get("?plural") else []
+            if not any(form.line_id in translations for form in forms):
+                continue
+            for row, form in zip_longest(rows[: len(forms)], forms):
+                text = translations.get(form.line_id, form.text)
+                text = form.text if table.grid.refusal(0, column, text, None) else text
+                if row is None:
+                    added.setdefault(rows[-1].number, []).append([text * (n == column) for n in range(len(table.header))])
+                elif not row.cells[column]:
+                    changes[row.number] = {column: text}
+        return table.grid.changed(changes, None, added=added)
+
+    def _forms(
         self,
         table: Table,
         found: FileLines,
@@ -66,24 +112,21 @@ class GodotFormat(LocaleTable):
         line_id: str,
         notes: Sequence[str | None],
         rules: dict[str, PluralRule],
-    ) -> None:
+    ) -> Iterator[tuple[int, Line]]:
+        """Each with its row's number. A form that has no row yet gets a negative one."""
         text = ""
-        for form, row in enumerate(rows):
+        for form in range(max((len(rule.numbers) for rule in rules.values()), default=0)):
+            row = rows[min(form, len(rows) - 1)]
             keys_are_source = form > 0 and table.fields["text"] == 0
             text = (rows[0].get("?plural") if keys_are_source else row.get("text")) or text
             needing = {language: rule for language, rule in rules.items() if form < len(rule.numbers)}
             uses = [f"{language}: {rule.note(form)}" for language, rule in needing.items()]
             line = self.line(table, found, row, f"{line_id}[{form}]", text, [*notes, *uses])
-            if needing:
-                only = None if len(needing) == len(rules) else tuple(needing)
-                found.add(row.number, line.model_copy(update={"only_languages": only}))
-        for language, rule in rules.items():
-            if len(rule.numbers) > len(rows):
-                reason = (
-                    f"{language} has {len(rule.numbers)} plural forms, and this entry has rows for {len(rows)}. "
-                    "Add the others below it, with no key and with anything in a comment column."
-                )
-                found.skipped.append(_skipped(found, rows[0], reason))
+            only = None if len(needing) == len(rules) else tuple(needing)
+            if form < len(rows):
+                yield row.number, line.model_copy(update={"only_languages": only})
+            else:
+                yield -row.number * _MOST_FORMS - form, line.model_copy(update={"only_languages": only, "existing": None})
 
     def _plural_rules(self, table: Table) -> dict[str, PluralRule]:
         stated = next((row for row in table.rows if row.cells[0].lower() == _RULES_KEY), None)

@@ -92,6 +92,9 @@ class FileLines:
         self.id_prefix = f"{name}:" if among_others else ""
         self._row_of: dict[str, int] = {}
 
+    def empty_copy(self) -> "FileLines":
+        return FileLines(self.name, among_others=bool(self.id_prefix))
+
     def add(self, row: int, line: Line) -> None:
         first = self._row_of.setdefault(line.line_id, row)
         if first != row:

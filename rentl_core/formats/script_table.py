@@ -6,18 +6,24 @@ from functools import cached_property
 from rentl_core.files.errors import BadFile
 from rentl_core.files.grids import Grid
 from rentl_core.files.json_lines import parse_object
-from rentl_core.files.tables import Table, find_table, fold
+from rentl_core.files.tables import Row, Table, find_table, fold
+from rentl_core.formats.base import SourceFile
 from rentl_core.formats.cell_format import CellFormat
 from rentl_core.formats.script_rows import OWN_FIELDS, FileLines, ScriptColumns, add_row
 from rentl_core.formats.table import TableFormat
 from rentl_core.formats.table_layout import STANDARD_COLUMNS
-from rentl_schemas.lines import Skipped
+from rentl_schemas.lines import Script, Skipped
+
+_SHARED = ("route_id", "scene_id", "speaker", "kind", "max_length", "note")
 
 
 class ScriptTable(CellFormat, TableFormat):
     @cached_property
     def _columns(self) -> ScriptColumns:
         return ScriptColumns(self)
+
+    def read(self, files: Sequence[SourceFile]) -> Script:
+        return self.finished(super().read(files))
 
     def table(self, grids: Sequence[Grid], name: str) -> Table:
         table = find_table(grids, name, self._columns.match, self._columns.required)
@@ -36,6 +42,7 @@ class ScriptTable(CellFormat, TableFormat):
         encoding = table.grid.narrow_encoding(self.output_encoding)
         for position, row in enumerate(table.rows, 1):
             values = {field: row.cells[column] for field, column in table.fields.items()}
+            merged = _merged_into(row, table)
             if row.written <= table.fields["text"] and table.grid.title is None:
                 reason = "The row ends before its text column. If it has text, check its delimiters."
                 shown = " ".join(row.cells).strip()
@@ -49,7 +56,7 @@ class ScriptTable(CellFormat, TableFormat):
             add_row(
                 found,
                 row.number,
-                values,
+                values | {field: text for field, text in merged.items() if field != "note"},
                 self._columns,
                 made_id=f"row_{position}" if "line_id" in table.fields else f"line_{position}",
                 metadata=metadata,
@@ -57,6 +64,15 @@ class ScriptTable(CellFormat, TableFormat):
                 encoding=encoding,
                 source_columns=source_columns,
             )
+            if merged and (line := found.by_row.get(row.number)):
+                inferred = tuple(field for field in ("speaker", "max_length") if field in merged)
+                found.by_row[row.number] = line.model_copy(update={"context": merged.get("note"), "inferred": inferred})
+
+
+def _merged_into(row: Row, table: Table) -> dict[str, str]:
+    """A cell that is merged downwards describes every row that it spans."""
+    cells = table.grid.merged_from_above(row.number)
+    return {field: cells[table.fields[field]] for field in _SHARED if table.fields.get(field) in cells} if cells else {}
 
 
 def _column_names(table: Table) -> dict[int, str]:

@@ -12,11 +12,19 @@ from rentl_core.files.errors import BadFile
 from rentl_core.files.json_lines import JsonObject, json_objects, parse_object
 from rentl_core.files.tables import is_workbook, read_table
 from rentl_core.formats.base import Format
+from rentl_core.formats.bracketed_words import Reading, with_bracketed_words
 from rentl_core.formats.table_layout import STANDARD_COLUMNS
-from rentl_schemas.lines import Line, Problem, TranslatedLine
+from rentl_schemas.base import Settings
+from rentl_schemas.lines import Line, Problem, Script, TranslatedLine
+
+
+class TableOptions(Settings):
+    bracketed_words: Reading = "auto"
+    """Whether one word in brackets, such as `[laughs]`, is text or a tag. By default, sounds and gestures are text."""
 
 
 class TableFormat(Format):
+    Options = TableOptions
     keeps_layout: ClassVar[bool] = True
     """When it is both input and output, whether the export is the input with new text (`write`), or `render`."""
 
@@ -24,6 +32,10 @@ class TableFormat(Format):
     def output_encoding(self) -> str | None:
         """None for the script's own. A table that is rendered anew is always UTF-8."""
         return self.settings.output_encoding if self.settings.output_format == self.name else "utf-8"
+
+    def finished(self, script: Script) -> Script:
+        """The last step of `read`."""
+        return with_bracketed_words(script, self.options_as(TableOptions).bracketed_words)
 
     @classmethod
     @abstractmethod

@@ -19,7 +19,7 @@ class TxtFormat(TableFormat):
     suffixes = (".txt",)
 
     def read(self, files: Sequence[SourceFile]) -> Script:
-        return read_each(files, self._read)
+        return self.finished(read_each(files, self._read))
 
     def write(self, files: Sequence[SourceFile], language: str, translations: Mapping[str, str]) -> Written:
         return write_each(files, lambda file, found: self._write(file, found, translations))

@@ -7,6 +7,9 @@ from rentl_core.markup.base import Role, Rule, Token
 from rentl_core.markup.branching import BranchingMarkup
 from rentl_core.markup.tokens import bracketed, pair_up
 
+BRACKETED_TEXT = "bracketed_text"
+"""The trait of a line in which one word in brackets, such as `[laughs]`, is text."""
+
 # "100%sure" is prose, but "%1%2" is two values.
 _PERCENT = r"%(?<!(?<!%)[0-9]%)"
 _CONVERSION = r"[-+0#]?[0-9]*(?:\.[0-9]+)?(?:ll?|z)?[sdifuxXgr@]"
@@ -30,6 +33,7 @@ _DIALOGUE_MANAGER = (
 )
 _NUMBERED = re.compile(r"%[0-9]\$")
 _COUNT = re.compile(r"%.*[diu]|%L?n|\W+(?i:n|num|number|count|amount)\b.*")
+_BRACKETED_WORD = re.compile(r"\[[A-Za-z]{2,}\]")
 _HELD_ARGUMENT = re.compile(rf"%{_CONVERSION}|\{{\}}")
 
 
@@ -72,7 +76,10 @@ class GenericMarkup(BranchingMarkup):
     def scan(self, text: str) -> list[Token]:
         """`{b}` and `{name}` look alike, so a tag counts as opening only where the text also closes it."""
         tokens = super().scan(text)
-        return tokens and pair_up(tokens, self._pair_names)
+        tokens = tokens and pair_up(tokens, self._pair_names)
+        if BRACKETED_TEXT in self.traits:
+            return [token for token in tokens if not (token.rule.doubtful and _BRACKETED_WORD.fullmatch(token.text))]
+        return tokens
 
     def keeps_order(self, token: Token) -> bool:
         is_tag = token.required and token.text[0] in "[<{"

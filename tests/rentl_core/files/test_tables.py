@@ -84,7 +84,7 @@ def test_a_column_map_wins_over_synonyms():
 
 def test_all_bad_rows_are_reported_at_once():
     with pytest.raises(BadFile) as raised:
-        read('id,text\n1,a, b\n2,fine\n3,"never closed\n4,"fine"\n')
+        read('id,text\n1,a, b\n2,fine\n3,"never closed\nand more\n4,"fine"\n')
     assert [problem.row for problem in raised.value.info.problems] == [2, 4]
 
 

@@ -3,6 +3,7 @@ import pytest
 from rentl_core.errors import ConfigError
 from rentl_core.formats.csv_table import CsvFormat
 from rentl_core.formats.table import read_translated, row_for
+from rentl_core.markup.base import markup_for
 from tests.support.format_contract import FormatContract
 from tests.support.tables import OneFile
 
@@ -109,3 +110,49 @@ def test_a_single_file_is_detected_by_its_suffix(tmp_path):
     (tmp_path / "a.CSV").touch()
     assert CsvFormat.detect(tmp_path / "a.CSV") == tmp_path / "a.CSV"
     assert CsvFormat.detect(tmp_path) is None
+
+
+@pytest.mark.parametrize("delimiter", ["\t", ","])
+@pytest.mark.parametrize("middle", ["It was dark.", '"It was dark.'])
+def test_a_speech_whose_quotes_span_rows_stays_several_lines(delimiter, middle):
+    def table(texts):
+        return "id|speaker|text\n".replace("|", delimiter) + "".join(
+            delimiter.join([f"n{number}", "Ann", text]) + "\n" for number, text in enumerate(texts)
+        )
+
+    texts = ['"I went down.', middle, 'I came back."', "Good."]
+    script = OneFile("csv", table(texts), source="en", targets=["de"])
+    assert script.values("text") == texts
+    translated = [text.replace("I ", "Ich ") for text in texts]
+    assert script.written_text({f"n{number}": text for number, text in enumerate(translated)}, "de") == table(translated)
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        ('id\ttext\tnote\n1\t"a\nb"\tc\n', "a\nb"),
+        ('id\ttext\n1\t"a\n\tb"\n', "a\n\tb"),
+        ('id,text\n1,"Hi\nwell, bye"\n', "Hi\nwell, bye"),
+        ('text\tnote\n"a\nb"\tc\n', "a\nb"),
+    ],
+)
+def test_a_quoted_cell_may_still_hold_rows(content, text):
+    assert OneFile("csv", content).values("text") == [text]
+
+
+def bracketed(*texts, **options):
+    script = OneFile("csv", "\n".join(["text", *texts]), source="en", targets=["de"], options=options).script
+    return [markup_for(line.markup).mask(line.text).text for line in script.lines], [each.text for each in script.skipped]
+
+
+def test_a_sound_in_brackets_is_text_and_other_words_are_listed_once():
+    texts = ("[laughs] No.", "[b]Hi[/b] [hero]", "[hero] [sighs]", "[p.name]")
+    assert bracketed(*texts) == (["[laughs] No.", "<1>Hi<2> <3>", "<1> <2>", "<1>"], ["[hero]", "[sighs]"])
+    assert bracketed(*texts, bracketed_words="text") == (["[laughs] No.", "<1>Hi<2> [hero]", "[hero] [sighs]", "<1>"], [])
+    assert bracketed(*texts, bracketed_words="tags") == (["<1> No.", "<1>Hi<2> <3>", "<1> <2>", "<1>"], [])
+
+
+def test_a_line_that_is_only_a_sound_can_be_translated():
+    (line,) = OneFile("csv", "text\n[laughs]\n", source="en", targets=["de"]).script.lines
+    markup = markup_for(line.markup)
+    assert markup.plain(markup.restore("[lacht]", markup.mask(line.text))) == "[lacht]"

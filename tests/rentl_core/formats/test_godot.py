@@ -33,9 +33,23 @@ def test_each_plural_form_is_a_line_for_the_languages_that_have_it():
     assert written == "en,?plural,_note,de\n%d key,%d keys,,%d Tür\n,,second,%d Türen\n"
 
 
-def test_a_plural_form_without_a_row_is_listed():
-    [skipped] = OneFile("godot", PLURALS, source="en", targets=["ru"]).script.skipped
-    assert "ru has 3 plural forms" in skipped.reason
+def test_a_plural_gets_the_rows_that_the_language_needs():
+    table = OneFile("godot", PLURALS + "Go,,\n", source="en", targets=["ru"])
+    assert table.values("text") == ["%d key", "%d keys", "%d keys", "Go"]
+    written = table.written_text({"%d key[0]": "%d ключ", "%d key[2]": "%d ключей, да"}, "ru")
+    assert written == 'en,?plural,_note,ru\n%d key,%d keys,,%d ключ\n,,second,%d keys\n,,,"%d ключей, да"\nGo,,,\n'
+    again = OneFile("godot", written, source="en", targets=["ru"])
+    assert again.values("line_id", "text", "note") == table.values("line_id", "text", "note")
+
+
+def test_special_columns_may_be_in_capitals():
+    table = OneFile("godot", "en,?Context,?PLURAL\nBow,weapon,\nBow,gesture,Bows\n", source="en", targets=["de"])
+    assert table.values("text", "context") == [("Bow", "weapon"), ("Bow", "gesture"), ("Bows", "gesture")]
+
+
+def test_dialogue_managers_character_is_the_speaker():
+    table = OneFile("godot", "keys,en,_character,_notes\nA,Hi,Coco,warm\nB,Rain.,,\n", source="en", targets=["de"])
+    assert table.values("speaker", "note", "inferred") == [("Coco", "Coco warm", ("speaker",)), (None, None, ("speaker",))]
 
 
 def test_only_a_translation_table_is_detected(tmp_path):

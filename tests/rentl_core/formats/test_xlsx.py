@@ -58,3 +58,25 @@ def test_an_export_holds_every_field_and_reads_back():
     script = '{"line_id": "007", "route_id": "Aoi", "speaker": "葵", "text": "あ", "metadata": {"a": 1}, "voice": "v"}'
     rows = [row_for(line, "-A\r\nB ") for line in OneFile("jsonl", script).script.lines]
     assert read_translated(XlsxFormat.render(rows), "en.xlsx") == rows
+
+
+def test_cells_that_are_merged_downwards_serve_all_their_rows():
+    book = openpyxl.Workbook()
+    for row in [["scene", "speaker", "note", "text"], ["gate", "葵", "shy", "あ"], *([None] * 3 + [t] for t in "いう")]:
+        book.active.append(row)
+    for cells_of_one in ("A2:A4", "B2:B3", "C2:C3"):
+        book.active.merge_cells(cells_of_one)
+    book.save(out := io.BytesIO())
+    assert OneFile("xlsx", out.getvalue()).values("scene_id", "speaker", "context", "text") == [
+        ("gate", "葵", None, "あ"),
+        ("gate", "葵", "shy", "い"),
+        ("gate", None, None, "う"),
+    ]
+
+
+def test_an_opendocument_file_is_called_what_it_is():
+    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("content.xml", "<a/>")
+    (problem,) = OneFile("xlsx", out.getvalue()).script.problems
+    assert "OpenDocument file (.ods)" in problem.message
