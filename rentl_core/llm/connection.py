@@ -45,6 +45,12 @@ class Connection:
                     await self._examine(model_id)
         return self._servers.get(model_id) or Server(UNKNOWN)
 
+    def make_room(self, model_id: str, slots: int) -> None:
+        self.limiter.resize(min(slots, self.limiter.slots.capacity))
+        message = f"The slots of {model_id} share a context that is too small for all of them, so fewer are used."
+        remedy = f"{self._servers.get(model_id, Server(UNKNOWN)).dialect.more_context} to use them all."
+        self.tell(Notice(level="warn", model=model_id, message=f"{message} {remedy}"), "room")
+
     def tell(self, notice: Notice, topic: str) -> None:
         """Once for each model and topic."""
         if (notice.model, topic) not in self._told:

@@ -20,6 +20,8 @@ class Kind(Enum):
     """The request's form is not accepted; another form may be."""
     REFUSED = auto()
     PROMPT_TOO_LONG = auto()
+    CONTEXT_FULL = auto()
+    """llama.cpp's slots may share one context, which then holds each request but not all of them."""
     CUT_OFF = auto()
     THOUGHT_TOO_LONG = auto()
     """Cut off before the answer began."""
@@ -67,6 +69,7 @@ _OVERFLOW = _any_of(
     r"(prompt|input|request|messages?)( is| was)?[ _]too[ _](long|large)|reduce the length",
     r"input token count|input length|too many (input )?tokens(?! per)",
 )
+_CONTEXT_FULL = _any_of(r"context size has been exceeded")
 _NO_CREDIT = _any_of(
     r"insufficient[ _](quota|credits?|balance|funds)|credit[ _]balance|credits are depleted",
     r"billing_(not_active|error)|余额不足",
@@ -155,9 +158,10 @@ def _kind(status: int, said: str, wait: float | None) -> Kind:
 def _kind_by_words(status: int, said: str) -> Kind | None:
     meanings = (
         (_NO_PROVIDER, Kind.NO_PROVIDER),
-        (_NOT_ALLOWED, Kind.NOT_ALLOWED),
         (_COULD_NOT_FINISH, Kind.THOUGHT_TOO_LONG),
         (_FILTERED, Kind.REFUSED),
+        (_NOT_ALLOWED, Kind.NOT_ALLOWED),
+        (_CONTEXT_FULL, Kind.CONTEXT_FULL),
         (_OVERFLOW, Kind.PROMPT_TOO_LONG),
         (_LIMIT_TOO_HIGH, Kind.LIMIT_TOO_HIGH),
         (_GARBLED, Kind.UNREADABLE),

@@ -95,15 +95,14 @@ class Forms:
         return text.encode(errors="backslashreplace")  # That turns a lone surrogate into its JSON escape.
 
     def alternatives(self, form: Form, question: Question, said: str, *, guess: bool) -> Iterator[Form]:
-        """Forms that avoid what the rejection names. If it names nothing, and `guess` allows it, all others."""
+        """Forms that avoid what the rejection names. After those, if `guess` allows it, all others."""
         modes = self.modes if question.reply_schema is not None else (form.mode,)
         # The mode comes first: some servers quote the whole request, and so name every parameter.
         if about_the_mode := _ABOUT_THE_MODE.search(said):
             after = modes.index(form.mode) + 1
             yield from (replace(form, mode=mode) for mode in modes[after:] + modes[:after])
-        avoiding = list(self._avoiding(form, question, said))
-        yield from avoiding
-        if guess and not (avoiding or about_the_mode or self.blamed_setting(said)):
+        yield from self._avoiding(form, question, said)
+        if guess and not (about_the_mode or self.blamed_setting(said)):
             for mode in modes:
                 yield from self._ever_plainer(replace(self.first(mode), limit_name=form.limit_name), question)
 
@@ -138,7 +137,9 @@ class Forms:
         yield replace(form, left_out=sampling | extras, thinking_step=no_thinking)
 
     def _sampling(self, question: Question) -> Fields:
-        usual: Fields = {"temperature": self.settings.temperature} if self.server.dialect.is_local else {}
+        # Long thinking tends to loop at a low temperature.
+        is_usual = self.server.dialect.is_local and self.settings.reasoning_effort in (None, "none")
+        usual: Fields = {"temperature": self.settings.temperature} if is_usual else {}
         chosen: Fields = {**usual, **question.sampling, **self.given}
         # No penalty is every server's default, and some refuse the field.
         return {name: value for name, value in chosen.items() if value or not name.endswith("penalty")}

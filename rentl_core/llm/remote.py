@@ -49,6 +49,8 @@ class _Request:
     prompt_tokens: int
     schema_tokens: int
     limit: int = 0
+    slots: int = 1
+    """How many the endpoint had when the request was last sent."""
     usage: Usage = UNBILLED
     """Of the latest attempt."""
     rejection: str = ""
@@ -113,6 +115,7 @@ class RemoteModel(Model):
             likely_tokens = sent_tokens + request.question.expected_output_tokens
             ticket = await self._limiter.admit(likely_tokens, request.times_limited)
         try:
+            request.slots = self._limiter.slots.capacity
             request.limit = self._habits.limit(request.forms_tried[-1], request.question)
             reserved = self._tariff.at_most(sent_tokens * _ESTIMATE_MARGIN, request.limit)
             await request.meter.reserve(reserved)
@@ -182,6 +185,11 @@ class RemoteModel(Model):
             tried.append(form)
             request.rejection = said
             return None
+        if kind is Kind.CONTEXT_FULL:
+            if request.slots > 1:
+                self._connection.make_room(self.name, request.slots // 2)
+                return None
+            kind = Kind.PROMPT_TOO_LONG
         if kind is Kind.THOUGHT_TOO_LONG:
             self._habits.thinks = True
         if kind in (Kind.CUT_OFF, Kind.THOUGHT_TOO_LONG) and self._habits.limit(tried[-1], question) > request.limit:

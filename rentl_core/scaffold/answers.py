@@ -1,6 +1,7 @@
 """What `rentl init` asks for, and what counts as an answer."""
 
 import re
+from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
@@ -13,6 +14,7 @@ from rentl_schemas.primitives import Language
 
 KEY_VARIABLE = "RENTL_LOCAL_API_KEY"
 
+_ENGINE_FOLDERS = ("game", "www", "data", "scenario")
 # Common slips. `kr` would even pass, as Kanuri.
 _LANGUAGE_OF_COUNTRY = {"jp": "ja", "kr": "ko", "cn": "zh-Hans", "ua": "uk", "vn": "vi"}
 
@@ -55,6 +57,12 @@ class Answers(NamedTuple):
     """With its address and model filled in."""
     input_format: str
     seed: bool
+
+
+def title_of(game: Path) -> str:
+    """The name of the file or folder, unless every game of an engine has one of that name."""
+    names = (game.stem if game.is_file() else game.name, *(folder.name for folder in game.parents))
+    return next((name for name in names if name and name.lower() not in _ENGINE_FOLDERS), "game")
 
 
 def parse_name(answer: str) -> str:

@@ -132,7 +132,7 @@ class ModelConfig(Settings):
     """The model's name at its endpoint."""
     endpoint_ref: Text | None = None
     """The `provider_name` of its endpoint, if not the default one."""
-    temperature: float = Field(default=0.2, ge=0, le=2)
+    temperature: float = Field(default=0, ge=0, le=2)
     """Lower is more literal and more repeatable. Unless set, it is sent only to a local server."""
     top_p: float = Field(default=1.0, ge=0, le=1)
     """Sent only if set."""

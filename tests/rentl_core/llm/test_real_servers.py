@@ -1,5 +1,6 @@
 """The client against the real llama.cpp and Ollama, with a model that is far too small to translate."""
 
+import asyncio
 import os
 import socket
 import subprocess
@@ -81,6 +82,17 @@ async def test_llama_cpp_tells_its_slots_and_the_context_of_each(url):
     async with client_of(url) as client:
         assert await (await client.model()).context_tokens() == 512
     assert "llama.cpp, with 2 slots" in client.ledger.notices[0].message
+
+
+async def test_requests_that_overfill_a_shared_context_all_get_their_answer(weights):
+    port = free_port()
+    options = f"--host 127.0.0.1 --port {port} --threads 1 --ctx-size 256 --parallel 2 --kv-unified"
+    asked = [Question(user=f"{word} " * 130 + "What is the capital of France? Be brief.") for word in ("cat", "dog")]
+    with running([require_program("llama-server"), "--model", weights, *options.split()], port, "health") as address:
+        async with client_of(address, model={"max_output_tokens": 8}) as client:
+            await asyncio.gather(*map(client.put, asked), return_exceptions=True)
+    assert sum(attempt.usage.output_tokens > 0 for attempt in client.ledger.attempts) == 2
+    assert "share a context" in client.ledger.notices[-1].message
 
 
 async def test_ollama_tells_the_context_of_a_model_that_was_not_loaded_and_answers(ollama):

@@ -46,7 +46,7 @@ async def test_a_local_server_is_recognised_and_gets_a_low_temperature_and_no_th
         assert await (await client.model()).context_tokens() == 4096
         await client.ask()
     (body,), (notice,) = endpoint.requests, client.ledger.notices
-    assert body.items() >= {"temperature": 0.2, **switch}.items()
+    assert body.items() >= {"temperature": 0, **switch}.items()
     assert said in notice.message
 
 
@@ -111,7 +111,7 @@ async def test_a_server_that_is_still_loading_is_asked_again(endpoint):
     endpoint.script(loading)
     async with client_of(endpoint.url) as client:
         await client.ask()
-    assert [body.get("temperature") for body in endpoint.requests] == [None, 0.2]
+    assert [body.get("temperature") for body in endpoint.requests] == [None, 0]
 
 
 async def test_ollama_is_made_to_load_the_model_so_that_it_tells_the_context(endpoint):
@@ -162,6 +162,19 @@ async def test_ollama_is_not_sent_what_it_would_cut(endpoint):
         with pytest.raises(Fatal, match=r"no room for the instructions.*OLLAMA_CONTEXT_LENGTH"):
             await client.put(of_tokens(10, system="word" * 5000))
     assert endpoint.requests == []
+
+
+async def test_slots_that_share_too_small_a_context_are_used_fewer_at_a_time(endpoint):
+    endpoint.pages, full = LLAMA_CPP, error(500, "Context size has been exceeded.")
+    endpoint.script(full, full)
+    async with client_of(endpoint.url, retry={"max_retries": 0}) as client:
+        with pytest.raises(TooLong):  # Alone, it is simply too long.
+            await client.ask()
+        assert len(endpoint.requests) == 2
+        endpoint.base_seconds = 0.02
+        await asyncio.gather(*(client.ask() for _ in range(3)))
+    assert endpoint.peak_in_flight == 1
+    assert "--ctx-size to use them all" in client.ledger.notices[-1].message
 
 
 async def test_vllm_gets_no_limit_that_might_not_fit(endpoint):

@@ -113,7 +113,7 @@ async def test_a_stream_gives_its_text_and_usage(endpoint, reply):
         (stream(START, chunk(content="")), Unavailable),
         (stream(START, 'data: {"choices":[{"delta":{"cont\n\n', *END), Unavailable),
         (stream(START, {"error": {"code": 502, "message": "Gone."}, **chunk("error")}, END[2]), Unavailable),
-        (stream(START, {"error": {"code": 500, "message": "Context size has been exceeded."}}), TooLong),
+        (stream(START, {"error": {"code": 500, "message": "The prompt is too long."}}), TooLong),
         (stream(START, chunk("content_filter"), END[2]), Refused),
         (stream(chunk(refusal="No"), *END), Refused),
     ],
