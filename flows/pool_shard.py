@@ -10,7 +10,7 @@ from prefect import State, flow
 from prefect.states import Cancelled, Completed, Failed
 
 from flows.keys import with_block_keys
-from flows.shard import work_on
+from flows.shard import error_in, work_on
 from rentl_core.config.environment import read_environment
 from rentl_core.errors import RentlError
 from rentl_core.running.handover import Ticket
@@ -30,8 +30,8 @@ async def pooled_shard(project: str, store_variable: str, run_id: str, shard: in
 
     async def work(bench: Workbench, shard: Shard) -> ErrorInfo | None:
         nonlocal state
-        state, error = await work_on(bench, shard)
-        return error
+        state = await work_on(bench, shard)
+        return await error_in(state)
 
     try:
         variables = await asyncio.to_thread(read_environment, Path(), [store_variable])

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Awaitable
 from contextvars import ContextVar
-from dataclasses import dataclass
 from typing import Any, cast
 
 import httpx
@@ -21,41 +20,47 @@ from rentl_schemas.errors import ErrorInfo
 from tasks.current import CURRENT
 from tasks.logs import log
 
-
-@dataclass
-class _Handover:
-    shard: Shard
-    error: ErrorInfo | None = None
-
-
-_HANDOVER: ContextVar[_Handover] = ContextVar("rentl_shard")
+_SHARD: ContextVar[Shard] = ContextVar("rentl_shard")
+"""It holds lines, so it is no parameter."""
 
 
 @flow(name="rentl-shard", persist_result=False, validate_parameters=False)
 async def shard_flow(agent: str, lines: int) -> State[Any]:
     """One agent's work on a part of the script. Running it again asks only for what is missing."""
-    handover, bench = _HANDOVER.get(), CURRENT.get().run.bench
+    shard, bench = _SHARD.get(), CURRENT.get().run.bench
     try:
-        state, handover.error = await work_on(bench, handover.shard)
+        state = await work_on(bench, shard)
     except asyncio.CancelledError:
-        return Cancelled(message=f"{handover.shard.name}: the run was interrupted.")
-    if handover.error and bench.breaker(handover.shard.step).tripped:
+        return Cancelled(message=f"{shard.name}: the run was interrupted.")
+    if state.is_failed() and bench.breaker(shard.step).tripped:
         # The phase has given up, so a retry would only repeat the error. Flows have no retry condition.
         async with get_client() as client:
             await client.update_flow_run(flow_run.id, empirical_policy=FlowRunPolicy(retries=0))
     return state
 
 
-async def work_on(bench: Workbench, shard: Shard) -> tuple[State[Any], ErrorInfo | None]:
+async def error_in(state: State[Any]) -> ErrorInfo | None:
+    """What a shard ended in. A fault of rentl's own is raised."""
+    if state.is_completed():
+        return None
+    failure = await state.aresult(raise_on_failure=False)
+    if isinstance(failure, RentlError):
+        return failure.info
+    if state.is_failed() and isinstance(failure, Exception):
+        raise failure
+    return RunError(f"The shard ended {state.name}: {state.message}", "Run again.").info
+
+
+async def work_on(bench: Workbench, shard: Shard) -> State[Any]:
     try:
         await run_shard(bench, shard)
     except RentlError as error:
         message = f"{shard.name}: {len(shard.undone):,} of {len(shard.items):,} lines are left. {error.info}"
         log("error", message)
-        return Failed(message=message), error.info
+        return Failed(message=message, data=error)
     done = len(shard.items) - len(shard.undone)
     message = f"{shard.name}: {done:,} of {len(shard.items):,} lines done."
-    return Completed(name="Stopped" if shard.undone else "Completed", message=message), None
+    return Completed(name="Stopped" if shard.undone else "Completed", message=message)
 
 
 async def run_here(shard: Shard) -> ErrorInfo | None:
@@ -66,15 +71,10 @@ async def run_here(shard: Shard) -> ErrorInfo | None:
         retries=retry.shard_retries,
         retry_delay_seconds=retry.backoff_s,
     )
-    handover = _Handover(shard)
-    _HANDOVER.set(handover)
+    _SHARD.set(shard)
     try:
         with passing_on_cancellation():
             state = await cast("Awaitable[State[Any]]", subflow(shard.agent.name, len(shard.items), return_state=True))
     except httpx.HTTPError as error:
         return server_failed(error).info if shard.undone else None
-    if state.is_completed():
-        return None
-    if handover.error is None and isinstance(fault := await state.aresult(raise_on_failure=False), Exception):
-        raise fault
-    return handover.error or RunError(f"The shard ended {state.name}: {state.message}", "Run again.").info
+    return await error_in(state)
