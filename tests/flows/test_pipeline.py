@@ -1,4 +1,5 @@
 import json
+from itertools import pairwise
 
 import pytest
 
@@ -15,9 +16,19 @@ def messages(game, run_id, task=None):
     return "\n".join(each["message"] for each in game.server.logs(run_id) if task_id in (None, each["task_run_id"]))
 
 
+def recorded_edges(game, run_id):
+    """Those from which Prefect draws the run's graph."""
+    tasks = game.server.task_runs(run_id)
+    names = {task["id"]: name for name, task in tasks.items()}
+    return {
+        (names[edge["id"]], name) for name, task in tasks.items() for edge in task["task_inputs"].get("wait_for", ())
+    }
+
+
 def test_languages_fail_apart_and_the_failed_phase_explains_itself(operated, webhook):
     settings = {"prefect": {"notify_block": webhook.block}, "retry": {"max_retries": 0}}
-    operated.configure(languages=("de", "fr", "es"), disabled=("context", "pretranslation"), config=settings)
+    languages = ("de", "fr", "es")
+    operated.configure(languages=languages, disabled=("context", "pretranslation"), config=settings)
     broken = {("translations", "de"), ("reviews", "fr")}
     rejection = error(503, f"No access with {KEY}")
     operated.endpoint.rewrite = lambda _, asked: rejection if (asked.reply_name, asked.language) in broken else None
@@ -40,6 +51,8 @@ def test_languages_fail_apart_and_the_failed_phase_explains_itself(operated, web
     assert KEY not in everything
     assert "Traceback" not in everything
     assert operated.server.task_runs(run["id"])["translate de"]["run_count"] == 1
+    chains = [["ingest", *(f"{phase} {code}" for phase in ("translate", "qa", "edit", "export"))] for code in languages]
+    assert recorded_edges(operated, run["id"]) == {edge for chain in chains for edge in pairwise(chain)}
 
 
 def test_a_shard_and_a_phase_are_retried_and_a_quiet_night_is_up_to_date(operated):
