@@ -1,4 +1,4 @@
-"""What the command line hands a flow run beyond its parameters, and gets back from it. It needs no Prefect."""
+"""What passes between a run and the command in whose process it is, and cannot be a parameter. It needs no Prefect."""
 
 import threading
 from collections.abc import Generator, Sequence
@@ -10,22 +10,25 @@ from flows.server_watch import ServerWatch
 from rentl_core.project import Project
 from rentl_core.running.journal import Watcher
 from rentl_schemas.errors import ErrorInfo
-from rentl_schemas.options import RunOptions
 from rentl_schemas.reports import RunReport
 
 
 @dataclass
-class Launch:
-    project: Project
-    options: RunOptions
+class Caller:
+    """Nothing here decides what a run does: its parameters do, which Prefect shows. A deployed run has an empty one."""
+
+    project: Project | None = None
+    """That of `config_path`, if the command has loaded it. Only a first loading tells of a migration."""
+    run_id: str | None = None
     watchers: Sequence[Watcher] = ()
-    report: RunReport | None = None
-    error: ErrorInfo | None = None
-    """Why the run could not start."""
     stop: threading.Event = field(default_factory=threading.Event)
     """Set it, from any thread, to interrupt the run."""
     server: ServerWatch = field(default_factory=ServerWatch)
     holds_project: bool = False
+    report: RunReport | None = None
+    """Not the flow's result, which Prefect gives only once the server has taken the run's last state."""
+    error: ErrorInfo | None = None
+    """Why the run could not start."""
 
     def is_cut_off(self) -> bool:
         """Whether to stop waiting for the Prefect server. Whoever interrupts a run does not wait for a restart."""
@@ -40,4 +43,4 @@ class Launch:
             self.holds_project = False
 
 
-LAUNCH: ContextVar[Launch | None] = ContextVar("rentl_launch", default=None)
+CALLER: ContextVar[Caller | None] = ContextVar("rentl_caller", default=None)

@@ -4,7 +4,7 @@ import asyncio
 import contextvars
 import threading
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Coroutine
 from concurrent.futures import Future, wait
 from typing import Any, cast
 
@@ -15,56 +15,58 @@ from prefect.events.worker import EventsWorker
 from prefect.exceptions import PrefectException
 from prefect.logging.handlers import APILogWorker
 
+from flows.caller import CALLER, Caller
 from flows.connection import connected_to, server_failed
-from flows.launch import LAUNCH, Launch
 from flows.local_server import Server
 from flows.pipeline import localize
 from flows.server_watch import ServerGone
 from rentl_core.errors import RunError
+from rentl_core.project import Project
+from rentl_schemas.options import RunOptions
 
 _DRAIN_SECONDS = 20
 
 
-def run_flow(launch: Launch, server: Server) -> None:
-    """Blocks. How the run ended is left in `launch`."""
-    with connected_to(server), launch.server.watching():
+def run_flow(project: Project, options: RunOptions, caller: Caller, server: Server) -> None:
+    """Blocks. How the run ended is left in `caller`."""
+    with connected_to(server), caller.server.watching():
         ended: Future[None] = Future()
         # Off the main thread, Prefect leaves signals alone. Its handler would raise in the middle of any request.
         context = contextvars.copy_context()
-        threading.Thread(target=context.run, args=(_run_to_its_end, launch, ended), daemon=True).start()
+        running = _localize(project, options, caller)
+        threading.Thread(target=context.run, args=(_run_to_its_end, running, caller, ended), daemon=True).start()
         try:
-            _wait_for(ended, launch)
+            _wait_for(ended, caller)
         except KeyboardInterrupt:
-            launch.stop.set()
-            _wait_for(ended, launch)
-        if launch.is_cut_off():
-            launch.error = ServerGone(server.url).info if launch.server.is_gone else None
+            caller.stop.set()
+            _wait_for(ended, caller)
+        if caller.is_cut_off():
+            caller.error = ServerGone(server.url).info if caller.server.is_gone else None
             return
         if server.process:
-            _drain(launch)
+            _drain(caller)
         ended.result()
 
 
-def _run_to_its_end(launch: Launch, ended: Future[None]) -> None:
+def _run_to_its_end(running: Coroutine[Any, Any, None], caller: Caller, ended: Future[None]) -> None:
     try:
-        ended.set_result(asyncio.run(_localize(launch)))
+        ended.set_result(asyncio.run(running))
     except (httpx.HTTPError, PrefectException) as error:
-        launch.error = server_failed(error).info
+        caller.error = server_failed(error).info
         ended.set_result(None)
     except BaseException as error:
         ended.set_exception(error)
 
 
-def _wait_for(ended: Future[None], launch: Launch) -> None:
-    while not ended.done() and (launch.holds_project or not launch.is_cut_off()):
+def _wait_for(ended: Future[None], caller: Caller) -> None:
+    while not ended.done() and (caller.holds_project or not caller.is_cut_off()):
         wait([ended], timeout=0.2)  # On Windows, Ctrl-C does not interrupt an endless wait.
 
 
-async def _localize(launch: Launch) -> None:
-    LAUNCH.set(launch)
-    options = launch.options
+async def _localize(project: Project, options: RunOptions, caller: Caller) -> None:
+    CALLER.set(caller)
     running = localize(
-        config_path=str(launch.project.config_path),
+        config_path=str(project.config_path),
         languages=options.languages,
         last_phase=options.last_phase,
         routes=options.routes,
@@ -77,18 +79,20 @@ async def _localize(launch: Launch) -> None:
         max_tokens=options.max_tokens or 0,
         accept_shrink=options.accept_shrink,
         start_over=options.start_over,
+        input_path=options.input_path or "",
+        output_path=options.output_path or "",
         return_state=True,
     )
     state = await cast("Awaitable[State[Any]]", running)  # Prefect's overloads do not know async flows.
-    if launch.report is None and launch.error is None and not launch.stop.is_set():
-        launch.error = RunError(f"The run ended {state.name}: {state.message}", "See its log in `rentl ui`.").info
+    if caller.report is None and caller.error is None and not caller.stop.is_set():
+        caller.error = RunError(f"The run ended {state.name}: {state.message}", "See its log in `rentl ui`.").info
 
 
-def _drain(launch: Launch) -> None:
+def _drain(caller: Caller) -> None:
     """Task runs reach the server as events, and it must have written them before it goes."""
     EventsWorker.drain_all()
     APILogWorker.drain_all()
-    report = launch.report
+    report = caller.report
     if report is None or report.flow_run_id is None:
         return
     expected = {str(step.step) for step in report.steps if step.status != "pending"}

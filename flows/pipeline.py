@@ -14,8 +14,9 @@ from prefect.states import Cancelled, Completed, Failed
 from pydantic import Field
 
 from flows.artifacts import leave_plan, remove_artifacts
+from flows.caller import CALLER, Caller
 from flows.crashes import BAD_CONFIG, close_children
-from flows.launch import LAUNCH, Launch
+from flows.keys import with_keys
 from flows.notifications import notify
 from flows.running import as_error, run_project
 from flows.server_watch import exit_at_once
@@ -23,6 +24,7 @@ from flows.states import state_of
 from rentl_core.config.loading import load_project
 from rentl_core.errors import RentlError, RunError
 from rentl_core.inspection.outlook import outlook
+from rentl_core.planning.steps import with_paths
 from rentl_core.project import Project
 from rentl_core.redaction import Redactor
 from rentl_core.store.lock import ProjectBusy
@@ -48,6 +50,8 @@ async def localize(
     dry_run: bool = False,
     accept_shrink: bool = False,
     start_over: bool = False,
+    input_path: str = "",
+    output_path: str = "",
 ) -> State[Any]:
     """Brings every target language up to date with the project's folder, and pays only for what changed.
 
@@ -66,8 +70,12 @@ async def localize(
         dry_run: Only show what would be done and what it would cost. Nothing is sent.
         accept_shrink: Go on although the script has lost most of its lines.
         start_over: Go on although the store of earlier runs is missing, and pay for everything again.
+        input_path: Read this script, from the workspace. Empty: the config's.
+        output_path: Export one language here, from the workspace. Empty: to the run's folder.
     """
+    caller = CALLER.get() or Caller()
     options = RunOptions(
+        run_id=caller.run_id,
         languages=languages,
         last_phase=last_phase,
         routes=routes,
@@ -80,54 +88,58 @@ async def localize(
         max_tokens=max_tokens or None,
         accept_shrink=accept_shrink,
         start_over=start_over,
+        input_path=input_path or None,
+        output_path=output_path or None,
     )
     try:
-        launch = LAUNCH.get() or Launch(await asyncio.to_thread(load_project, Path(config_path)), options)
+        project = caller.project or await asyncio.to_thread(load_project, Path(config_path))
     except RentlError as error:
         log("error", str(error.info))
         log_error(error, Redactor())
         return Failed(name=BAD_CONFIG, message=str(error.info))
-    with tags(project_tag(launch.project.config)), nullcontext() if LAUNCH.get() else _watching_server(launch):
-        state = await _state_of(launch, dry_run=dry_run)
-    if not (dry_run or launch.is_cut_off()):
-        await notify(launch.project, state)
+    with tags(project_tag(project.config)), nullcontext() if CALLER.get() else _watching_server(caller):
+        state = await _state_of(project, options, caller, dry_run=dry_run)
+    if not (dry_run or caller.is_cut_off()):
+        await notify(project, state)
     return state
 
 
 @contextmanager
-def _watching_server(launch: Launch) -> Generator[None]:
+def _watching_server(caller: Caller) -> Generator[None]:
     """A deployed run has its process to itself, and ends it once there is no server left to tell."""
     try:
-        with launch.server.watching():
+        with caller.server.watching():
             yield
     finally:
         context = FlowRunContext.get()
-        if launch.is_cut_off() and context and context.flow_run and context.flow_run.deployment_id:
+        if caller.is_cut_off() and context and context.flow_run and context.flow_run.deployment_id:
             exit_at_once(RunError.exit_code)
 
 
-async def _state_of(launch: Launch, *, dry_run: bool) -> State[Any]:
+async def _state_of(project: Project, options: RunOptions, caller: Caller, *, dry_run: bool) -> State[Any]:
     try:
-        await (remove_artifacts(flow_run.id) if flow_run.run_count > 1 else _name_run(launch.project, dry_run=dry_run))
+        await (remove_artifacts(flow_run.id) if flow_run.run_count > 1 else _name_run(project, dry_run=dry_run))
+        project = await asyncio.to_thread(with_paths, project, options)
         if dry_run:
-            plan = await asyncio.to_thread(outlook, launch.project, launch.options, exact=True)
-            return Completed(name="Planned", message=await leave_plan(launch.project.config, plan))
-        return state_of(await run_project(launch))
+            plan = await asyncio.to_thread(outlook, project, options, exact=True)
+            return Completed(name="Planned", message=await leave_plan(project.config, plan))
+        project = await with_keys(project)
+        return state_of(await run_project(project, options, caller))
     except Exception as raised:
-        return _could_not_run(launch, raised)
+        return _could_not_run(project, caller, raised)
 
 
-def _could_not_run(launch: Launch, raised: Exception) -> State[Any]:
+def _could_not_run(project: Project, caller: Caller, raised: Exception) -> State[Any]:
     if isinstance(raised, ProjectBusy) and "auto-scheduled" in flow_run.tags:
         # The project's lock keeps nights apart. Unlike a slot of a concurrency limit, it dies with its process.
         log("warn", raised.info.message)
         return Cancelled(name="Skipped", message=raised.info.message)
-    redact = Redactor.for_project(launch.project.config, launch.project.environment)
+    redact = Redactor.for_project(project.config, project.environment)
     error = as_error(raised)
-    launch.error = error.info.model_copy(update={"message": redact(error.info.message)})
-    log("error", str(launch.error))
+    caller.error = error.info.model_copy(update={"message": redact(error.info.message)})
+    log("error", str(caller.error))
     log_error(error, redact, raised)
-    return Failed(message=str(launch.error))
+    return Failed(message=str(caller.error))
 
 
 async def _name_run(project: Project, *, dry_run: bool) -> None:

@@ -13,18 +13,19 @@ from prefect.utilities.urls import url_for
 from prefect.variables import Variable
 
 from flows.artifacts import leave_artifacts
+from flows.caller import Caller
 from flows.connection import server_failed
 from flows.crashes import close_ended_runs
 from flows.graph import run_graph
-from flows.keys import with_keys
-from flows.launch import Launch
 from flows.server_watch import PATIENCE_SECONDS, ServerGone
 from flows.shard import run_here
 from rentl_core.errors import RentlError
 from rentl_core.importing.earlier import require_nothing_to_import
+from rentl_core.project import Project
 from rentl_core.running.ending import Interrupted, end_interrupted_run, end_run
 from rentl_core.running.phase import typed
 from rentl_core.running.run import Origin, Run, ShardRunner, open_run
+from rentl_schemas.options import RunOptions
 from rentl_schemas.reports import RunReport
 from tasks.current import CURRENT, Current
 from tasks.logs import PrefectLog, log_error
@@ -33,9 +34,8 @@ from tasks.names import key_of
 _ASK_SERVER_SECONDS = 3
 
 
-async def run_project(launch: Launch) -> RunReport:
-    project = launch.project = await with_keys(launch.project)
-    await asyncio.to_thread(require_nothing_to_import, project, launch.options)
+async def run_project(project: Project, options: RunOptions, caller: Caller) -> RunReport:
+    await asyncio.to_thread(require_nothing_to_import, project, options)
     # Kept by Prefect, since a wiped disk takes every sign of earlier runs from the project's folder.
     marker = key_of(project.config, "has-store")
     had_store = bool(deployment.id and await Variable.aget(marker))
@@ -46,45 +46,45 @@ async def run_project(launch: Launch) -> RunReport:
         if run.script and deployment.id and not had_store:
             await Variable.aset(marker, True, overwrite=True)
 
-    with launch.holding_project():
-        async with open_run(project, launch.options, origin, [PrefectLog(), *launch.watchers]) as run:
+    with caller.holding_project():
+        async with open_run(project, options, origin, [PrefectLog(), *caller.watchers]) as run:
             try:
-                await _work_unless_stopped(run, launch)
-                launch.report = await end_run(run)
+                await _work_unless_stopped(run, caller)
+                caller.report = await end_run(run)
             except Exception as raised:
                 error = as_error(raised)
                 log_error(error, run.journal.redact, raised)
-                launch.report = await end_interrupted_run(run, error)
+                caller.report = await end_interrupted_run(run, error)
             except BaseException:  # A worker's cancel, or SIGTERM.
-                launch.stop.set()
-                launch.report = await end_interrupted_run(run, Interrupted())
+                caller.stop.set()
+                caller.report = await end_interrupted_run(run, Interrupted())
                 raise
             finally:
-                if launch.report:
-                    await _unless(launch.is_cut_off, tell_prefect(run, launch.report))
-            return launch.report
+                if caller.report:
+                    await _unless(caller.is_cut_off, tell_prefect(run, caller.report))
+            return caller.report
 
 
 def as_error(raised: Exception) -> RentlError:
     return server_failed(raised) if isinstance(raised, httpx.HTTPError) else typed(raised)
 
 
-async def _work_unless_stopped(run: Run, launch: Launch) -> None:
+async def _work_unless_stopped(run: Run, caller: Caller) -> None:
     """Raises if the work was cut short. No request to a model is under way afterwards."""
     working = asyncio.create_task(_work(run))
-    watching = [asyncio.create_task(_stop_if_cancelled(launch)), asyncio.create_task(_tell_of_silence(run, launch))]
+    watching = [asyncio.create_task(_stop_if_cancelled(caller)), asyncio.create_task(_tell_of_silence(run, caller))]
     try:
-        await _wait_for(working, lambda: launch.stop.is_set() or launch.server.is_gone)
+        await _wait_for(working, lambda: caller.stop.is_set() or caller.server.is_gone)
         if working.done():
             return working.result()
-        raise Interrupted() if launch.stop.is_set() else ServerGone(launch.server.url)
+        raise Interrupted() if caller.stop.is_set() else ServerGone(caller.server.url)
     finally:
         for task in (working, *watching):
             if not task.cancelling():
                 task.cancel()
         # Requests end at once. After that, the phases and shards only set their states, which takes a server.
         await asyncio.wait([working], timeout=1)
-        await _wait_for(working, lambda: launch.server.is_silent)
+        await _wait_for(working, lambda: caller.server.is_silent)
 
 
 async def _work(run: Run) -> None:
@@ -114,22 +114,22 @@ async def _unless(give_up: Callable[[], bool], call: Coroutine[Any, Any, None]) 
         task.result()
 
 
-async def _stop_if_cancelled(launch: Launch) -> None:
+async def _stop_if_cancelled(caller: Caller) -> None:
     """No worker stands behind a run of the command line to stop it when someone clicks Cancel."""
     async with get_client() as client:
-        while not launch.stop.is_set():
+        while not caller.stop.is_set():
             await asyncio.sleep(_ASK_SERVER_SECONDS)
             with suppress(httpx.HTTPError, ObjectNotFound):
                 state = (await client.read_flow_run(flow_run.id)).state
                 if state and (state.is_cancelling() or state.is_cancelled()):
-                    launch.stop.set()
+                    caller.stop.set()
 
 
-async def _tell_of_silence(run: Run, launch: Launch) -> None:
+async def _tell_of_silence(run: Run, caller: Caller) -> None:
     was_silent = False
     while True:
         await asyncio.sleep(0.5)
-        if launch.server.is_silent != was_silent:
+        if caller.server.is_silent != was_silent:
             was_silent = not was_silent
             waiting = f"does not answer. The run waits up to {PATIENCE_SECONDS} s for it"
             message = f"The Prefect server {waiting if was_silent else 'answers again'}."

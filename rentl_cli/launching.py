@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext, suppress
 
 import typer
 
-from flows.launch import Launch
+from flows.caller import Caller
 from flows.local_server import server_for_a_run
 from rentl_cli.exiting import PREFECT_LEFT_BEHIND
 from rentl_cli.output import console, is_piped, print_envelope, print_error
@@ -38,7 +38,7 @@ class _Interrupted(RunError):
 def launch_run(project: Project, options: RunOptions, *, for_people: bool) -> RunReport:
     """Raises if the run could not start."""
     live = LiveProgress() if for_people else None
-    launch = Launch(project, options, [live or EventStream()])
+    caller = Caller(project, options.run_id, [live or EventStream()])
     with suppress(KeyboardInterrupt), _terminating_like_ctrl_c():
         _refuse_early(project, options)
         if for_people and (model_id := embedded_model_needed(project, options)):
@@ -50,13 +50,13 @@ def launch_run(project: Project, options: RunOptions, *, for_people: bool) -> Ru
             from flows.from_cli import run_flow
 
             try:
-                run_flow(launch, server)
+                run_flow(project, options, caller, server)
             finally:
-                if launch.server.is_silent:
+                if caller.server.is_silent:
                     PREFECT_LEFT_BEHIND.set()
-    if launch.report:
-        return launch.report
-    raise RentlError.of(launch.error) if launch.error else _Interrupted("Interrupted before the run had started.")
+    if caller.report:
+        return caller.report
+    raise RentlError.of(caller.error) if caller.error else _Interrupted("Interrupted before the run had started.")
 
 
 def _refuse_early(project: Project, options: RunOptions) -> None:

@@ -67,12 +67,10 @@ def run_phase(
     strict: shared.Strict = False,
 ) -> None:
     """Run the pipeline up to one phase. What earlier phases have done is not done again."""
-    from dataclasses import replace
-
     from rentl_cli.launching import run_and_report
     from rentl_cli.output import is_piped, reporting_errors
     from rentl_core.config.loading import load_project
-    from rentl_core.planning.steps import require_fitting
+    from rentl_core.planning.steps import require_fitting, with_paths
 
     with reporting_errors(envelope=is_piped()):
         options = shared.options_from(
@@ -94,11 +92,7 @@ def run_phase(
         )
         project = load_project(config)
         require_fitting(project.config, options)
-        if input_path:
-            project = replace(project, input_path=project.resolve(str(input_path), "--input-path"))
-        if output_path:
-            project.resolve(str(output_path), "--output-path")
-        run_and_report(project, options, strict=strict, phase=phase)
+        run_and_report(with_paths(project, options), options, strict=strict, phase=phase)
 
 
 def register(app: typer.Typer) -> None:

@@ -1,6 +1,9 @@
 """Which phases a run has, in which languages."""
 
+from dataclasses import replace
+
 from rentl_core.errors import InvalidInput, RunError, did_you_mean
+from rentl_core.project import Project
 from rentl_schemas.config import Config
 from rentl_schemas.errors import ErrorDetails
 from rentl_schemas.options import RunOptions
@@ -37,6 +40,16 @@ def require_fitting(config: Config, options: RunOptions) -> None:
             code="phase_disabled" if listed else "phase_not_configured",
             details=ErrorDetails(field="phase", provided=phase.value),
         )
+
+
+def with_paths(project: Project, options: RunOptions) -> Project:
+    """Blocks. The project as a run with its own `input_path` reads it. Refuses paths that leave the workspace."""
+    if options.output_path:
+        require_fitting(project.config, options)
+        project.resolve(options.output_path, "--output-path")
+    if options.input_path:
+        return replace(project, input_path=project.resolve(options.input_path, "--input-path"))
+    return project
 
 
 def earlier_steps(config: Config, step: Step) -> dict[Step, bool]:

@@ -1,7 +1,9 @@
 import json
+from pathlib import Path
 
 import pytest
 
+from benchmarks.simulation import replies
 from rentl_core.inspection.outlook import embedded_model_needed
 from rentl_schemas.options import RunOptions
 from rentl_schemas.phases import Phase
@@ -41,6 +43,15 @@ def test_a_run_that_cannot_start_logs_why(game):
     assert (started["data"]["args"]["limit"], failed["data"]["error_code"]) == (5, "config_error")
 
 
+def test_a_setting_that_the_model_rejects_is_a_warning_of_the_run(game):
+    game.configure(disabled=DRAFT_ONLY, config={"pipeline": {"default_model": {"temperature": 0.5}}})
+    game.write(script(2))
+    rejection = replies.error(400, "Unsupported value: 'temperature' does not support 0.5 with this model.")
+    game.endpoint.rewrite = lambda _, request: rejection if "temperature" in request.body else None
+    [warning] = game.run().warnings
+    assert warning.startswith("simulated rejects temperature, so requests go without it.")
+
+
 def test_the_embedded_model_is_fetched_only_for_a_run_that_will_translate(game):
     embedded = {"endpoint": {"kind": "embedded", "base_url": None, "api_key_env": None}}
     game.configure(source_language="en", languages=["fr"], disabled=DRAFT_ONLY, config=embedded)
@@ -70,3 +81,5 @@ def test_piped_a_run_prints_one_envelope_and_its_events_and_strict_fails_on_a_li
     done = prefect_server.command(RENTL, *arguments, cwd=game.folder)
     assert (done.returncode, json.loads(done.stdout)["data"]["phase_record"]["phase"]) == (0, "export")
     assert len((game.folder / "english.jsonl").read_bytes().splitlines()) == 10
+    flow_run = json.loads(Path(json.loads(done.stdout)["data"]["report_file"]["path"]).read_bytes())["flow_run_id"]
+    assert prefect_server.flow_run(flow_run)["parameters"]["output_path"] == "english.jsonl"
