@@ -21,6 +21,7 @@ from rentl_core.files.errors import BadFile
 from rentl_core.files.limits import MAX_FILE_BYTES, MAX_LINE_CHARACTERS, length_problem, read_bytes
 from rentl_core.formats.base import FORMATS, Format, SourceFile
 from rentl_core.project import Project
+from rentl_core.translations.folder import SUFFIX
 from rentl_schemas.config.project import RouteConfig
 from rentl_schemas.lines import Line, Problem, Script
 from rentl_schemas.routes import route_fields
@@ -89,7 +90,7 @@ def _walk(project: Project, folder: Path, seen: set[Path]) -> Iterator[tuple[str
         return
     seen.add(real)
     with os.scandir(folder) as entries:
-        listed = [entry for entry in entries if not entry.name.startswith(".")]
+        listed = [entry for entry in entries if not entry.name.startswith(".") and not entry.name.endswith(SUFFIX)]
     for entry in listed:
         path = Path(entry.path)
         if not entry.is_dir():

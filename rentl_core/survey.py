@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from rentl_core.ledger import standing
 from rentl_core.ledger.corrected import place_corrections, save_pins, stored_pins
 from rentl_core.ledger.drafts import Unit
-from rentl_core.ledger.existing import follow, save_existing, stored_existing
+from rentl_core.ledger.existing import follow, save_existing, stored_existing, with_teammates
 from rentl_core.ledger.identity import identify
 from rentl_core.ledger.ledger import Ledger
 from rentl_core.ledger.people import People, hear
@@ -16,9 +16,13 @@ from rentl_core.memory import collect_garbage_less_often
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
 from rentl_core.review.corrections import read_corrections
+from rentl_core.review.filing import Author, Change, file_changes
 from rentl_core.review.matching import shared_key
 from rentl_core.script import read_script
 from rentl_core.store.store import Store
+from rentl_core.translations.edits import place_edits
+from rentl_core.translations.folder import Folder
+from rentl_core.translations.reading import Pulled, pull
 from rentl_schemas.lines import Line
 from rentl_schemas.options import RunOptions
 from rentl_schemas.plan import ScriptChanges
@@ -34,6 +38,9 @@ class Survey:
     people: People
     unseen: list[Unit]
     """Those whose text the store has never seen."""
+    pulled: Pulled
+    unfiled: dict[str, list[Change]]
+    """By language: texts changed by hand in `translations/`. They count as corrections already."""
 
     @property
     def lines(self) -> list[Line]:
@@ -48,11 +55,19 @@ class Survey:
                     outcomes[at] = replace(outcome, findings=outcome.findings + each.findings, entries=each.entries)
         return outcomes
 
-    def save(self, store: Store) -> None:
+    def save(self, project: Project, store: Store) -> None:
         """Blocks. Makes this the script that the store knows. Call it while holding the project."""
-        save_existing(store, self.people.existing)  # First, since without it the stored lines are the only record.
+        self.file_hand_edits(project)
+        save_existing(store, self.people.existing)  # Before the lines, which may be the only other record.
         self.ledger.save_script()
         save_pins(store, self.people.placed.pins)
+        self.pulled.save(store)
+        self.ledger.pulled = {}
+
+    def file_hand_edits(self, project: Project) -> None:
+        """Blocks."""
+        for language, changes in self.unfiled.items():
+            file_changes(project, language, changes)
 
 
 def survey(project: Project, options: RunOptions | None = None) -> Survey:
@@ -74,9 +89,14 @@ def survey_of(
     script = dict(zip(identified.keys, distinct, strict=True))
     past = [*versions, *known.values()]
     ledger = Ledger(setup, list(script.items()), store, options, run_id, identified.donors)
-    placed = place_corrections(read_corrections(project), script, past, stored_pins(store), identified.donors)
+    pulled = pull(Folder.of(project, ["", *ledger.languages]), store, ledger.units, past)
+    ledger.pulled = pulled.results
+    pins = pulled.pins | stored_pins(store)
+    placed = place_corrections(read_corrections(project), script, past, pins, identified.donors)
+    unfiled = place_edits(pulled.edits, script, placed, Author.of(project)) if pulled.edits else {}
     keyed = [(identified.keys[place], line) for line, place in zip(lines, places, strict=True)]
     before = stored_existing(store)
+    before |= {language: with_teammates(before.get(language, []), each) for language, each in pulled.existing.items()}
     now = {language: follow(before.get(language, []), keyed, language) for language in setup.config.target_languages}
     people = hear(script, placed, before, now, ledger.is_machine_made)
     ledger.setup = ledger.setup.model_copy(update={"corrections": people.corrected()})
@@ -84,7 +104,7 @@ def survey_of(
     changes = identified.changes.model_copy(update={"total": len(lines)})
     seen = {row.text for row in past} if changes.any else None
     unseen = [] if seen is None else [unit for unit in ledger.units if unit.line.text not in seen]
-    return Survey(ledger, occurrences, changes, len(order), people, unseen)
+    return Survey(ledger, occurrences, changes, len(order) or pulled.line_count, people, unseen, pulled, unfiled)
 
 
 def _distinct(lines: Sequence[Line]) -> tuple[list[Line], list[int]]:

@@ -7,6 +7,7 @@ from rentl_core.inspection.outlook import WOULD_STOP, outlook
 from rentl_core.project import Project
 from rentl_core.running.paths import LATEST
 from rentl_core.store.store import Store, sqlite_path
+from rentl_core.translations.folder import has_translations
 from rentl_schemas.options import RunOptions
 
 _RESTORE = "Restore it from a backup, or move it away and use `rentl import` on an export."
@@ -14,6 +15,8 @@ _RESTORE = "Restore it from a backup, or move it away and use `rentl import` on 
 
 def check_store(project: Project) -> Result:
     if not Store.exists(project):
+        if has_translations(project, project.config.target_languages):
+            return Result.passed("There is none yet; the first run makes it from translations/.")
         if (project.output_dir / LATEST).exists():
             return Result.failure(
                 f"There is none, although {project.output_dir / LATEST} shows that the project has run.",

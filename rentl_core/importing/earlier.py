@@ -8,6 +8,7 @@ from rentl_core.planning.steps import steps_of
 from rentl_core.project import Project
 from rentl_core.running.paths import LATEST
 from rentl_core.store.store import Store
+from rentl_core.translations.folder import has_translations
 from rentl_schemas.options import RunOptions
 from rentl_schemas.phases import Phase
 
@@ -24,7 +25,9 @@ def require_nothing_to_import(project: Project, options: RunOptions) -> None:
         found = {
             language: path
             for language in options.languages or project.config.target_languages
-            if (path := _newest_export(project, language, known)) and not (store and _has_begun(store, language))
+            if (path := _newest_export(project, language, known))
+            and not (store and _has_begun(store, language))
+            and not has_translations(project, [language])
         }
     if found:
         commands = " and ".join(f'`rentl import "{_from_here(path)}" -t {name}`' for name, path in found.items())

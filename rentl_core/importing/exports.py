@@ -51,7 +51,7 @@ def import_export(project: Project, path: Path, language: str | None) -> ExportI
         require_most_lines(survey)
         texts, result = _sort(rows, survey, language, path)
         if texts:
-            survey.save(store)
+            survey.save(project, store)
             _shelve(store, survey.ledger, language, texts)
             note_settled(survey.ledger, [language])
         return result

@@ -56,6 +56,14 @@ def save_existing(store: Store, by_language: Mapping[str, Sequence[Existing]]) -
         store.remember(_NOTE, note)
 
 
+def with_teammates(own: Sequence[Existing], theirs: Sequence[Existing]) -> list[Existing]:
+    """What a teammate's run has seen of a translation is newer, if it differs."""
+    known = {each[2:] for each in own}
+    news = [each for each in theirs if each[2:] not in known]
+    outdated = {(each.key, each.text) for each in news}
+    return [*(each for each in own if (each.key, each.text) not in outdated), *news]
+
+
 def follow(before: Sequence[Existing], script: Sequence[tuple[int, Line]], language: str) -> list[Existing]:
     """`script` has every line with its key, equal interface strings included."""
     held = {

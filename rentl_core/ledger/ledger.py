@@ -57,6 +57,8 @@ class Ledger:
         """Set by a plan before it takes a board: for each language, the only lines that need to be walked."""
         self.may_sample = False
         """Set by a plan that may judge a large script by a part of it."""
+        self.pulled: Mapping[tuple[str, str], Sequence[Result]] = {}
+        """By shelf and language: teammates' results, until the store has them."""
         self._shelves: dict[tuple[str, str], Shelf] = {}
         self._boards: dict[str, Board] = {}
         self.learn(setup.knowledge)
@@ -101,6 +103,7 @@ class Ledger:
             stored = self.store.results.on_shelf(name, language, keys, and_texts=not language) if self.store else ()
             self._shelves[name, language] = Shelf(stored)
             self._shelves[name, language].inherit(self.donors)
+            self._shelves[name, language].add(self.pulled.get((name, language), ()))
         return self._shelves[name, language]
 
     def redo_for(self, phase: Phase) -> Redo:
@@ -143,7 +146,7 @@ class Ledger:
     @cached_property
     def _text_shelves(self) -> list[str]:
         """Editors' first, those that are no longer in the config included."""
-        stored = self.store.results.shelves() if self.store else []
+        stored = sorted({*(self.store.results.shelves() if self.store else ()), *(name for name, _ in self.pulled)})
         seated = [seat.agent.shelf for seat in reversed(self.teams.seats(Phase.EDIT))]
         editors = [name for name in dict.fromkeys([*seated, *stored]) if name.startswith(f"{Phase.EDIT}/")]
         return [*editors, *(name for name in stored if name.startswith(f"{Phase.TRANSLATE}/")), Phase.TRANSLATE.value]

@@ -68,7 +68,8 @@ def _trails(ledger: Ledger, language: str, note: _Note, marks: Sequence[int | No
     for trail, settled in note.marks_by_trail:
         by_mark.update(zip(settled, repeat(trail)))
     trails = list(map(by_mark.get, marks))
-    if stored_since := ledger.store.results.keys_since(note.last_row, language):
+    pulled = {result.key for (_, own), results in ledger.pulled.items() if own == language for result in results}
+    if stored_since := pulled | ledger.store.results.keys_since(note.last_row, language):
         trails = [None if unit.key in stored_since else trails[unit.index] for unit in ledger.units]
     if changed := {spelling for spelling, _ in note.terms.items() ^ ledger.terms(language).fingerprints().items()}:
         is_touched = may_hold_any(changed)

@@ -111,7 +111,7 @@ def select_and_narrow(ledger: Ledger, occurrences: Sequence[tuple[Line, Unit]]) 
     for language in ledger.languages:
         views[language].show(views[language].busy)
     select_by_work(ledger)
-    if ledger.options.redo == "all" or (ledger.store and ledger.store.results.has_any("")):
+    if ledger.options.redo == "all" or ledger.pulled or (ledger.store and ledger.store.results.has_any("")):
         views[""].show(list({unit for view in views.values() for unit in view.busy}))
     else:  # There is no context to read, as after an import; only some to buy.
         views[""].show([unit for unit in ledger.units if unit.needed])

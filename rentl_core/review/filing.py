@@ -17,6 +17,7 @@ from rentl_core.review.corrections_file import CorrectionsFile
 from rentl_core.review.findings import CONFLICT, OUTDATED, OVERRIDES
 from rentl_core.review.matching import EqualLines
 from rentl_schemas.base import Record
+from rentl_schemas.lines import Line
 from rentl_schemas.primitives import new_id, now
 from rentl_schemas.review import EntryKind, FiledCorrection, Undone
 
@@ -92,22 +93,8 @@ class Decisions:
     def _entry(
         self, index: int, kind: EntryKind, text: str, comment: str | None, replaces: Sequence[str | None] = ()
     ) -> FiledCorrection:
-        line, (number, equals) = self._outcomes[index].line, self.equal.place(index)
-        return FiledCorrection(
-            language=self._language,
-            kind=kind,
-            scene=line.scene_id,
-            speaker=line.speaker,
-            line_id=line.line_id,
-            occurrence=f"{number} of {equals}" if equals > 1 else None,
-            source=line.text,
-            text=text,
-            replaces=tuple(dict.fromkeys(filter(None, replaces))),
-            comment=comment,
-            by=self._author.name,
-            date=self._author.date,
-            via=self._author.via,
-        )
+        line, place = self._outcomes[index].line, self.equal.place(index)
+        return entry_for(line, place, self._language, kind, text, self._author, replaces, comment)
 
     def save(self, project: Project) -> None:
         """Blocks. `undo` takes them back together."""
@@ -118,6 +105,35 @@ class Decisions:
                 replace_file(_undo_folder(project, self._language) / f"{new_id()}.json", step.encode())
                 for old in _steps(project, self._language)[:-_UNDO_STEPS]:
                     old.unlink()
+
+
+def entry_for(
+    line: Line,
+    place: tuple[int, int],
+    language: str,
+    kind: EntryKind,
+    text: str,
+    author: Author,
+    replaces: Sequence[str | None] = (),
+    comment: str | None = None,
+) -> FiledCorrection:
+    """`place` says which of how many equal lines it is."""
+    number, equals = place
+    return FiledCorrection(
+        language=language,
+        kind=kind,
+        scene=line.scene_id,
+        speaker=line.speaker,
+        line_id=line.line_id or None,
+        occurrence=f"{number} of {equals}" if equals > 1 else None,
+        source=line.text,
+        text=text,
+        replaces=tuple(dict.fromkeys(filter(None, replaces))),
+        comment=comment,
+        by=author.name,
+        date=author.date,
+        via=author.via,
+    )
 
 
 def file_changes(project: Project, language: str, changes: Sequence[Change]) -> None:

@@ -16,6 +16,7 @@ from rentl_core.review.findings import OUTDATED, UNUSABLE
 from rentl_core.running.accounts import with_accounts
 from rentl_core.running.pruning import prune
 from rentl_core.running.run import Run
+from rentl_core.running.translations import write_translations
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.phases import Phase
 from rentl_schemas.primitives import now
@@ -34,6 +35,7 @@ class Interrupted(RunError):
 async def end_run(run: Run) -> RunReport:
     languages, set_aside = await _standing(run)
     await _note_settled(run, [counted.target_language for counted in languages])
+    await write_translations(run)
     with suppress(RentlError, OSError):  # The next ingest says what is wrong with the file.
         if warning := await asyncio.to_thread(add_waiting_proposals, run.project):
             run.journal.warn(warning)

@@ -21,6 +21,7 @@ from rentl_core.running.phase import Ending
 from rentl_core.running.run import Run
 from rentl_core.script import Ingested, format_of, read_script
 from rentl_core.survey import Survey, survey_of
+from rentl_core.translations.folder import has_translations
 from rentl_schemas.lines import Skipped
 from rentl_schemas.options import RunOptions
 from rentl_schemas.phases import Phase, Step
@@ -54,12 +55,16 @@ async def ingest(run: Run) -> Ending:
     run.attention += [*ingested.script.attention, *survey.people.concerns(survey.ledger.languages)]
     for warning in (*signs_of_a_translation(project, survey), *survey.people.warnings(survey.ledger.languages)):
         run.journal.warn(warning, _STEP)
+    if count := sum(map(len, survey.unfiled.values())):
+        run.journal.warn(f"Texts that were changed by hand in translations/ are now corrections: {count:,}.", _STEP)
     lines = ingested.script.lines
     metrics: dict[str, float] = {
         "line_count": len(lines),
         "scene_count": len({line.scene_id for line in lines} - {None}),
         "route_count": len({line.route_id for line in lines} - {None}),
     }
+    if taken := survey.pulled.lines_with_results():
+        return Ending("completed", f"{survey.changes}. Results for {taken:,} lines came from translations/.", metrics)
     return Ending("completed" if survey.changes.any else "up_to_date", f"{survey.changes}.", metrics)
 
 
@@ -71,18 +76,19 @@ def _take_in(run: Run, setup: Setup, ingested: Ingested) -> Survey:
     require_most_lines(survey)
     require_source_text(survey)
     select(survey.ledger, survey.occurrences)
-    survey.save(run.store)
+    survey.save(run.project, run.store)
     return survey
 
 
 def _require_store(run: Run) -> None:
-    if run.options.start_over or run.store.lines.has_script():
+    languages = run.options.languages or run.project.config.target_languages
+    if run.options.start_over or run.store.lines.has_script() or has_translations(run.project, languages):
         return
     if run.origin.had_store or (run.project.output_dir / LATEST).exists():
         raise RunError(
             f"This project has run before, but its store ({run.store.database.place}) is missing or empty, "
             "so the whole game would be paid for again.",
-            "Restore the store, or take an export in with `rentl import`. "
+            "Restore the store or translations/, or take an export in with `rentl import`. "
             "To pay again, run with --start-over (start_over in Prefect's form).",
         )
 

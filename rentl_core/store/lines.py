@@ -90,6 +90,15 @@ class LineStore:
             if earlier:
                 self._database.put(connection, notes, key=_WHOLE_ORDER, value=json.dumps(_with_retired(order, earlier)))
 
+    def add_retired(self, retired: Mapping[int, Line]) -> None:
+        """Lines that this copy of the script has never had. Their keys must be new."""
+        rows = [
+            {**_known(key, line), "line": line.model_dump_json(exclude_defaults=True)} for key, line in retired.items()
+        ]
+        if rows:
+            with self._database.writing() as connection:
+                connection.execute(insert(lines), rows)
+
     def _serialised(self) -> dict[int, str]:
         with self._database.reading() as connection:
             return {row[0]: row[1] for row in connection.execute(select(lines.c.key, lines.c.line))}

@@ -4,11 +4,12 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from sqlalchemy import func, insert, select, text
+from sqlalchemy import ColumnElement, func, insert, select, text
 
 from rentl_core.store.database import Database
-from rentl_core.store.rows import HistoryEntry, Result
+from rentl_core.store.rows import HistoryEntry, Result, Shelved
 from rentl_core.store.tables import requests, results
+from rentl_schemas.phases import Phase
 
 _ROWS_AT_ONCE = 10_000
 _MOST_KEYS = 60_000
@@ -18,6 +19,11 @@ _as_result: Callable[[tuple[Any, ...]], Result] = partial(tuple[Any, ...].__new_
 def _shared(values: Sequence[Any]) -> Iterator[Any]:
     """Equal values become one object."""
     return map(dict[Any, Any]().setdefault, values, values)
+
+
+def _among(keys: Collection[int]) -> ColumnElement[bool]:
+    """Spelt out, since SQLite takes only 32,766 parameters."""
+    return results.c.key.bool_op("IN")(text(f"({','.join(f'{key:d}' for key in keys)})"))
 
 
 class ResultStore:
@@ -40,8 +46,7 @@ class ResultStore:
         if keys is not None and not keys:
             return
         if keys is not None and len(keys) <= _MOST_KEYS:
-            # Spelt out, since SQLite takes only 32,766 parameters.
-            wanted = results.c.key.bool_op("IN")(text(f"({','.join(f'{key:d}' for key in keys)})"))
+            wanted = _among(keys)
             query = query.where(wanted | results.c.text.is_not(None) if and_texts else wanted)
         with self._database.reading() as connection:
             # The driver's own tuples, taken by column: a large game's half a million rows are read in every run.
@@ -50,6 +55,32 @@ class ResultStore:
                 keys, inputs, terms, recipes, outcomes, texts, data, runs = zip(*rows, strict=True)
                 columns = keys, inputs, terms, _shared(recipes), _shared(outcomes), texts, _shared(data), _shared(runs)
                 yield from map(_as_result, zip(*columns, strict=True))
+
+    def of_lines(self, language: str, keys: Collection[int], but: Collection[str] = ()) -> dict[int, list[Shelved]]:
+        """By key, oldest first, from all shelves `but` these."""
+        found: dict[int, list[Shelved]] = {}
+        ordered = sorted(keys)
+        for start in range(0, len(ordered), _ROWS_AT_ONCE):
+            wanted = _among(ordered[start : start + _ROWS_AT_ONCE]) & results.c.shelf.not_in(but)
+            for each in self._shelved(language, wanted):
+                found.setdefault(each.result.key, []).append(each)
+        return found
+
+    def beside_script(self, language: str) -> list[Shelved]:
+        """Those that are not for a line of the script, such as terms. Oldest first."""
+        return self._shelved(language, results.c.key < 0)
+
+    def summaries(self) -> list[Shelved]:
+        """Oldest first."""
+        shelves = [name for name in self.shelves() if name.startswith(f"{Phase.CONTEXT}/")]
+        return self._shelved("", results.c.shelf.in_(shelves) & results.c.text.is_not(None))
+
+    def _shelved(self, language: str, wanted: ColumnElement[bool]) -> list[Shelved]:
+        query = select(results.c.id, results.c.shelf, *(results.c[name] for name in Result._fields))
+        with self._database.reading() as connection:
+            cursor = connection.execute(query.where(wanted, results.c.language == language)).cursor
+            rows: list[Any] = sorted(cursor.fetchall()) if cursor else []
+        return [Shelved(row[0], row[1], _as_result(row[2:])) for row in rows]
 
     def shelves(self) -> list[str]:
         with self._database.reading() as connection:

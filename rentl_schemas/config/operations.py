@@ -48,6 +48,8 @@ class BudgetConfig(Settings):
 class StoreConfig(Settings):
     url_env: Variable | None = None
     """The variable that holds a PostgreSQL address. Unset: SQLite, in `.rentl/`."""
+    translations: Text | Literal[False] = "translations"
+    """The folder in which runs keep all that was paid for as text, for git to carry. `false` writes and reads none."""
 
 
 class RetentionConfig(Settings):

@@ -125,7 +125,11 @@ def test_a_store_that_opens_but_has_a_damaged_page_fails(game, table, monkeypatc
     [
         (lambda game: game.write(script(4)), "Next Run", "--accept-shrink"),
         (lambda game: game.configure(config={"budget": {"max_cost_usd": 1}}), "Next Run", "has no price"),
-        (lambda game: shutil.rmtree(game.folder / ".rentl"), "Store", "--start-over"),
+        (
+            lambda game: [shutil.rmtree(game.folder / name) for name in (".rentl", "translations")],
+            "Store",
+            "--start-over",
+        ),
     ],
 )
 def test_what_a_run_would_refuse_fails(game, change, check, words, monkeypatch):

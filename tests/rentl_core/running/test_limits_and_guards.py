@@ -154,6 +154,7 @@ def test_a_missing_store_stops_the_run_rather_than_paying_for_the_game_again(gam
     game.write(script(10))
     game.run()
     shutil.rmtree(game.folder / ".rentl")
+    shutil.rmtree(game.folder / "translations")
 
     for _ in range(2):
         assert "--start-over" in game.run().error.next_action

@@ -1,0 +1,57 @@
+"""The end of a run brings `translations/` up to date."""
+
+from collections.abc import Sequence
+
+from rentl_core.agents.teams import FREE_AGENT
+from rentl_core.errors import RentlError, some_of
+from rentl_core.ledger.corrected import name_of
+from rentl_core.ledger.drafts import Draft
+from rentl_core.running.run import Run
+from rentl_core.survey import Survey
+from rentl_core.translations.folder import Folder, files_for
+from rentl_core.translations.writing import Standing, Writer
+from rentl_schemas.phases import Phase
+
+
+async def write_translations(run: Run) -> None:
+    """A run on another input leaves them alone, since they are about the project's script."""
+    if run.script is None or run.options.input_path:
+        return
+    try:
+        if left := await run.survey.ledger.in_turn(_write, run):
+            run.journal.warn(f"Changed during the run, and left for the next to take in: {some_of(left, 3)}.")
+    except (OSError, RentlError) as error:
+        run.attention.append(f"translations/ is behind, since it cannot be written: {error}. The store has the work.")
+
+
+def _write(run: Run) -> list[str]:
+    ledger = run.survey.ledger
+    folders = Folder.of(run.project, ["", *ledger.languages])
+    files = files_for(ledger.units) if folders else {}
+    # A teammate's run makes these again.
+    free = {f"{phase}/{name}" for phase, name in FREE_AGENT.items()}
+    free |= {seat.agent.shelf for phase in Phase for seat in ledger.teams.seats(phase) if not seat.agent.costs}
+    left: list[str] = []
+    for folder in folders:
+        writer = Writer(folder, run.store, ledger.units, _standings(run.survey, folder.language), free)
+        left += (f"{folder.name}/{name}" for name in writer.write(files))
+    return left
+
+
+def _standings(survey: Survey, language: str) -> Sequence[Standing | None]:
+    ledger, nothing = survey.ledger, Standing()
+    if not language:
+        return [nothing if unit.has_words else None for unit in ledger.units]
+    entries = survey.people.placed.by_language.get(language, {})
+    existing = {each.key: each for each in reversed(survey.people.existing.get(language, []))}
+
+    def standing(draft: Draft) -> Standing:
+        key = draft.unit.key
+        if key not in entries and key not in existing:
+            return Standing(draft.text, draft.terms_fingerprint)
+        names, held = tuple(sorted(set(map(name_of, entries.get(key, ()))))), existing.get(key)
+        if held and held.is_plain and draft.origin != "existing" and ledger.is_machine_made(language, key, held.text):
+            return Standing(draft.text, draft.terms_fingerprint, names, copied_into_game=held.text)
+        return Standing(draft.text, draft.terms_fingerprint, names, held)
+
+    return [None if draft.origin == "copied" else standing(draft) for draft in ledger.board(language).finish()]

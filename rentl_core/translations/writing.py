@@ -1,0 +1,164 @@
+"""From the store to `translations/`. Only files whose lines have changed are made again."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+from rentl_core.files.atomic import replace_file
+from rentl_core.files.git import merge_by_keeping_both
+from rentl_core.fingerprints import fingerprint
+from rentl_core.ledger.existing import Existing
+from rentl_core.store.rows import Shelved
+from rentl_core.store.store import Store
+from rentl_core.translations import current
+from rentl_core.translations.folder import SUFFIX, TERMS, Folder, KeyedLine, Seen, digest
+from rentl_core.translations.rows import FromGame, Made, Row, check_of, file_of
+
+_COPIED_INTO_GAME = "translate/copied_into_game"
+_LINES_AT_ONCE = 10_000
+
+
+class Standing(NamedTuple):
+    """What a row says about its line, apart from the results."""
+
+    text: str | None = None
+    terms: int = 0
+    corrections: tuple[str, ...] = ()
+    existing: Existing | None = None
+    copied_into_game: str | None = None
+    """The game's file holds this, but a model made it. A teammate must not take it for people's work."""
+
+
+class Writer:
+    """It blocks. `standings` go with `script`; None is for a line that needs no translation."""
+
+    def __init__(
+        self,
+        folder: Folder,
+        store: Store,
+        script: Sequence[KeyedLine],
+        standings: Sequence[Standing | None],
+        free_shelves: Collection[str],
+    ) -> None:
+        self._folder, self._store, self._script, self._standings = folder, store, script, standings
+        self._left_out = [*free_shelves, _COPIED_INTO_GAME]
+
+    def write(self, files: Mapping[str, Sequence[int]]) -> list[str]:
+        """Returns the files that someone has changed since they were read. Those are left for the next run."""
+        seen, last_row = self._folder.seen(self._store), self._store.results.last_row()
+        stored_since = self._store.results.keys_since(seen.last_row, self._folder.language)
+        signatures = {name: self._signature(places) for name, places in files.items()} | {TERMS: 0}
+        present = set(self._folder.names())
+        due = {
+            name
+            for name, signature in signatures.items()
+            if signature != seen.signatures.get(name)
+            or (name in seen.digests and name not in present)
+            or (stored_since and any(self._script[place].key in stored_since for place in files.get(name, ())))
+        }
+        due |= {TERMS} if min(stored_since, default=0) < 0 else set()
+        digests, left = dict(seen.digests), list[str]()
+        gone = [(name, None) for name in seen.digests if name not in signatures]
+        for name, data in chain(gone, self._files(files, due)):
+            found = digest(self._folder.read(name)) if (self._folder.path / name).exists() else None
+            if data is not None and found == digest(data):
+                digests[name] = digest(data)
+            elif found not in (None, seen.digests.get(name)):
+                left.append(name)
+                signatures.pop(name, None)
+            elif data is None:
+                (self._folder.path / name).unlink(missing_ok=True)
+                digests.pop(name, None)
+            else:
+                replace_file(self._folder.path / name, data)
+                digests[name] = digest(data)
+        if digests and due:
+            merge_by_keeping_both(self._folder.path, f"*{SUFFIX}")
+        if (now := Seen(last_row=last_row, digests=digests, signatures=signatures)) != seen:
+            self._folder.note(self._store, now)
+        return left
+
+    def _signature(self, places: Sequence[int]) -> int:
+        script, standings = self._script, self._standings
+        return fingerprint(
+            *[f"{script[at].key}{script[at].fingerprint}{script[at].line.scene_id}" for at in places],
+            repr([(each := standings[at]) and tuple(each) for at in places]),
+        )
+
+    def _files(self, files: Mapping[str, Sequence[int]], due: Collection[str]) -> Iterator[tuple[str, bytes | None]]:
+        """None for a file that would hold no work."""
+        if TERMS in due:
+            yield TERMS, file_of(terms) if (terms := self._terms()) else None
+        batches: list[dict[str, Sequence[int]]] = []
+        count = _LINES_AT_ONCE
+        for name in (name for name in files if name in due):
+            if count >= _LINES_AT_ONCE:
+                batches, count = [*batches, {}], 0
+            batches[-1][name], count = files[name], count + len(files[name])
+        for batch in batches:
+            keys = [self._script[place].key for places in batch.values() for place in places]
+            histories = self._store.results.of_lines(self._folder.language, keys, but=self._left_out)
+            for name, places in batch.items():
+                rows = list(self._rows(places, histories))
+                yield name, file_of(rows) if any(row.results or row.text or row.corrections for row in rows) else None
+
+    def _rows(self, places: Sequence[int], histories: Mapping[int, Sequence[Shelved]]) -> Iterator[Row]:
+        """An untranslated line has a row too, so that two people who fill in neighbours change different rows."""
+        equals = Counter[tuple[str | None, int]]()
+        summarized: set[str] = set()
+        for place in places:
+            keyed, standing = self._script[place], self._standings[place]
+            line, stamp, history = keyed.line, keyed.fingerprint, histories.get(keyed.key, ())
+            equals[line.scene_id, stamp] += 1
+            if standing is None:
+                continue
+            if self._folder.language:
+                kept = current.of_translation(history, stamp, standing.terms)
+            else:
+                kept = self._with_summary(current.of_source(history, stamp), summarized)
+            made = [Made.of(each.shelf, each.result, stamp, standing.text) for each in kept]
+            if (copied := standing.copied_into_game) and all(each.result.text != copied for each in kept):
+                is_final = copied == standing.text
+                made.append(Made(by=_COPIED_INTO_GAME, final=is_final, said=None if is_final else copied))
+            yield Row(
+                scene=line.scene_id,
+                speaker=line.speaker,
+                source=line.text,
+                text=standing.text,
+                check=check_of(standing.text),
+                line=stamp,
+                n=equals[line.scene_id, stamp],
+                corrections=standing.corrections,
+                from_game=standing.existing and _from_game(standing.existing, standing.text),
+                results=tuple(made),
+            )
+
+    def _with_summary(self, kept: list[Shelved], summarized: set[str]) -> list[Shelved]:
+        """The line that held a passage's summary may be gone. The first of the file that needs it holds it then."""
+        for each in list(kept):
+            if (passage := current.passage_of(each)) and passage not in summarized:
+                summarized.add(passage)
+                if each.result.text is None and (holder := self._summaries.get(passage)):
+                    kept[kept.index(each)] = each._replace(result=each.result._replace(text=holder.result.text))
+        return kept
+
+    @cached_property
+    def _summaries(self) -> dict[str | None, Shelved]:
+        return {current.passage_of(each): each for each in self._store.results.summaries()}
+
+    def _terms(self) -> list[Row]:
+        """Only that each was asked about. What was proposed is in the proposals file, where people can change it."""
+        histories: dict[int, list[Shelved]] = {}
+        for each in self._store.results.beside_script(self._folder.language):
+            histories.setdefault(each.result.key, []).append(each._replace(result=each.result._replace(data=None)))
+        return [
+            Row(line=key, results=tuple(Made.of(each.shelf, each.result, key, None) for each in current.newest(own)))
+            for key, own in sorted(histories.items())
+        ]
+
+
+def _from_game(existing: Existing, text: str | None) -> FromGame:
+    said = None if existing.text == text else existing.text
+    return FromGame(said=said, made_for=existing.made_for, place=existing.place)
