@@ -1,6 +1,7 @@
 """A game's text, as every format yields it and as tables export it."""
 
 from enum import StrEnum
+from typing import Literal
 
 from pydantic import JsonValue
 
@@ -58,6 +59,8 @@ class Line(Record):
     """
     earlier: dict[str, EarlierTranslation] | None = None
     """By target language."""
+    inferred: tuple[Literal["speaker", "max_length"], ...] = ()
+    """Fields that the row does not hold itself, or that its note repeats. They are left out of the fingerprint."""
 
     @property
     def route(self) -> str | None:

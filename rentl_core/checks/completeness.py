@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rentl_core.checks.answers import RULES_OUT
 from rentl_core.checks.base import Check, Subject
 from rentl_core.errors import some_of
 from rentl_core.knowledge.scripts import letters_of, scripts_of
@@ -43,10 +44,12 @@ class UntranslatedLine(Check):
     id = "untranslated_line"
     category = Category.OTHER
     severity = Severity.MAJOR
+    version = 2
 
     def inspect(self, subject: Subject) -> Iterator[Finding]:
         if _is_copy(subject) and _needs_translating(subject):
-            yield self.finding("The translation is the same as the source.", "Translate the line.")
+            metadata = None if _may_be_shared(subject) else RULES_OUT
+            yield self.finding("The translation is the same as the source.", "Translate the line.", metadata=metadata)
 
 
 class LeftoverSource(Check):
@@ -94,6 +97,14 @@ def _needs_translating(subject: Subject) -> bool:
         return _lower_words(text) >= 2
     # Abbreviations, and names such as "OpenGL", keep their Latin letters.
     return any(len(word) > 2 and word[1:].islower() for word in _WORD.findall(text))
+
+
+def _may_be_shared(subject: Subject) -> bool:
+    """A laugh, a title or a motto may stay as it is in Latin letters, or in a script that both languages use."""
+    source, text = scripts_of(subject.source_language), subject.plain_source
+    if source != _LATIN:
+        return not letters_of(source - scripts_of(subject.target_language)).search(text) and len(set(text)) < 12
+    return len({word for word in _WORD.findall(text) if word.islower() and len(set(word)) > 2}) < 2
 
 
 def _lower_words(text: str) -> int:

@@ -6,6 +6,7 @@ from functools import cache
 
 from pydantic import Field
 
+from rentl_core.checks.answers import RULES_OUT
 from rentl_core.checks.base import Check, CheckParameters, Subject
 from rentl_core.knowledge.scripts import scripts_of
 from rentl_schemas.findings import Category, Finding, Severity
@@ -25,6 +26,7 @@ class Repetition(Check):
     id = "repetition"
     category = Category.OTHER
     severity = Severity.MAJOR
+    version = 2
 
     def inspect(self, subject: Subject) -> Iterator[Finding]:
         text = subject.plain_target[-_TAIL:]
@@ -38,7 +40,11 @@ class Repetition(Check):
         # A scream may be drawn out further than a phrase is repeated.
         allowed = source_times * (4 if len(unit) == 1 else 2)
         if times > allowed or len(unit) * times > 8 * len(source_unit) * source_times:
-            yield self.finding(f'"{unit.strip()}" is repeated {times} times.', "Repeat no more than the source does.")
+            yield self.finding(
+                f'"{unit.strip()}" is repeated {times} times.',
+                "Repeat no more than the source does.",
+                metadata=RULES_OUT,
+            )
 
 
 class ImplausibleLength(Check):
@@ -50,6 +56,7 @@ class ImplausibleLength(Check):
     id = "implausible_length"
     category = Category.OTHER
     severity = Severity.MINOR
+    version = 2
 
     class Parameters(CheckParameters):
         max_ratio: float = Field(default=3.0, gt=1)
@@ -58,10 +65,11 @@ class ImplausibleLength(Check):
     parameters: Parameters
 
     def inspect(self, subject: Subject) -> Iterator[Finding]:
-        source = _weight(subject.plain_source, subject.source_language)
-        target = _weight(subject.plain_target, subject.target_language)
+        source = weighed_length(subject.plain_source, subject.source_language)
+        target = weighed_length(subject.plain_target, subject.target_language)
         if target > source * self.parameters.max_ratio + 20:
-            yield self.finding("The translation is far longer than the source.", "Remove what the source does not say.")
+            message, advice = "The translation is far longer than the source.", "Remove what the source does not say."
+            yield self.finding(message, advice, metadata=RULES_OUT)
         elif target and source > target * self.parameters.max_ratio + 10:
             yield self.finding("The translation is far shorter than the source.", "Translate what was left out.")
 
@@ -82,7 +90,8 @@ def _longest_loop(text: str) -> tuple[str, int]:
     return (longest[1], len(longest[0]) // len(longest[1])) if longest else ("", 0)
 
 
-def _weight(text: str, language: str) -> float:
+def weighed_length(text: str, language: str) -> float:
+    """About how many letters of an alphabet would say as much."""
     text = text.strip()
     density = _density(language)
     if density == 1:

@@ -1,6 +1,6 @@
 """Builds a project's checks and runs them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from rentl_core.checks.base import CHECKS, Check, Subject
 from rentl_core.checks.settings import validated, wanted_checks
@@ -50,8 +50,8 @@ def default_setup() -> CheckSetup:
 
 
 class CheckSuite:
-    def __init__(self, setup: CheckSetup) -> None:
-        self._checks = [(spec, _build(spec)) for spec in setup.checks]
+    def __init__(self, setup: CheckSetup, only: Collection[str] | None = None) -> None:
+        self._checks = [(spec, _build(spec)) for spec in setup.checks if only is None or spec.id in only]
         self._by_language: dict[str, list[tuple[CheckSpec, Check]]] = {}
 
     def inspect(self, subject: Subject) -> list[Finding]:

@@ -46,7 +46,8 @@ class Unit:
 
     def __init__(self, index: int, key: int, line: Line, markup: Markup) -> None:
         self.index, self.key, self.line, self.markup = index, key, line, markup
-        self.fingerprint = fingerprint(line.text, line.speaker, line.note, line.max_length)
+        given = line.model_copy(update=dict.fromkeys(line.inferred)) if line.inferred else line
+        self.fingerprint = fingerprint(given.text, given.speaker, given.note, given.max_length)
         self._plain: str | None = None  # These three wait until asked for: a plan needs them for few lines.
         self._has_words: bool | None = None
         self._tokens: int | None = None
