@@ -9,13 +9,27 @@ from functools import cache, cached_property
 from hashlib import blake2b
 from typing import Any
 
+from rentl_core.knowledge.scripts import scripts_of
+
 Json = dict[str, Any]
 Row = list[Any]
 
-_LANGUAGE = re.compile(r"^Target language: .*\(([\w-]+)\)\.", re.MULTILINE)
+_LANGUAGE = re.compile(r"\(([a-z]{2,3}(?:-\w+)*)\)")
+_ROW = re.compile(r"(\d+)\. (?:\[([^\]]*)\] )?(.*)")
+_TEXT_TASKS = {"Translate": "translations", "Correct": "edits"}
 _FIRST_KEY = re.compile(r'\{\s*"([^"]+)"')
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _IDIOM_RATE = 0.03
+_FIRST_LETTERS = {
+    "Cyrl": "а",
+    "Grek": "α",
+    "Arab": "ت",
+    "Hebr": "א",
+    "Thai": "ก",
+    "Hang": "가",
+    "Hira": "ぁ",
+    "Hani": "一",
+}
 
 
 @dataclass
@@ -42,51 +56,66 @@ class Request:
             return self.body["tools"][0]["function"]["parameters"]
         return self.body["response_format"]["json_schema"]["schema"] if self.mode == "json_schema" else None
 
+    @cached_property
+    def order(self) -> str:
+        """What the request ends with."""
+        return self.user.rpartition("\n\n")[2]
+
     @property
     def example(self) -> str:
-        """The shape of the reply, as the last line of the system message shows it."""
-        _, brace, rest = self.system.rstrip().rpartition("\n")[2].partition("{")
-        return brace + rest
+        """The shape of a JSON reply, as the last line of the order or of the system message shows it."""
+        last_lines = (text.rstrip().rpartition("\n")[2] for text in (self.order, self.system))
+        return next((line[line.index("{") :] for line in last_lines if "JSON" in line and "{" in line), "")
 
     @cached_property
     def reply_name(self) -> str:
-        found = _FIRST_KEY.match(self.example)
-        return found[1] if found else next(iter((self.schema or {}).get("properties", ())), "")
+        if found := _FIRST_KEY.match(self.example):
+            return found[1]
+        return next(iter((self.schema or {}).get("properties", ())), _TEXT_TASKS.get(self.order.partition(" ")[0], ""))
 
     @cached_property
     def language(self) -> str:
-        found = _LANGUAGE.findall(self.system)
-        return found[-1] if found else ""
-
-    @cached_property
-    def all_rows(self) -> list[Row]:
-        rows: list[Row] = []
-        for line in self.user.split("\n"):
-            if line.startswith("["):
-                with suppress(ValueError):
-                    rows.append(json.loads(line))
-        return [row for row in rows if len(row) > 1]
+        found = _LANGUAGE.search(self.order)
+        return found[1] if found and self.reply_name not in ("summary", "idioms") else ""
 
     @cached_property
     def rows(self) -> list[Row]:
-        """The rows to work on, without those that are only context."""
-        return self.all_rows if self.reply_name == "summary" else [r for r in self.all_rows if isinstance(r[0], int)]
+        """Each as its number, speaker and source, and then its translation if it has one."""
+        rows: list[Row] = []
+        for line in self.user.partition("Rows:\n")[2].partition("\n\n")[0].split("\n"):
+            if found := _ROW.fullmatch(line):
+                rows.append([int(found[1]), "" if found[2] in (None, "-") else found[2], found[3]])
+            elif line.startswith("   => ") and rows:
+                rows[-1].append(line.removeprefix("   => "))
+        return rows
 
     def _said_by(self, role: str) -> str:
         return "\n".join(message["content"] for message in self.body["messages"] if message["role"] == role)
 
 
-def spelled(text: str) -> str:
-    """Each character outside ASCII becomes two letters."""
-    return _NOT_ASCII.sub(lambda found: _syllable(found[0]), text)
+def spelled(text: str, language: str = "en") -> str:
+    """Each character outside ASCII becomes two letters, of the language's own script if that is a common one."""
+    return _NOT_ASCII.sub(lambda found: _syllable(found[0], _first_letter(language)), text)
 
 
 def translation(text: str, language: str) -> str:
-    return f"{language} {spelled(text)}"
+    return f"{language} {spelled(text, language)}"
+
+
+@cache
+def _first_letter(language: str) -> str | None:
+    return next((letter for script, letter in _FIRST_LETTERS.items() if script in scripts_of(language)), None)
 
 
 def is_flagged(source: str, flag_rate: float) -> bool:
     return _chance(source) < flag_rate
+
+
+def as_text(data: Json, request: Request) -> str:
+    """In the form that the request asks for: numbered rows, or JSON."""
+    if request.reply_name in _TEXT_TASKS.values() and not request.example and request.reply_name in data:
+        return "\n".join(f"{entry['id']}. {entry['text']}" for entry in data[request.reply_name])
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
 
 
 def answer(request: Request, flag_rate: float) -> Json:
@@ -122,7 +151,7 @@ def _idiom(row: Row, language: str, flag_rate: float) -> Json | None:
 
 
 def _term(row: Row, language: str, flag_rate: float) -> Json:
-    return {"kind": "term", "translation": spelled(row[2]), "gender": "", "speech": "", "note": ""}
+    return {"kind": "term", "translation": spelled(row[2], language), "gender": "", "speech": "", "note": ""}
 
 
 _ITEMS: dict[str, Callable[[Row, str, float], Json | None]] = {
@@ -139,7 +168,7 @@ def _summary(request: Request) -> Json:
     return {
         "summary": f"The friends meet at {place} and talk over what happened the day before. "
         "One of them holds something back, and the mood turns from easy to uneasy.",
-        "characters": list(dict.fromkeys(row[0] for row in request.rows if row[0] and isinstance(row[0], str))),
+        "characters": list(dict.fromkeys(row[1] for row in request.rows if row[1])),
     }
 
 
@@ -178,6 +207,8 @@ def _chance(text: str) -> float:
 
 
 @cache
-def _syllable(character: str) -> str:
+def _syllable(character: str, first_letter: str | None = None) -> str:
     first, second = _digest(character)[:2]
+    if first_letter:
+        return chr(ord(first_letter) + first % 16) + chr(ord(first_letter) + second % 16)
     return "bcdfghjklmnprstvwxyz"[first % 20] + "aeiouylnrs"[second % 10]

@@ -12,8 +12,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from socketserver import TCPServer
 from typing import Any, cast
 
-from benchmarks.simulation.answers import Json, Request, answer
-from benchmarks.simulation.replies import DROPPED, FAULTS, Reply, compact, completion, error, faulty
+from benchmarks.simulation.answers import Json, Request, answer, as_text
+from benchmarks.simulation.replies import DROPPED, FAULTS, Reply, completion, error, faulty
 from benchmarks.simulation.streams import events_of
 
 MODES = ("json_schema", "tool", "json_object", "text")
@@ -89,8 +89,7 @@ class Simulator:
         return completion(said, request)
 
     def say(self, request: Request) -> str | Reply:
-        said: object = answer(request, self.flag_rate)
-        return said if isinstance(said, str) else compact(said)
+        return as_text(answer(request, self.flag_rate), request)
 
     def page(self, path: str) -> Reply:
         models = [{"id": name, "object": "model"} for name in self.models or ["simulated"]]

@@ -11,7 +11,6 @@ from rentl_core.agents.profiles import BUILT_IN_PROFILES
 from rentl_core.agents.replies import Entry, EntryList, storable
 from rentl_core.ledger.drafts import Draft, Item, Made
 from rentl_core.store.rows import Result
-from rentl_schemas.lines import LineKind
 from rentl_schemas.phases import Phase
 
 if TYPE_CHECKING:
@@ -29,13 +28,14 @@ _IDIOMS = EntryList("idioms", _Idiom, '{"id":1,"idiom":"...","explanation":"..."
 class Annotator(ModelAgent):
     phase = Phase.PRETRANSLATION
     reply = _IDIOMS.shape
-    layout = "Each numbered row is [id, speaker, text]. List only the rows that need a note; the list may be empty."
+    layout = "A row is a number, the speaker in square brackets if there is one, and the text."
+    task = "Of {rows}, list only those that need a note; the list may be empty. Write in {language}."
     lines_per_request = 48
     reply_share = 0.15
 
     def stamp(self, draft: Draft) -> int | None:
         unit = draft.unit
-        return unit.fingerprint if unit.has_words and unit.line.kind is not LineKind.NAME else None
+        return unit.fingerprint if unit.is_spoken and unit.has_words else None
 
     def row(self, number: int, item: Item, board: "Board") -> JsonValue:
         unit = item.unit

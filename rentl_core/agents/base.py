@@ -57,6 +57,10 @@ class Agent(ABC):
     def miss(self, draft: Draft, before_term_changed: Result | None) -> None:  # noqa: B027 (optional hook)
         """Called in place of `apply` while there is no result."""
 
+    def has_failed(self, draft: Draft, result: Result, board: "Board") -> bool:
+        """Whether a stored result would be rejected today, so that `--redo failed` takes it up."""
+        return False
+
     def prepare(self, board: "Board") -> None:  # noqa: B027 (optional hook)
         """Called before the lines are stamped."""
 

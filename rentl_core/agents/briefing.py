@@ -1,77 +1,94 @@
-"""The parts of a request that change with its lines. All of it is JSON, so that no game text can pass for an order."""
+"""The parts of a request that change with its lines: who is in them, their terms, and the lines around them."""
 
-import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import TYPE_CHECKING
 
-from pydantic import JsonValue
-
+from rentl_core.agents.rows import one_line, spoken
 from rentl_core.ledger.drafts import Draft, Item, Unit
 from rentl_schemas.knowledge import Character, Term
 
 if TYPE_CHECKING:
     from rentl_core.ledger.board import Board
 
-_UNICODE_BREAKS = {0x85: "\\u0085", 0x2028: "\\u2028", 0x2029: "\\u2029"}
 _FARTHEST_SUMMARY = 32
-_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
-
-
-def compact(value: JsonValue) -> str:
-    text = _encode(value)
-    return text.translate(_UNICODE_BREAKS) if any(chr(code) in text for code in _UNICODE_BREAKS) else text
+_GUESS = "a guess"
 
 
 def characters(items: Sequence[Item], board: "Board") -> str:
     """Only those who speak or are named in these lines."""
     cast = board.ledger.cast
     present = {who.name: who for item in items for who in cast.present(item.unit.plain, item.unit.line.speaker)}
-    return "\n".join(compact([name, facts]) for name, who in present.items() if (facts := _facts(who, board.language)))
+    known = {name: facts for name, who in present.items() if (facts := _facts(who, board.language))}
+    return "\n".join(one_line(f"- {name}: {facts}") for name, facts in known.items())
 
 
-def _facts(who: Character, language: str) -> dict[str, JsonValue]:
+def _facts(who: Character, language: str) -> str:
     facts = {"name": who.names.get(language), "gender": who.gender, "speech": who.speech, "address": who.address}
-    return {name: fact for name, fact in {**facts, "note": who.note}.items() if fact}
+    told = _listed({**facts, "note": who.note})
+    return f"{told} ({_GUESS})" if told and who.proposed else told
+
+
+def terms_in(items: Sequence[Item]) -> list[Term]:
+    return list(dict.fromkeys(term for item in items for term in item.draft.terms))
 
 
 def glossary(items: Sequence[Item]) -> str:
-    terms = dict.fromkeys(term for item in items for term in item.draft.terms)
-    return "\n".join(compact([term.term, term.translation, *_remarks(term)]) for term in terms)
+    return "\n".join(one_line(_entry(term)) for term in terms_in(items))
 
 
-def _remarks(term: Term) -> list[JsonValue]:
-    remarks: dict[str, JsonValue] = {
-        "or": list(term.alternatives),
-        "never": list(term.forbidden),
-        "only when said by": list(term.speakers),
-        "note": term.note,
-    }
-    given: JsonValue = {name: remark for name, remark in remarks.items() if remark}
-    return [given] if given else []
+def _entry(term: Term) -> str:
+    remarks = _listed(
+        {
+            "or": ", ".join(term.alternatives),
+            "never": ", ".join(term.forbidden),
+            "only when said by": ", ".join(term.speakers),
+            "note": term.note,
+        }
+    )
+    remarks = "; ".join(filter(None, (_GUESS * term.proposed, remarks)))
+    return f"- {term.term}{f' = {term.translation}' if term.translation else ''}{f' ({remarks})' if remarks else ''}"
 
 
-def passages(
-    items: Sequence[Item],
-    board: "Board",
-    row: Callable[[int, Item], JsonValue],
-    earlier_lines: int,
-    *,
-    borrows_summaries: bool,
-) -> Iterator[str]:
-    """Each line's row, under its scene's summary and after the lines that lead up to it."""
-    heading, shown_up_to = None, -1
-    for number, item in enumerate(items, 1):
-        unit = item.unit
+def _listed(facts: Mapping[str, str | None]) -> str:
+    return "; ".join(f"{name}: {fact}" for name, fact in facts.items() if fact)
+
+
+def scenes(items: Sequence[Item], board: "Board", *, borrows_summaries: bool) -> Iterator[str]:
+    def about(numbered: tuple[int, Item]) -> str:
+        unit = numbered[1].unit
+        if not unit.is_spoken:
+            return "interface text and names"
         summary = summary_for(board.drafts, unit.index) if borrows_summaries else unit.summary
-        scene = (unit.line.scene_id, summary) if unit.is_spoken else None
-        if scene != heading and (number > 1 or (scene and any(scene))):
-            yield _heading(scene)
-        heading = scene
-        if unit.is_spoken:
-            for earlier in leading_up(board.ledger.units, unit.index, earlier_lines, shown_up_to):
-                yield compact(_context_row(board.drafts[earlier.index]))
-        shown_up_to = unit.index
-        yield compact(row(number, item))
+        scene = f'scene "{unit.line.scene_id}"' if unit.line.scene_id else "a scene" * bool(summary)
+        return f"{scene}. {summary}" if summary else scene
+
+    for told, group in groupby(enumerate(items, 1), about):
+        first, *others = (number for number, _ in group)
+        if told:
+            yield one_line(f"Rows {first}-{others[-1]}: {told}" if others else f"Row {first}: {told}")
+
+
+def neighbours(items: Sequence[Item], board: "Board", earlier_lines: int, later_lines: int) -> Iterator[str]:
+    """The lines around each stretch of rows. They stand apart from the rows, or small models answer them too."""
+    units, shown = board.ledger.units, {item.unit.index for item in items}
+    for number, item in enumerate(items, 1):
+        index = item.unit.index
+        around = {"before": leading_up(units, index, earlier_lines), "after": following(units, index, later_lines)}
+        for side, near in around.items() if item.unit.is_spoken else ():
+            if unseen := [unit for unit in near if unit.index not in shown]:
+                shown.update(unit.index for unit in unseen)
+                yield f"Just {side} row {number}:"
+                yield from (_neighbour(board.drafts[unit.index]) for unit in unseen)
+
+
+def _neighbour(draft: Draft) -> str:
+    unit = draft.unit
+    said = f"- {spoken(unit.line.speaker, unit.plain)}"
+    # A translation that waits for review may be of words that the line no longer has.
+    if draft.text and unit.has_words and not draft.notices:
+        return f"{said} => {one_line(unit.markup.plain(draft.text))}"
+    return said
 
 
 def summary_for(drafts: Sequence[Draft], index: int) -> str | None:
@@ -87,24 +104,15 @@ def summary_for(drafts: Sequence[Draft], index: int) -> str | None:
     return None
 
 
-def _heading(scene: tuple[str | None, str | None] | None) -> str:
-    if scene is None:
-        return "Interface text and names:"
-    name, summary = scene
-    return f"Scene {compact(name or '')}:{f' {compact(summary)}' if summary else ''}"
+def leading_up(units: Sequence[Unit], index: int, most: int) -> list[Unit]:
+    return _of_its_scene(units[index], units[max(0, index - 2 * most) : index])[-most:] if most else []
 
 
-def leading_up(units: Sequence[Unit], index: int, most: int, shown_up_to: int = -1) -> list[Unit]:
-    """The lines that a prompt shows before that one."""
-    if not most:
-        return []
-    scene = units[index].line.scene_id
-    start = max(shown_up_to + 1 if shown_up_to < index else 0, index - 2 * most)
-    near = [unit for unit in units[start:index] if unit.is_spoken and unit.line.scene_id == scene]
-    return [unit for unit in near if not unit.touchy][-most:]
+def following(units: Sequence[Unit], index: int, most: int) -> list[Unit]:
+    return _of_its_scene(units[index], units[index + 1 : index + 1 + 2 * most])[:most] if most else []
 
 
-def _context_row(draft: Draft) -> JsonValue:
-    line, plain = draft.unit.line, draft.unit.markup.plain
-    row: list[JsonValue] = [line.speaker or "", draft.unit.plain]
-    return [*row, plain(draft.text)] if draft.text and draft.unit.has_words else row
+def _of_its_scene(unit: Unit, others: Sequence[Unit]) -> list[Unit]:
+    return [
+        other for other in others if other.is_spoken and other.line.scene_id == unit.line.scene_id and not other.touchy
+    ]

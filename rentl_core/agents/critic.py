@@ -36,9 +36,10 @@ class Critic(ModelAgent):
     phase = Phase.QA
     reply = _REVIEWS.shape
     layout = (
-        "Each numbered row is [id, speaker, source, translation, remarks]; rows with no number are earlier lines. "
-        "<1>, <2> stand for the game's tags. List only the rows with a fault; the list may be empty."
+        "A row is a number, the speaker in square brackets if there is one, and the source. "
+        "Its translation follows after =>. <1>, <2> stand for the game's tags."
     )
+    task = "Review the translation of {rows} into {language}. List only the rows with a fault; the list may be empty."
     lines_per_request = 48
     earlier_lines = 2
     reply_share = 0.15
@@ -48,7 +49,7 @@ class Critic(ModelAgent):
 
     def row(self, number: int, item: Item, board: "Board") -> JsonValue:
         reported: JsonValue = [finding.message for finding in item.draft.findings]
-        return row_of(number, item.draft, translated=True, tags=None, already_reported=reported)
+        return row_of(number, item.draft, board.language, translated=True, tags=None, already_reported=reported)
 
     def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:
         return [self._made(reviews) for reviews in _REVIEWS.by_line(data, len(items))]

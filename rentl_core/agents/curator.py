@@ -1,6 +1,7 @@
 """`glossary_curator`: fixes one rendering of each name and term before translation starts, so that shards agree."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Literal
@@ -14,6 +15,7 @@ from rentl_core.agents.replies import Entry, EntryList, storable
 from rentl_core.fingerprints import fingerprint
 from rentl_core.knowledge.loading import load_knowledge
 from rentl_core.knowledge.proposals import add_proposals
+from rentl_core.knowledge.recurring import is_pronoun, is_treated_as_name
 from rentl_core.ledger.board import Board
 from rentl_core.ledger.drafts import Draft, Item, Made, Unit
 from rentl_core.project import Project
@@ -26,10 +28,11 @@ from rentl_schemas.phases import Phase
 if TYPE_CHECKING:
     from rentl_core.ledger.ledger import Ledger
 
-_EXAMPLES = 3
-_LONGEST_EXAMPLE = 120
+_EXAMPLES = 2
+_LONGEST_EXAMPLE = 80
 _LONGEST_RENDERING = 80
 _WRITTEN = "proposals_written"
+_FILE_NAME = re.compile(r"_|\.(?:png|jpg|webp)$|[a-z]\d+ \(\d\)$")
 
 
 class _Proposal(Entry):
@@ -51,17 +54,22 @@ class GlossaryCurator(ModelAgent):
     works_on_script = False
     uses_phase_layer = False
     reply = _TERMS.shape
-    layout = 'Each numbered row is [id, "", candidate, remarks]; give exactly one entry for each.'
+    layout = "A row is a number and a candidate. Examples follow under it."
+    task = "Of {rows}, list only the names and terms, each with its rendering in {language}."
     lines_per_request = 30
-    reply_share = 10
+    reply_share = 2
 
     def boards(self, ledger: "Ledger", language: str) -> list[Board]:
         cast = current_cast(ledger)
         speakers = {name for name, _ in cast.speakers}
         # Sorted, so that a name and its longer forms meet in one request.
-        candidates = sorted(speakers | {term for term, _ in cast.terms})
+        candidates = sorted(text for text in speakers | dict(cast.terms).keys() if not is_pronoun(text))
         needed = [unit.line for unit in ledger.units if unit.needed and unit.selected]
-        in_use = "\n".join(f"{line.speaker}\n{line.text}" for line in needed)
+        names = {unit.line.text for unit in ledger.units if unit.line.kind is LineKind.NAME}
+        # Where a format lists the names that players see, any other speaker is a label, such as a face's file.
+        labels = {line.speaker for line in needed if line.speaker}
+        shown = labels & names if names else {label for label in labels if not _FILE_NAME.search(label)}
+        in_use = "\n".join([*shown, *(line.text for line in needed)])
         lineup = [seat for seat in ledger.teams.seats(self.phase) if seat.agent is self]
 
         def board(language: str) -> Board:
@@ -90,7 +98,7 @@ class GlossaryCurator(ModelAgent):
 
     def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: Board) -> list[Made | Wrong]:
         answers = zip(items, _TERMS.by_line(data, len(items)), strict=True)
-        return [_made(item.unit.line.text, entries, board.language) for item, entries in answers]
+        return [_made(item.unit, entries, board) for item, entries in answers]
 
     def apply(self, draft: Draft, result: Result, board: Board) -> None:
         """Proposals reach the other agents through their file, where people can overrule them."""
@@ -119,18 +127,23 @@ class _Stored(Record):
     character: Character | None = None
 
 
-def _made(text: str, entries: list[_Proposal] | None, language: str) -> Made | Wrong:
-    if not entries:
-        return Wrong('It needs an entry with a "kind" of name, term or ordinary.')
-    entry = entries[0]
-    if entry.kind == "ordinary":
+def _made(candidate: Unit, entries: list[_Proposal] | None, board: Board) -> Made | Wrong:
+    if entries is None:
+        return Wrong('Its entry needs a "kind" of name or term.')
+    if not entries or (entry := entries[0]).kind == "ordinary":
         return Made()
+    text, language = candidate.line.text, board.language
     rendering, gender, speech, note = (
         " ".join(storable(said).split()) for said in (entry.translation, entry.gender, entry.speech, entry.note)
     )
     if not rendering or len(rendering) > _LONGEST_RENDERING:
         return Wrong('Its "translation" must be one short rendering.')
     is_name = entry.kind == "name"
+    # Small models call every word a name.
+    if is_name and candidate.line.kind is not LineKind.NAME:
+        if rendering.islower():
+            return Made()
+        is_name = is_treated_as_name(text, (unit.plain for unit in board.ledger.units))
     term = Term(term=text, language=language, translation=rendering, note=note or None, is_name=is_name, proposed=True)
     who = Character(name=text, names={language: rendering}, gender=gender or None, speech=speech or None, proposed=True)
     return Made(rendering, _Stored(term=term, character=who if is_name else None).model_dump_json(exclude_unset=True))

@@ -1,4 +1,4 @@
-"""Edit agents that ask a model. An edit is kept only if the checks get no worse."""
+"""Edit agents that ask a model. An edit is kept only if it stays near its line, and the checks get no worse."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 from pydantic import JsonValue
 
 from rentl_core.agents.checker import is_no_worse, subject_of
+from rentl_core.agents.cleaning import game_text
+from rentl_core.agents.drift import drift
 from rentl_core.agents.model_agent import ModelAgent, Wrong
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
-from rentl_core.agents.replies import EntryList, TextEntry, game_text
+from rentl_core.agents.replies import EntryList, TextEntry
 from rentl_core.agents.rows import row_of
+from rentl_core.checks.answers import is_for_people, rules_out
 from rentl_core.checks.suite import CheckSuite
 from rentl_core.fingerprints import fingerprint
 from rentl_core.ledger.drafts import Draft, Item, Made
@@ -22,7 +25,7 @@ from rentl_schemas.phases import Phase
 if TYPE_CHECKING:
     from rentl_core.ledger.board import Board
 
-_EDITS = EntryList("edits", TextEntry, '{"id":1,"text":"..."}', answers_every_line=True)
+_EDITS = EntryList("edits", TextEntry)
 _IMPROVED = '{"improved":true}'
 _UNCHANGED = "The editor left the line as it was."
 
@@ -31,13 +34,17 @@ class Editor(ModelAgent):
     phase = Phase.EDIT
     reply = _EDITS.shape
     layout = (
-        "Each numbered row is [id, speaker, source, translation, remarks]; give exactly one entry for each, "
-        "holding the whole translation. Rows with no number are earlier lines. "
-        "<1>, <2> stand for the game's tags: keep each of the source's once."
+        "A row is a number, the speaker in square brackets if there is one, and the source. "
+        "Its translation follows after =>, and then its findings. "
+        "<1>, <2> stand for the game's tags: keep each of the source's once. <br> is a line break."
+    )
+    task = (
+        "Correct the translation of {rows}. Reply with one numbered row for each, "
+        "holding only the whole corrected text in {language}."
     )
     lines_per_request = 12
     earlier_lines = 1
-    reply_share = 1.5
+    reply_share = 1.0
 
     @cached_property
     def _suite(self) -> CheckSuite:
@@ -45,7 +52,12 @@ class Editor(ModelAgent):
 
     def _to_mend(self, draft: Draft) -> list[Finding]:
         threshold = self.setup.config.quality.edit_from.rank
-        return [finding for finding in draft.findings if finding.severity.rank >= threshold]
+        return [
+            finding for finding in draft.findings if finding.severity.rank >= threshold and not is_for_people(finding)
+        ]
+
+    def prepare(self, board: "Board") -> None:
+        self._stored = board.ledger.shelf(self.shelf, board.language).by_key
 
     def stamp(self, draft: Draft) -> int | None:
         if not (draft.check_findings or draft.other_findings) or not draft.is_machine_made:
@@ -54,7 +66,14 @@ class Editor(ModelAgent):
             return None
         # Checks go by id, so that rewording a check's message does not make anyone pay again.
         names = {finding.check if finding in draft.check_findings else finding.message for finding in findings}
-        return fingerprint(draft.unit.fingerprint, draft.text, *sorted(names))
+        stamp = fingerprint(draft.unit.fingerprint, draft.text, *sorted(names))
+        stored = {result.input_fingerprint for result in self._stored.get(draft.unit.key, ())}
+        if not stored or stamp in stored:
+            return stamp
+        # An edit of this very text still serves when a check has stopped objecting to it.
+        wider = (sorted(names | {spec.id}) for spec in self.setup.checks.checks)
+        stamps = (fingerprint(draft.unit.fingerprint, draft.text, *each) for each in wider)
+        return next((each for each in stamps if each in stored), stamp)
 
     def is_worth_doing(self, draft: Draft) -> bool:
         """A critic that has yet to see the line may add findings, and the edit would be paid for twice."""
@@ -62,23 +81,26 @@ class Editor(ModelAgent):
 
     def row(self, number: int, item: Item, board: "Board") -> JsonValue:
         findings: JsonValue = [finding.message for finding in self._to_mend(item.draft)]
-        return row_of(number, item.draft, translated=True, findings=findings)
+        return row_of(number, item.draft, board.language, translated=True, findings=findings)
 
     def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:
-        answers = zip(items, _EDITS.by_line(data, len(items)), strict=True)
-        return [self._judge(item.draft, entries, board) for item, entries in answers]
+        answers = enumerate(zip(items, _EDITS.by_line(data, len(items)), strict=True), 1)
+        return [self._judge(entries, number, item, board) for number, (item, entries) in answers]
 
-    def _judge(self, draft: Draft, entries: list[TextEntry] | None, board: "Board") -> Made | Wrong:
+    def _judge(self, entries: list[TextEntry] | None, number: int, item: Item, board: "Board") -> Made | Wrong:
+        draft = item.draft
         try:
-            text = game_text(entries, draft.unit)
+            text = game_text(entries, number, item, board)
         except BrokenMarkup as fault:
             return Wrong(fault)
         if text == draft.text:
             return Made(_UNCHANGED, outcome=Outcome.REJECTED)
         before, after = (self._suite.inspect(subject_of(draft, each or "", board)) for each in (draft.text, text))
+        faults = [finding.message for finding in after if rules_out(finding)]
         if not is_no_worse(after, before):
-            faults = " ".join(finding.message for finding in after if finding not in before)
-            return Made(f"The edit {text!r} was worse. {faults}", outcome=Outcome.REJECTED)
+            faults = [finding.message for finding in after if finding not in before]
+        if why := " ".join(faults) or drift(text, draft, board):
+            return Made(f"The edit {text!r} was worse. {why}", outcome=Outcome.REJECTED)
         return Made(text, None if is_no_worse(before, after) else _IMPROVED)
 
     def apply(self, draft: Draft, result: Result, board: "Board") -> None:

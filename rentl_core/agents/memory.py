@@ -1,11 +1,12 @@
 """`translation_memory`: shows the translator how the same text was translated elsewhere."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rentl_core.agents.local import FreeAgent
-from rentl_core.ledger.drafts import Draft, Item, Made
+from rentl_core.ledger.drafts import Draft, Item, Made, Unit
 from rentl_core.store.rows import Result
 from rentl_schemas.phases import Phase
 
@@ -13,11 +14,24 @@ if TYPE_CHECKING:
     from rentl_core.ledger.board import Board, Work
     from rentl_core.ledger.ledger import Ledger
 
+_REPEATS_TRIED = 8
+
 
 class TranslationMemory(FreeAgent):
     """Finds exact matches among stored translations. They are hints: another scene or mouth may need other words."""
 
     phase = Phase.PRETRANSLATION
+    _repeats: dict[str, list[Unit]] | None = None
+
+    def repeats_of(self, unit: Unit, ledger: "Ledger") -> Sequence[Unit]:
+        """The first few lines with the same text."""
+        if self._repeats is None:
+            counts = Counter(each.line.text for each in ledger.units)
+            self._repeats = {text: [] for text, count in counts.items() if count > 1}
+            for each in ledger.units:
+                if each.line.text in self._repeats and len(self._repeats[each.line.text]) < _REPEATS_TRIED:
+                    self._repeats[each.line.text].append(each)
+        return self._repeats.get(unit.line.text, ())
 
     def recipe(self, language: str) -> int:
         return 1
@@ -38,6 +52,22 @@ class TranslationMemory(FreeAgent):
         draft.unit.memory = json.loads(result.data or "{}")
 
 
+def remembered(unit: Unit, board: "Board") -> str | None:
+    """A match from an earlier run, or else one that this run has translated so far."""
+    text = (unit.memory or {}).get(board.language)
+    for seat in board.ledger.teams.seats(Phase.PRETRANSLATION) if text is None else ():
+        if isinstance(seat.agent, TranslationMemory):
+            others = (
+                board.drafts[each.index] for each in seat.agent.repeats_of(unit, board.ledger) if each is not unit
+            )
+            text = next((other.text for other in others if _is_trusted(other)), None)
+    return text and unit.markup.plain(text)
+
+
+def _is_trusted(draft: Draft) -> bool:
+    return draft.text is not None and not draft.awaited and not draft.notices
+
+
 def _matches(ledger: "Ledger", items: Sequence[Item]) -> dict[str, dict[str, str]]:
     """By source text and language. People's translations win."""
     wanted = {item.unit.line.text for item in items}
@@ -46,6 +76,6 @@ def _matches(ledger: "Ledger", items: Sequence[Item]) -> dict[str, dict[str, str
     for language in ledger.languages if others else ():
         drafts = ledger.board(language).finish()
         for draft in sorted((drafts[unit.index] for unit in others), key=lambda draft: not draft.is_machine_made):
-            if draft.text is not None and not draft.awaited:
+            if draft.text and _is_trusted(draft):
                 matches.setdefault(draft.unit.line.text, {})[language] = draft.text
     return matches

@@ -1,8 +1,9 @@
 """Agents that ask a model. One runner serves them all; an agent only says what to ask and what a valid answer is."""
 
+import json
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -10,11 +11,13 @@ from pydantic import JsonValue
 
 from rentl_core.agents import briefing
 from rentl_core.agents.base import Agent
+from rentl_core.agents.numbered import numbered_entries
 from rentl_core.agents.profiles import ONE_LINE_VARIABLES, ROW_VARIABLES, VARIABLE, Profile, packaged_profile
 from rentl_core.agents.replies import ReplyShape
+from rentl_core.agents.rows import one_line, written
 from rentl_core.fingerprints import fingerprint
 from rentl_core.ledger.drafts import Item, Made, Unit
-from rentl_core.llm.base import Question
+from rentl_core.llm.base import Answer, Question
 from rentl_schemas.config.endpoints import ModelConfig
 from rentl_schemas.phases import Phase
 
@@ -25,6 +28,18 @@ if TYPE_CHECKING:
 
 class Wrong(str):
     """What is wrong with the answer for one line, in words for the model."""
+
+    __slots__ = ()
+
+
+class Doubt(Wrong):
+    """The answer may be right. It earns the line a try by itself, and never sets it aside."""
+
+    __slots__ = ()
+
+
+class Declined(Wrong):
+    """The answer is a refusal."""
 
     __slots__ = ()
 
@@ -42,9 +57,14 @@ class ModelAgent(Agent):
     """The TOML profile, for a subclass that is registered by entry point."""
     reply: ClassVar[ReplyShape]
     layout: ClassVar[str]
-    """Tells the model how rows are laid out, and which to answer. No profile can change that."""
+    """Tells the model how rows are laid out. No profile can change that."""
+    task: ClassVar[str]
+    """The request's last words. A small model does what it read last, in the language that was named last."""
+    remarks_stand_apart: ClassVar[bool] = False
+    """Whether remarks come before all rows. Under a row, a small model would translate them along with it."""
     lines_per_request: ClassVar[int]
     earlier_lines: ClassVar[int] = 0
+    later_lines: ClassVar[int] = 0
     takes_plain_models: ClassVar[bool] = False
     """Whether a model that only translates, and follows no instructions, can do its work."""
     uses_phase_layer: ClassVar[bool] = True
@@ -70,6 +90,12 @@ class ModelAgent(Agent):
     def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:
         """One for each item. Raises `Unreadable` if nothing in the reply can be trusted."""
 
+    def data_of(self, answer: Answer, items: Sequence[Item]) -> dict[str, JsonValue]:
+        if answer.data is not None:
+            return answer.data
+        is_last_resort = len(items) == 1 and items[0].tries > 0
+        return {self.reply.name: numbered_entries(answer.text, len(items), may_be_unnumbered=is_last_resort)}
+
     @cached_property
     def model(self) -> ModelConfig:
         model = self.setup.config.model_for(self.phase)
@@ -90,10 +116,12 @@ class ModelAgent(Agent):
     def also_reads(
         self, units: Sequence[Unit], busy: Sequence[Unit], has_done: Callable[[Unit], bool]
     ) -> Iterable[Unit]:
-        return (near for unit in busy for near in briefing.leading_up(units, unit.index, self.earlier_lines))
+        for unit in busy:
+            yield from briefing.leading_up(units, unit.index, self.earlier_lines)
+            yield from briefing.following(units, unit.index, self.later_lines)
 
     def question(self, items: Sequence[Item], board: "Board", *, bare: bool = False) -> Question:
-        """A `bare` one holds the lines alone, for when something else in the request may have been refused."""
+        """A `bare` one holds the lines alone, since what else was sent may be what a model refuses or trips over."""
         values = self._values(items, board, bare)
 
         def fill(template: str) -> str:
@@ -108,7 +136,7 @@ class ModelAgent(Agent):
             self._game_facts(),
             unplaced("The story:\n", "game_synopsis"),
             unplaced("The team's style guide, which overrides the advice above:\n", "style_guide"),
-            self._footer(board.language),
+            self.layout,
         ]
         user = [
             unplaced("Characters:\n", "characters"),
@@ -116,6 +144,7 @@ class ModelAgent(Agent):
             fill(self._user),
             unplaced("", "lines", *ROW_VARIABLES),
             unplaced("Your last answer was not accepted:\n", "alignment_feedback"),
+            self._last_words(len(items), board.language),
         ]
         return Question(
             system="\n\n".join(filter(None, system)),
@@ -139,34 +168,42 @@ class ModelAgent(Agent):
             "source_language": config.source_language,
             "target_languages": [*config.target_languages],
         }
-        return f"There is no need to call get_game_info. Its answer is: {briefing.compact(facts)}"
+        answer = json.dumps(facts, ensure_ascii=False, separators=(",", ":"))
+        return f"There is no need to call get_game_info. Its answer is: {answer}"
 
-    def _footer(self, language: str) -> str:
+    def _last_words(self, row_count: int, language: str) -> str:
         config = self.setup.config
-        if language:
-            languages = f"Target language: {language_name(language)}."
-        else:
-            answer_in = config.target_languages[0] if self._answers_in_target else config.source_language
-            languages = f"Write in {language_name(answer_in)}."
-        return f"{self.layout}\n{languages}\nReply with JSON only, like {self.reply.example}"
+        language = language or (config.target_languages[0] if self._answers_in_target else config.source_language)
+        rows = f"rows 1-{row_count}" if row_count > 1 else "row 1"
+        task = self.task.format(rows=rows, language=language_name(language))
+        return f"{task}\nReply with JSON on one line, like {self.reply.example}" if self.reply.schema else task
+
+    def _rows(self, items: Sequence[Item], board: "Board", bare: bool) -> str:
+        borrows = self.phase is not Phase.CONTEXT and bool(board.ledger.teams.seats(Phase.CONTEXT))
+        background: list[str] = []
+        if self.works_on_script and not bare:
+            background += briefing.scenes(items, board, borrows_summaries=borrows)
+            background += briefing.neighbours(items, board, self.earlier_lines, self.later_lines)
+        rows: list[str] = []
+        for number, item in enumerate(items, 1):
+            row = written(number, self.row(number, item, board))
+            rows += row.lines
+            if self.remarks_stand_apart:
+                background += (f"Row {number}, {remark}" for remark in row.remarks)
+            else:
+                rows += (f"   {remark}" for remark in row.remarks)
+        return "\n".join(["Background:", *background, "", "Rows:", *rows] if background else ["Rows:", *rows])
 
     def _values(self, items: Sequence[Item], board: "Board", bare: bool) -> dict[str, Callable[[], str]]:
         config, first = self.setup.config, items[0].draft
         targets = [board.language] if board.language else config.target_languages
-        masked = cache(lambda: first.unit.markup.mask(first.unit.line.text))
-
-        def rows() -> str:
-            if bare:
-                return "\n".join(briefing.compact(self.row(n, item, board)) for n, item in enumerate(items, 1))
-            row = partial(self.row, board=board)
-            borrows = self.phase is not Phase.CONTEXT and bool(board.ledger.teams.seats(Phase.CONTEXT))
-            return "\n".join(briefing.passages(items, board, row, self.earlier_lines, borrows_summaries=borrows))
+        masked = cache(lambda: first.unit.markup.mask_for(first.unit.line.text, board.language))
 
         def context(text: Callable[[], str]) -> Callable[[], str]:
             return (lambda: "") if bare else text
 
         return {
-            **dict.fromkeys(ROW_VARIABLES, rows),
+            **dict.fromkeys(ROW_VARIABLES, lambda: self._rows(items, board, bare)),
             "game_name": self._game_name,
             "game_synopsis": context(lambda: self.setup.knowledge.synopsis),
             "source_lang": lambda: config.source_language,
@@ -199,4 +236,4 @@ def _feedback(items: Sequence[Item]) -> str:
     for number, item in enumerate(items, 1):
         if item.fault:
             numbers.setdefault(item.fault, []).append(str(number))
-    return "\n".join(f"Line {', '.join(lines)}: {fault}" for fault, lines in numbers.items()) or "None"
+    return "\n".join(f"Row {', '.join(lines)}: {one_line(fault)}" for fault, lines in numbers.items()) or "None"

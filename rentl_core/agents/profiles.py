@@ -81,6 +81,13 @@ class _ModelHints(Settings):
     benefits_from_reasoning: bool = False
 
 
+class _PlainText(Settings):
+    lines_per_request: int = Field(default=1, ge=1)
+    temperature: float | None = Field(default=None, ge=0)
+    top_p: float | None = Field(default=None, gt=0, le=1)
+    frequency_penalty: float | None = None
+
+
 class Profile(Settings):
     """`requirements`, `orchestration` and `model_hints` are accepted from rentl 0.1, and are only advice to people."""
 
@@ -90,6 +97,15 @@ class Profile(Settings):
     requirements: _Requirements = _Requirements()
     orchestration: _Orchestration = _Orchestration()
     model_hints: _ModelHints = _ModelHints()
+    plain_text: _PlainText | None = None
+    """Given for a model that only translates, from a fixed prompt."""
+
+    @model_validator(mode="after")
+    def _plain_text_can_work(self) -> Self:
+        places_lines = {*VARIABLE.findall(self.prompts.user_template.content)} & {*ROW_VARIABLES, "source_text"}
+        if self.plain_text and not (self.meta.phase is Phase.TRANSLATE and places_lines):
+            raise ValueError("[plain_text] is for a translator with {{lines}} in its user_template")
+        return self
 
 
 class _RootLayer(Settings):

@@ -1,4 +1,4 @@
-"""The shapes of models' replies, and the checks that every answer for a line must pass."""
+"""The shapes of models' replies."""
 
 import re
 from collections import defaultdict
@@ -9,14 +9,10 @@ from typing import Generic, TypeVar, cast
 
 from pydantic import JsonValue, ValidationError
 
-from rentl_core.ledger.drafts import Unit
 from rentl_core.llm.errors import Unreadable
-from rentl_core.markup.base import BrokenMarkup
 from rentl_schemas.base import Reply
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
-_LONGEST_RATIO = 12
-_LONGEST_SLACK = 80
 
 
 class Entry(Reply):
@@ -33,8 +29,9 @@ _Entry = TypeVar("_Entry", bound=Entry)
 @dataclass(frozen=True)
 class ReplyShape:
     name: str
-    example: str
-    schema: dict[str, JsonValue]
+    example: str = ""
+    schema: dict[str, JsonValue] | None = None
+    """None for numbered rows of text."""
 
 
 def object_schema(shape: type[Reply]) -> dict[str, JsonValue]:
@@ -53,11 +50,13 @@ class EntryList(Generic[_Entry]):
 
     name: str
     entry: type[_Entry]
-    example_entry: str
-    answers_every_line: bool = False
+    example_entry: str | None = None
+    """None where the reply is a row of text for every line, and not JSON."""
 
     @cached_property
     def shape(self) -> ReplyShape:
+        if self.example_entry is None:
+            return ReplyShape(self.name)
         schema: dict[str, JsonValue] = {
             "type": "object",
             "properties": {self.name: {"type": "array", "items": object_schema(self.entry)}},
@@ -85,29 +84,10 @@ class EntryList(Generic[_Entry]):
                 entries[number].append(self.entry.model_validate(raw))
             except ValidationError:
                 malformed.add(number)
-        if self.answers_every_line and entries and line_count not in entries.keys() | malformed:
+        if self.example_entry is None and entries and line_count not in entries.keys() | malformed:
             raise Unreadable(f"The reply ends before line {line_count}, so two lines may have been merged.")
         return [None if number in malformed else entries[number] for number in range(1, line_count + 1)]
 
 
 def storable(text: str) -> str:
     return _UNSTORABLE.sub("", text)
-
-
-def game_text(entries: list[TextEntry] | None, unit: Unit) -> str:
-    """The one answer for a line, with its markup back in place. Raises `BrokenMarkup`, which says what is wrong."""
-    if not entries:
-        raise BrokenMarkup('It has no entry with a "text".')
-    if len({entry.text for entry in entries}) > 1:
-        raise BrokenMarkup("It has several entries; give exactly one.")
-    answer, markup, source = entries[0].text, unit.markup, unit.line.text
-    if _UNSTORABLE.search(answer):
-        raise BrokenMarkup("The text holds a control character.")
-    if len(answer) > _LONGEST_RATIO * len(source) + _LONGEST_SLACK:
-        raise BrokenMarkup("The text is many times longer than the source; do not repeat yourself or explain.")
-    if "\n" in answer.strip() and "\n" not in markup.plain(source.strip()):
-        raise BrokenMarkup("The source is one line; do not add line breaks or alternatives.")
-    restored = markup.restore(answer, markup.mask(source))
-    if not markup.plain(restored).strip():
-        raise BrokenMarkup("The text is empty.")
-    return restored

@@ -9,6 +9,7 @@ from pydantic import JsonValue, ValidationError
 from rentl_core.agents.model_agent import ModelAgent, Wrong
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
 from rentl_core.agents.replies import ReplyShape, object_schema, storable
+from rentl_core.fingerprints import fingerprint
 from rentl_core.ledger.drafts import Draft, Item, Made, Unit
 from rentl_core.llm.errors import Unreadable
 from rentl_core.planning.packing import evenly
@@ -16,7 +17,6 @@ from rentl_core.store.rows import Outcome, Result
 from rentl_schemas.base import Record, Reply
 from rentl_schemas.phases import Phase
 from rentl_schemas.plan import Reason
-from rentl_schemas.primitives import new_id
 
 if TYPE_CHECKING:
     from rentl_core.ledger.board import Board, Work
@@ -44,7 +44,8 @@ class Summarizer(ModelAgent):
 
     phase = Phase.CONTEXT
     reply = ReplyShape("summary", '{"summary":"...","characters":["..."]}', object_schema(_Summary))
-    layout = "Each row is [speaker, text]; an empty speaker is narration."
+    layout = "A row is a number, the speaker in square brackets, and the text. A row with no speaker is narration."
+    task = "Sum up {rows}. Write in {language}."
     lines_per_request = 150
     reply_share = 0.1
     mixes_scenes = False
@@ -118,7 +119,7 @@ class Summarizer(ModelAgent):
         summary = storable(answer.summary).strip()
         if not summary or len(summary) > _LONGEST_SUMMARY:
             raise Unreadable("The summary must be two or three sentences.")
-        passage = new_id()[-17:]
+        passage = f"{fingerprint(summary) % 2**64:x}"
         self._summaries[passage] = summary
         first = _Passage(passage=passage, characters=[storable(name) for name in answer.characters])
         rest = Made(data=_Passage(passage=passage).model_dump_json(exclude_unset=True))

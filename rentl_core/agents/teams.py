@@ -5,6 +5,7 @@ from rentl_core.agents.base import AGENTS, Agent, Seat
 from rentl_core.agents.critic import Critic
 from rentl_core.agents.editor import Editor
 from rentl_core.agents.model_agent import ModelAgent
+from rentl_core.agents.plain_text import PlainTextTranslator
 from rentl_core.agents.summarizer import Summarizer
 from rentl_core.agents.translator import Translator
 from rentl_core.errors import ConfigError, did_you_mean
@@ -84,8 +85,11 @@ class Teams:
         if profile is None and name not in AGENTS.names():
             advice = did_you_mean(name, [*AGENTS.names(), *self._setup.profiles])
             raise ConfigError(f"The {phase} phase names the agent {name!r}, which does not exist.", advice)
-        agent = _FOR_PROFILES[profile.meta.phase](name, self._setup, profile) if profile else None
-        agent = agent or AGENTS.load(name)(name, self._setup)
+        if profile:
+            kind = PlainTextTranslator if profile.plain_text else _FOR_PROFILES[profile.meta.phase]
+            agent = kind(name, self._setup, profile)
+        else:
+            agent = AGENTS.load(name)(name, self._setup)
         if agent.phase is not phase:
             raise ConfigError(f"The agent {name} works in {agent.phase}, not {phase}.", f"List it under {agent.phase}.")
         if isinstance(agent, ModelAgent):

@@ -1,25 +1,33 @@
 """Translate agents."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from pydantic import JsonValue
 
+from rentl_core.agents.answers import AnswerGuard
+from rentl_core.agents.briefing import terms_in
+from rentl_core.agents.memory import remembered
 from rentl_core.agents.model_agent import ModelAgent, Wrong
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
-from rentl_core.agents.replies import EntryList, TextEntry, game_text
+from rentl_core.agents.replies import EntryList, TextEntry
 from rentl_core.agents.rows import row_of
+from rentl_core.checks.answers import rules_out
 from rentl_core.fingerprints import fingerprint
 from rentl_core.ledger.drafts import Draft, Item, Made
 from rentl_core.llm.base import PlainTranslation, Question
-from rentl_core.markup.base import BrokenMarkup
 from rentl_core.store.rows import Result
+from rentl_schemas.findings import Category, Finding, Severity
 from rentl_schemas.phases import Phase
 
 if TYPE_CHECKING:
     from rentl_core.ledger.board import Board
 
-_TRANSLATIONS = EntryList("translations", TextEntry, '{"id":1,"text":"..."}', answers_every_line=True)
+_TRANSLATIONS = EntryList("translations", TextEntry)
+# Stored with a translation whose tags were checked in a way that its text cannot show. Older results lack it.
+_VERIFIED = '{"verified":true}'
+_UNVERIFIED = "unverified_markup"
 
 
 class Translator(ModelAgent):
@@ -28,13 +36,16 @@ class Translator(ModelAgent):
     phase = Phase.TRANSLATE
     reply = _TRANSLATIONS.shape
     layout = (
-        "Each numbered row is [id, speaker, text, remarks]; give exactly one entry for each, without the speaker. "
-        "Rows with no number are earlier lines: read them, do not answer them. "
-        "<1>, <2> stand for the game's tags: keep each once, around or beside the words that it belongs to."
+        "A row is a number, the speaker in square brackets if there is one, and the text. "
+        "<1>, <2> stand for the game's tags: keep each once, with the words that it belongs to, wherever those go. "
+        "<br> is a line break."
     )
+    task = "Translate {rows} into {language}. Reply with one numbered row for each, and leave the speakers out."
+    remarks_stand_apart = True
     lines_per_request = 24
     earlier_lines = 3
-    reply_share = 1.5
+    later_lines = 1
+    reply_share = 1.0
     takes_plain_models = True
 
     def stamp(self, draft: Draft) -> int | None:
@@ -43,35 +54,49 @@ class Translator(ModelAgent):
         revises = draft.translated_by_model and not draft.awaited
         return fingerprint(draft.unit.fingerprint, draft.text, self.name) if revises else None
 
+    @cached_property
+    def _guard(self) -> AnswerGuard:
+        return AnswerGuard(self.setup.checks)
+
+    def has_failed(self, draft: Draft, result: Result, board: "Board") -> bool:
+        return any(map(rules_out, self._guard.findings(result.text or "", draft, board)))
+
     def row(self, number: int, item: Item, board: "Board") -> JsonValue:
         draft, unit = item.draft, item.unit
-        remembered = unit.memory.get(board.language) if unit.memory else None
-        so_far = draft.text and unit.markup.mask_like(draft.text, unit.markup.mask(unit.line.text))
-        hints: JsonValue = [] if item.unit.touchy else [*unit.notes]
-        return row_of(number, draft, hints=hints, elsewhere=remembered and unit.markup.plain(remembered), draft=so_far)
+        so_far = draft.text and unit.markup.mask_like(draft.text, unit.markup.mask_for(unit.line.text, board.language))
+        hints: dict[str, JsonValue] = {
+            "hints": [*unit.notes],
+            "translated elsewhere as": remembered(unit, board),
+            "a person's translation of its earlier wording": draft.earlier_wording,
+        }
+        return row_of(number, draft, board.language, **({} if unit.touchy else hints), draft=so_far)
 
     def question(self, items: Sequence[Item], board: "Board", *, bare: bool = False) -> Question:
+        masked = (item.unit.markup.mask_for(item.unit.line.text, board.language) for item in items)
         plain = PlainTranslation(
             source_language=self.setup.config.source_language,
             target_language=board.language,
-            texts={number: item.unit.markup.mask(item.unit.line.text).text for number, item in enumerate(items, 1)},
-            terms={term.term: term.translation for item in items for term in item.draft.terms if term.translation},
+            texts={number: each.text for number, each in enumerate(masked, 1)},
+            terms={term.term: term.translation for term in terms_in(items) if term.translation},
         )
         return super().question(items, board, bare=bare).model_copy(update={"plain": plain})
 
     def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:
-        made: list[Made | Wrong] = []
-        for item, entries in zip(items, _TRANSLATIONS.by_line(data, len(items)), strict=True):
-            try:
-                made.append(Made(game_text(entries, item.unit)))
-            except BrokenMarkup as fault:
-                made.append(Wrong(fault))
-        return made
+        verdicts = self._guard.verdicts(_TRANSLATIONS.by_line(data, len(items)), items, board)
+        return [
+            Made(made.text, _VERIFIED) if isinstance(made, Made) and _doubt(item.draft, made.text) else made
+            for item, made in zip(items, verdicts, strict=True)
+        ]
 
     def apply(self, draft: Draft, result: Result, board: "Board") -> None:
         if not result.is_set_aside:
             draft.rewrite(result.text, "model", result.run_id)
             draft.translated_by_model = True
+            if result.data != _VERIFIED and (doubt := _doubt(draft, result.text)):
+                message = f"{doubt} Correct or approve the line."
+                draft.notices += (
+                    Finding(check=_UNVERIFIED, category=Category.FORMATTING, severity=Severity.MINOR, message=message),
+                )
         elif draft.text is None:
             draft.origin, draft.reason = "set_aside", result.text
 
@@ -80,6 +105,10 @@ class Translator(ModelAgent):
         draft.awaited = True
         if before_term_changed:
             draft.rewrite(before_term_changed.text, "model", before_term_changed.run_id)
+
+
+def _doubt(draft: Draft, text: str | None) -> str | None:
+    return draft.unit.markup.doubt(draft.unit.line.text, text or "")
 
 
 class DirectTranslator(Translator):

@@ -36,5 +36,7 @@ def with_bracketed_words(script: Script, reading: Reading) -> Script:
             lines[index] = line.model_copy(update={"markup": f"{line.markup}+{BRACKETED_TEXT}"})
         else:
             kept |= {word: line for word in words if word not in kept and _WORD.fullmatch(word)}
-    listed = [Skipped(file=line.file or "", where=line.line_id, text=word, reason=_REASON) for word, line in kept.items()]
+    listed = [
+        Skipped(file=line.file or "", where=line.line_id, text=word, reason=_REASON) for word, line in kept.items()
+    ]
     return script.model_copy(update={"lines": lines, "skipped": [*script.skipped, *listed]})

@@ -77,16 +77,22 @@ class GodotFormat(LocaleTable):
         if written.files[0].data == file.data or not any(map(_FORM_ID.fullmatch, translations)):
             return written
         (partial,) = written.files
-        return Written([SourceFile(file.name, self._with_all_forms(partial, found, language, translations))], written.problems)
+        return Written(
+            [SourceFile(file.name, self._with_all_forms(partial, found, language, translations))], written.problems
+        )
 
-    def _with_all_forms(self, file: SourceFile, found: FileLines, language: str, translations: Mapping[str, str]) -> bytes:
+    def _with_all_forms(
+        self, file: SourceFile, found: FileLines, language: str, translations: Mapping[str, str]
+    ) -> bytes:
         """Adds the rows that the language needs. Godot passes over an empty cell, and later forms would shift."""
         again = found.empty_copy()
         table = self.read_file(file, again)
         column = table.fields.get(translation_field(language))
         if column is None or "?plural" not in table.fields or not isinstance(table.grid, DelimitedGrid):
             return file.data
-        by_id = {line.line_id: line for line in again.by_row.values() if language in (line.only_languages or [language])}
+        by_id = {
+            line.line_id: line for line in again.by_row.values() if language in (line.only_languages or [language])
+        }
         changes: dict[int, dict[int, str]] = {}
         added: dict[int, list[list[str]]] = {}
         for rows in _entries(table.rows):
@@ -99,7 +105,9 @@ class GodotFormat(LocaleTable):
                 text = translations.get(form.line_id, form.text)
                 text = form.text if table.grid.refusal(0, column, text, None) else text
                 if row is None:
-                    added.setdefault(rows[-1].number, []).append([text * (n == column) for n in range(len(table.header))])
+                    added.setdefault(rows[-1].number, []).append(
+                        [text * (n == column) for n in range(len(table.header))]
+                    )
                 elif not row.cells[column]:
                     changes[row.number] = {column: text}
         return table.grid.changed(changes, None, added=added)
@@ -126,7 +134,10 @@ class GodotFormat(LocaleTable):
             if form < len(rows):
                 yield row.number, line.model_copy(update={"only_languages": only})
             else:
-                yield -row.number * _MOST_FORMS - form, line.model_copy(update={"only_languages": only, "existing": None})
+                yield (
+                    -row.number * _MOST_FORMS - form,
+                    line.model_copy(update={"only_languages": only, "existing": None}),
+                )
 
     def _plural_rules(self, table: Table) -> dict[str, PluralRule]:
         stated = next((row for row in table.rows if row.cells[0].lower() == _RULES_KEY), None)

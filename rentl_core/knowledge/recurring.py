@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rentl_core.knowledge.scripts import scripts_of, unicode_pattern
 
@@ -12,7 +12,8 @@ _BRACKETED = re.compile(
 )
 _KATAKANA = re.compile(r"[ァ-ヺ][ァ-ヺー]+(?:[・＝][ァ-ヺ][ァ-ヺー]+)*")
 _KANJI = re.compile(rf"(?<![{_HAN}])[{_HAN}]{{2,8}}(?![{_HAN}])")
-_ADDRESSED = re.compile(rf"(?<![{_HAN}])([{_HAN}]{{1,4}}?)(?:さん|ちゃん|くん|さま|君|様|先輩|先生|殿)")
+_HONORIFICS = ("さん", "ちゃん", "くん", "さま", "君", "様", "先輩", "先生", "殿", "씨", "님", "小姐")
+_ADDRESSED = re.compile(rf"(?<![{_HAN}])([{_HAN}]{{1,4}}?)(?:{'|'.join(_HONORIFICS[:9])})")
 _HAN_RUN = re.compile(rf"[{_HAN}]{{2,}}")
 _HANGUL_WORD = re.compile("[가-힣]{2,}")
 _PARTICLE = re.compile("(?<=..)(?:에게서|에게|에서|한테|으로|이랑|께서|님|씨|[은는이가을를의에와과도로랑아야])$")
@@ -28,8 +29,13 @@ _POSSESSIVE = re.compile(r"['’](?:s|d|m|ll|ve|re)$")
 _JAPANESE_COMMON = re.compile(
     "今日|明日|昨日|今夜|今朝|今度|今回|自分|本当|一緒|大丈夫|時間|一人|二人|一度|一番|全部|全然|絶対|最初|最後|最近|"
     "彼女|相手|場所|場合|必要|問題|意味|理由|普通|簡単|大変|大切|大事|心配|無理|結局|結構|多分|以上|以前|何度|何故|"
-    "気持|言葉|名前|人間|出来|仕方|頑張|一体|瞬間|毎日|部屋|仕事|友達|皆|母|父|兄|姉|客|奥|神|同|模|多|仕|ダメ|ホント|バカ"
+    "気持|言葉|名前|人間|出来|仕方|頑張|一体|瞬間|毎日|部屋|仕事|友達|皆|母|父|兄|姉|客|奥|神|同|模|多|仕|ダメ|ホント|バカ|"
+    "子供|大人|学校|授業|質問|世界|一生|人生|電話|家族|写真|説明|準備|約束|安心|突然|将来|場面|方法|使用|表示|設定|"
+    "ゲーム|アイディ?ア|テレビ|メール|ドア|ベッド|トイレ|テーブル|コーヒー|クラス|テスト|チャンス|イメージ|"
+    "タイミング|デート|プレゼント|ボタン|クリック|メニュー|セーブ|ロード|アイテム|レベル|キャラクター|プレイヤー|マジ"
 )
+# As speakers they are labels. As terms they would bind every line that says "I".
+_PRONOUNS = re.compile("僕|ぼく|ボク|私|わたし|あたし|俺|おれ|オレ|あなた|我|你|나|저|(?i:i|me|you|moi|ich|yo|я)")
 _CHINESE_COMMON = re.compile(
     "可以|知道|什[么麼]|怎[么麼]|自己|[没沒]有|[现現]在|因[为為]|所以|如果|但是|已[经經]|[觉覺]得|[时時]候|[当當]然|"
     "一[个個起定下直些样樣点點]|[的了是我你他她它们們这這那不在就也还還很吗嗎呢吧啊呀个個把被着]"
@@ -61,6 +67,16 @@ def recurring_terms(texts: Sequence[str], language: str, most: int) -> list[tupl
     found = [term for term, count in counts.items() if count > 1 and not _JAPANESE_COMMON.fullmatch(term)]
     found.sort(key=lambda term: (-counts[term] * (_STRONG if term in strong else min(len(term) - 1, 3)), term))
     return [(term, counts[term]) for term in found[:most]]
+
+
+def is_pronoun(word: str) -> bool:
+    return bool(_PRONOUNS.fullmatch(word))
+
+
+def is_treated_as_name(term: str, texts: Iterable[str]) -> bool:
+    """Whether the script gives it a capital, or an honorific."""
+    forms = [term + honorific for honorific in _HONORIFICS]
+    return term[:1].isupper() or any(form in text for text in texts if term in text for form in forms)
 
 
 def _lines_with(pattern: re.Pattern[str], lines: list[str]) -> Counter[str]:

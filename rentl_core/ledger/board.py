@@ -143,7 +143,7 @@ class Board:
         self._passed = position + 1
         agent = seat.agent
         redo = self.ledger.redo_for(seat.phase) if agent.costs else "outdated"
-        if redo == "all" or keys is not None:
+        if redo in ("all", "failed") or keys is not None:
             doubtful = ((draft, stamp, work.stored(draft, stamp)) for draft, stamp in self._stamped(agent))
         else:
             doubtful = self._sift(work, keeps_outdated=redo != "outdated")
@@ -254,7 +254,10 @@ class Board:
             return Reason.TERM_CHANGED if terms and draft.terms_fingerprint not in terms else Reason.CHANGED
         if result.run_id == self.ledger.run_id and work.seat.agent.costs:
             return None  # A retry of this run, which must not repeat its own redo.
-        if result.is_set_aside:
+        agent = work.seat.agent
+        if result.is_set_aside or (
+            self.ledger.redo_for(agent.phase) == "failed" and agent.has_failed(draft, result, self)
+        ):
             return Reason.SET_ASIDE
         return Reason.REDO if result.recipe_fingerprint == work.recipe else Reason.OUTDATED
 

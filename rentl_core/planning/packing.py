@@ -5,6 +5,7 @@ from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING, TypeVar
 
+from rentl_core.knowledge.scripts import scripts_of
 from rentl_core.ledger.drafts import Item
 
 if TYPE_CHECKING:
@@ -16,6 +17,8 @@ _Member = TypeVar("_Member")
 _SOURCE_TOKENS = 2_000
 _SUMMARY_SOURCE_TOKENS = 6_000
 _ROW_TOKENS = 8
+_MOST_GROWTH, _MOST_GROWTH_IN_RARE_SCRIPTS, _REPLY_SLACK = 4, 16, 64
+_CHEAP_SCRIPTS = frozenset({"Latn", "Cyrl", "Hani", "Hira", "Kana", "Hang"})
 
 
 def evenly(members: Sequence[_Member], most: int) -> Iterator[Sequence[_Member]]:
@@ -32,6 +35,13 @@ def scenes_of(items: Sequence[Item]) -> Iterator[list[Item]]:
 
 def source_tokens(items: Sequence[Item]) -> int:
     return sum([item.draft.unit.tokens for item in items]) + _ROW_TOKENS * len(items)
+
+
+def longest_reply(items: Sequence[Item], language: str) -> int:
+    """In tokens. A model that loops is stopped here, and not at the limit that suits the largest request."""
+    growth = _MOST_GROWTH if scripts_of(language) <= _CHEAP_SCRIPTS else _MOST_GROWTH_IN_RARE_SCRIPTS
+    # Lines that were cut off before may really need the room.
+    return (growth * source_tokens(items) + _REPLY_SLACK) * (1 + max(item.tries for item in items))
 
 
 def pack(items: Sequence[Item], agent: "ModelAgent") -> list[list[Item]]:

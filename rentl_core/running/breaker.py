@@ -5,7 +5,8 @@ from rentl_core.llm.errors import Unavailable, Unreadable
 from rentl_schemas.config import Config
 from rentl_schemas.phases import Phase
 
-_CUT_OFFS_BEFORE_SHRINKING = 3
+_FAILURES_BEFORE_SHRINKING = 3
+_FEWEST_LINES = 4
 
 
 class Breaker:
@@ -18,7 +19,7 @@ class Breaker:
         tries = config.retry_for(phase).max_output_retries + 1
         self._most_useless = self._most_exhausted * tries + 2 * concurrency.max_parallel_requests
         self._exhausted = self._useless = 0
-        self._cut_off_sizes: list[int] = []
+        self._failed_sizes: list[int] = []
         self.successes = 0
         self.prompt_was_tried = False
         self.most_lines: int | None = None
@@ -30,7 +31,7 @@ class Breaker:
     def succeeded(self, lines: int) -> None:
         self.successes += 1
         self._exhausted = self._useless = 0
-        self._cut_off_sizes = [size for size in self._cut_off_sizes if size > lines]
+        self._failed_sizes = [size for size in self._failed_sizes if size > lines]
 
     def exhausted(self, error: Unavailable) -> None:
         self._exhausted += 1
@@ -45,9 +46,11 @@ class Breaker:
             message = f"Gave up after {self._useless} replies in a row held nothing usable. The last: {why}"
             self.trip(Unreadable(message, "Choose a stronger model, or raise max_output_tokens. No line is lost."))
 
-    def cut_off(self, lines: int) -> None:
-        """If requests of some size keep being cut off, later ones are halved before they are paid for."""
-        self._cut_off_sizes.append(lines)
-        if len(self._cut_off_sizes) >= _CUT_OFFS_BEFORE_SHRINKING:
-            self.most_lines = max(1, max(self._cut_off_sizes) - 1)
-            self._cut_off_sizes = []
+    def too_many(self, lines: int) -> None:
+        """If replies to so many lines keep being cut off or mostly wrong, later requests are halved beforehand."""
+        if lines <= _FEWEST_LINES:  # It is the lines that are hard, and not their number.
+            return
+        self._failed_sizes.append(lines)
+        if len(self._failed_sizes) >= _FAILURES_BEFORE_SHRINKING:
+            self.most_lines = max(self._failed_sizes) - 1
+            self._failed_sizes = []

@@ -5,13 +5,14 @@ from collections.abc import Coroutine, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from rentl_core.agents.model_agent import Wrong
+from rentl_core.agents.model_agent import Declined, Doubt, Wrong
 from rentl_core.agents.replies import storable
 from rentl_core.errors import RentlError
 from rentl_core.ledger.drafts import Draft, Item, Made, Unit
 from rentl_core.llm.base import Model
 from rentl_core.llm.errors import Refused, TooLong, Unavailable, Unreadable
-from rentl_core.planning.packing import pack, source_tokens
+from rentl_core.llm.pricing import estimate_tokens
+from rentl_core.planning.packing import evenly, longest_reply, pack, source_tokens
 from rentl_core.running.budget import BudgetReached
 from rentl_core.running.workbench import RequestMeter, Shard, Workbench
 from rentl_core.store.rows import Outcome
@@ -20,6 +21,7 @@ from rentl_schemas.plan import Reason
 
 # Requests waiting for a slot. Enough to find one whose scene is free; few enough to choose among quickly.
 _WINDOW = 192
+_SMALLER_BY = 3
 
 
 @dataclass(eq=False)
@@ -134,33 +136,50 @@ class _Runner:
         items = request.items
         question = self._agent.question(items, self._board, bare=request.bare)
         expected = round(self._agent.reply_share * source_tokens(items))
-        question = question.model_copy(update={"expected_output_tokens": expected})
+        context, needed = await model.context_tokens(), estimate_tokens(question.system + question.user) + expected
+        if context and needed > context and len(items) > 1:
+            return request.halves()
+        limit = longest_reply(items, self._board.language) if self._agent.writes_text else None
+        question = question.model_copy(update={"expected_output_tokens": expected, "max_output_tokens": limit})
         answer = await model.ask(question, self._meter(len(items)))
-        verdicts = list(zip(items, self._agent.read(answer.data, items, self._board), strict=True))
+        data = self._agent.data_of(answer, items)
+        verdicts = list(zip(items, self._agent.read(data, items, self._board), strict=True))
+        wrong = [(item, fault) for item, fault in verdicts if isinstance(fault, Wrong)]
         if good := [(item, made) for item, made in verdicts if isinstance(made, Made)]:
             await self._store(good, answer.request_id, was_refused=request.to_fallback)
-            self._breaker.succeeded(len(items))
-        wrong = [(item, fault) for item, fault in verdicts if isinstance(fault, Wrong)]
-        if not good and len(items) > 1 and not self._breaker.successes:  # Else these lines are just hard.
+            self._breaker.succeeded(len(items) if len(good) >= len(wrong) else 0)
+        elif len(items) > 1 and not self._breaker.successes:  # Else these lines are just hard.
             self._breaker.useless(wrong[0][1])
+        if len(wrong) > len(good) and not request.is_follow_up:
+            self._breaker.too_many(len(items))
         return await self._ask_again(request, wrong)
 
-    async def _ask_again(self, request: _Request, wrong: Sequence[tuple[Item, str]]) -> list[_Request]:
+    async def _ask_again(self, request: _Request, wrong: Sequence[tuple[Item, Wrong]]) -> list[_Request]:
+        """First in smaller requests that say what was wrong. The last try is alone, with nothing around the line."""
+        together: list[Item] = []
+        follow_ups: list[_Request] = []
         for item, fault in wrong:
             item.fault, item.tries = fault, item.tries + 1
-        again = [item for item, _ in wrong if item.tries < self._most_tries]
-        spent = [item for item, _ in wrong if item.tries >= self._most_tries]
-        follow_ups = [request.follow_up(again)] if again else []
-        return follow_ups + (await self._give_up(request, spent, Outcome.SET_ASIDE) if spent else [])
+            is_declined, is_spent = isinstance(fault, Declined), item.tries >= self._most_tries
+            item.unit.touchy |= is_declined
+            if is_declined and request.bare and len(request.items) == 1:
+                follow_ups += await self._give_up(request, [item], Outcome.REFUSED)
+            elif is_spent and not isinstance(fault, Doubt | Declined):
+                follow_ups += await self._give_up(request, [item], Outcome.SET_ASIDE)
+            elif is_declined or item.tries >= self._most_tries - 1:
+                follow_ups.append(request.follow_up([item], bare=True))
+            else:
+                together.append(item)
+        size = -(-len(request.items) // _SMALLER_BY)
+        return follow_ups + [request.follow_up(group) for group in evenly(together, size)]
 
     async def _after_useless_reply(self, request: _Request, error: RentlError) -> list[_Request]:
         if len(request.items) == 1:
             if isinstance(error, TooLong) and request.items[0].tries:
                 request.bare = True  # It may be the context that does not fit.
-            return await self._ask_again(request, [(request.items[0], error.info.message)])
+            return await self._ask_again(request, [(request.items[0], Wrong(error.info.message))])
         self._breaker.useless(error.info.message)
-        if isinstance(error, TooLong):
-            self._breaker.cut_off(len(request.items))
+        self._breaker.too_many(len(request.items))
         return request.halves()
 
     async def _after_refusal(self, request: _Request, error: Refused) -> list[_Request]:

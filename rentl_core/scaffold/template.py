@@ -48,14 +48,18 @@ $phases$limits""")
 
 _LIMITS = """
 [concurrency]
-# Raise it as far as your endpoint allows.
-max_parallel_requests = {slots}
+# Unless it is set, a local server is asked how many it takes, and any other gets 8.
+# max_parallel_requests = 8
 
 [budget]
 # A run stops before it would pass a limit, and the next one goes on from there.
 # max_cost_usd = 5.0
 # max_tokens = 2_000_000
 """
+
+# A server without keys most often runs a small model. These agents slow it down, and do not improve its work.
+_FOR_LARGE_MODELS = frozenset({"scene_summarizer", "idiom_labeler", "style_guide_critic"})
+_LINES_FOR_A_SMALL_MODEL = 10
 
 
 def config_text(answers: Answers, workspace_dir: str, input_path: str) -> str:
@@ -77,7 +81,7 @@ def config_text(answers: Answers, workspace_dir: str, input_path: str) -> str:
         knowledge="\n".join(f"{key} = {_toml(path)}" for key, path in STARTER_SETTINGS.items()),
         endpoint=_endpoint(endpoint),
         phases=_phases(endpoint),
-        limits="" if endpoint.is_embedded else _LIMITS.format(slots=8 if endpoint.needs_key else 2),
+        limits="" if endpoint.is_embedded else _LIMITS,
     )
 
 
@@ -92,8 +96,9 @@ def _endpoint(preset: Preset) -> str:
         return "\n".join([*lines, 'kind = "embedded"'])
     lines += [
         f"base_url = {_toml(preset.base_url)}",
-        "# The name of the variable in .env that holds the key. A server without keys needs no such line.",
-        f"{'' if preset.needs_key else '# '}api_key_env = {_toml(KEY_VARIABLE)}",
+        "# The name of the variable in .env that holds the key.",
+        f"api_key_env = {_toml(KEY_VARIABLE)}",
+        *([] if preset.needs_key else ["# While it is empty, requests go without a key.", "api_key_required = false"]),
     ]
     return "\n".join(lines)
 
@@ -106,6 +111,18 @@ def _phases(preset: Preset) -> str:
     for phase in Phase:
         text += f'\n[[pipeline.phases]]\nphase = "{phase}"\n'
         if phase.has_agents:
-            team = [] if preset.is_embedded and phase is not Phase.TRANSLATE else list(GUIDES[phase].model_agents)
-            text += f"agents = {_toml(team)}\n"
+            text += _team(phase, preset)
+    return text
+
+
+def _team(phase: Phase, preset: Preset) -> str:
+    team = list(GUIDES[phase].model_agents)
+    if preset.is_embedded:
+        return f"agents = {_toml(team if phase is Phase.TRANSLATE else [])}\n"
+    if preset.needs_key:
+        return f"agents = {_toml(team)}\n"
+    text = "".join(f"# With a large model, add {_toml(name)}.\n" for name in team if name in _FOR_LARGE_MODELS)
+    text += f"agents = {_toml([name for name in team if name not in _FOR_LARGE_MODELS])}\n"
+    if phase is Phase.TRANSLATE:
+        text += f"execution.lines_per_request = {_LINES_FOR_A_SMALL_MODEL}\n"
     return text

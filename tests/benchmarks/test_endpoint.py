@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -5,26 +6,27 @@ from pathlib import Path
 import httpx2
 import jsonschema
 
-from benchmarks.simulation.answers import Request, answer, spelled
-from benchmarks.simulation.replies import compact
+from benchmarks.simulation.answers import Request, answer, as_text, spelled
 from tests.support.models import strict
 
 
 def request(reply_name, rows, **more):
-    system = f'Target language: French (fr-CA).\nReply with JSON only, like {{"{reply_name}":[]}}'
-    messages = [{"role": "system", "content": system}, {"role": "user", "content": "\n".join(map(compact, rows))}]
-    return Request({"model": "any", "messages": messages, **more})
+    orders = {"translations": "Translate these into French (fr-CA).", "edits": "Correct these, in French (fr-CA)."}
+    order = orders.get(reply_name, f'Reply with JSON on one line, like {{"{reply_name}":[]}}')
+    user = "\n".join(["Background:", "- [葵] 前の行", "", "Rows:", *rows, "", order])
+    return Request({"model": "any", "messages": [{"role": "user", "content": user}], **more})
 
 
 def test_a_translation_shows_its_language_and_source_and_context_is_left_alone():
-    reply = answer(request("translations", [["葵", "前の行"], [7, "葵", "<1>扉<2> 42\u2028", {"note": "x"}]]), 0)
-    door, separator = spelled("扉"), spelled("\u2028")
-    assert reply == {"translations": [{"id": 7, "text": f"fr-CA <1>{door}<2> 42{separator}"}]}
+    asked = request("translations", ["7. [葵] <1>扉<2> 42"])
+    door = spelled("扉")
+    assert as_text(answer(asked, 0), asked) == f"7. fr-CA <1>{door}<2> 42"
     assert (len(door), door.isascii(), door.isalpha()) == (2, True, True)
+    assert re.fullmatch("[а-я]{2}", spelled("扉", "ru"))
 
 
 def test_the_editor_changes_exactly_the_lines_that_the_reviewer_flags():
-    rows = [[number, "", f"行{number}", "ligne"] for number in range(1000)]
+    rows = [f"{number}. 行{number}\n   => ligne" for number in range(1000)]
     flagged = [review["id"] for review in answer(request("reviews", rows), 0.1)["reviews"]]
     edits = answer(request("edits", rows), 0.1)["edits"]
     assert [edit["id"] for edit in edits if edit["text"] == "ligne!"] == flagged
@@ -33,7 +35,7 @@ def test_the_editor_changes_exactly_the_lines_that_the_reviewer_flags():
 
 
 def test_a_summary_names_the_speakers_and_quotes_no_line():
-    reply = answer(request("summary", [["葵", "123456"], ["", "雨"], ["葵", "またね"]]), 0)
+    reply = answer(request("summary", ["1. [葵] 123456", "2. 雨", "3. [葵] またね"]), 0)
     assert reply["characters"] == ["葵"]
     assert "123456" not in reply["summary"]
 

@@ -11,8 +11,8 @@ from contextlib import contextmanager
 
 import pytest
 
-from benchmarks.simulation.answers import answer
-from benchmarks.simulation.replies import Reply, compact, completion
+from benchmarks.simulation.answers import answer, as_text
+from benchmarks.simulation.replies import Reply, completion
 from benchmarks.simulation.server import Server, Simulator
 
 
@@ -44,7 +44,7 @@ class Endpoint(Simulator):
 
     def texts_sent(self, reply_name="translations", language=None):
         """The source text of those rows."""
-        return [row[1 if reply_name == "summary" else 2] for row in self.rows_sent(reply_name, language)]
+        return [row[2] for row in self.rows_sent(reply_name, language)]
 
     def script(self, *replies):
         self._scripted.extend(replies)
@@ -56,16 +56,16 @@ class Endpoint(Simulator):
             scripted = self._scripted.popleft()
         except IndexError:
             return super().reply_to(request, headers, number)
-        return scripted if isinstance(scripted, Reply) else completion(_as_text(scripted), request)
+        return scripted if isinstance(scripted, Reply) else completion(_as_text(scripted, request), request)
 
     def say(self, request):
         data = answer(request, self.flag_rate)
         changed = self.rewrite(data, request) if self.rewrite else None
-        return changed if isinstance(changed, Reply) else _as_text(data if changed is None else changed)
+        return changed if isinstance(changed, Reply) else _as_text(data if changed is None else changed, request)
 
 
-def _as_text(said):
-    return said if isinstance(said, str) else compact(said)
+def _as_text(said, request):
+    return said if isinstance(said, str) else as_text(said, request)
 
 
 @contextmanager

@@ -56,7 +56,9 @@ def test_answers_piped_in_the_order_of_rentl_0_1_still_work(folder, endpoint, ur
     assert (config.project.project_name, config.target_languages) == ("my novel", ["en", "pt-BR"])
     assert (config.endpoint.base_url, config.pipeline.default_model.model_id) == (url, model)
     assert project.input_path == folder / "input/Demo Game.csv"
-    assert config.pipeline.phases[1].agents == ["scene_summarizer", "glossary_curator"]
+    is_local = "localhost" in url
+    assert config.pipeline.phases[1].agents == ["scene_summarizer", "glossary_curator"][is_local:]
+    assert config.pipeline.phases[3].execution.lines_per_request == (10 if is_local else None)
 
 
 @pytest.mark.parametrize("table", ["jsonl", "csv", "txt", "xlsx"])

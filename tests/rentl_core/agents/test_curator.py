@@ -63,3 +63,23 @@ def test_a_plan_counts_the_speakers_that_a_patch_brings(curated):
     planned = sum(each.requests for each in curated.plan().agents if each.agent == "glossary_curator")
     curated.run()
     assert planned == sum(request.reply_name == "terms" for request in curated.endpoint.asked) == 2
+
+
+def test_everyday_words_pronouns_and_files_names_become_no_characters(curated, endpoint):
+    renderings = {"ミズキ": "Mizuki", "ランタン": "lantern", "ルーンソード": "Rune Sword"}
+
+    def call_all_names(data, request):
+        for entry, row in zip(data.get("terms", ()), request.rows, strict=False):
+            entry.update(kind="name", translation=renderings[row[2]], gender="female")
+
+    endpoint.rewrite = call_all_names
+    texts = ["ミズキさん、ゲームのランタンとルーンソードは？", "ミズキさんのゲームだ。ランタンもルーンソードも。"]
+    curated.write([{"speaker": who, "text": text} for who, text in zip(("僕", "mio_smile"), texts, strict=True)])
+
+    curated.run()
+
+    assert set(curated.sent("terms")) == set(renderings)
+    [prompt] = prompts(curated, "en")
+    cast, terms = prompt.partition("Rows:")[0].split("Glossary:")
+    assert cast.split() == ["Characters:", "-", "ミズキ:", "name:", "Mizuki;", "gender:", "female", "(a", "guess)"]
+    assert sorted(terms.strip().split("\n")) == ["- ミズキ = Mizuki (a guess)", "- ルーンソード = Rune Sword (a guess)"]

@@ -1,4 +1,3 @@
-
 import pytest
 
 from rentl_core.checks.base import CHECKS, Check

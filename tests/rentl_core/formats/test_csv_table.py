@@ -124,7 +124,9 @@ def test_a_speech_whose_quotes_span_rows_stays_several_lines(delimiter, middle):
     script = OneFile("csv", table(texts), source="en", targets=["de"])
     assert script.values("text") == texts
     translated = [text.replace("I ", "Ich ") for text in texts]
-    assert script.written_text({f"n{number}": text for number, text in enumerate(translated)}, "de") == table(translated)
+    assert script.written_text({f"n{number}": text for number, text in enumerate(translated)}, "de") == table(
+        translated
+    )
 
 
 @pytest.mark.parametrize(
@@ -142,13 +144,18 @@ def test_a_quoted_cell_may_still_hold_rows(content, text):
 
 def bracketed(*texts, **options):
     script = OneFile("csv", "\n".join(["text", *texts]), source="en", targets=["de"], options=options).script
-    return [markup_for(line.markup).mask(line.text).text for line in script.lines], [each.text for each in script.skipped]
+    return [markup_for(line.markup).mask(line.text).text for line in script.lines], [
+        each.text for each in script.skipped
+    ]
 
 
 def test_a_sound_in_brackets_is_text_and_other_words_are_listed_once():
     texts = ("[laughs] No.", "[b]Hi[/b] [hero]", "[hero] [sighs]", "[p.name]")
     assert bracketed(*texts) == (["[laughs] No.", "<1>Hi<2> <3>", "<1> <2>", "<1>"], ["[hero]", "[sighs]"])
-    assert bracketed(*texts, bracketed_words="text") == (["[laughs] No.", "<1>Hi<2> [hero]", "[hero] [sighs]", "<1>"], [])
+    assert bracketed(*texts, bracketed_words="text") == (
+        ["[laughs] No.", "<1>Hi<2> [hero]", "[hero] [sighs]", "<1>"],
+        [],
+    )
     assert bracketed(*texts, bracketed_words="tags") == (["<1> No.", "<1>Hi<2> <3>", "<1> <2>", "<1>"], [])
 
 

@@ -49,7 +49,10 @@ def test_special_columns_may_be_in_capitals():
 
 def test_dialogue_managers_character_is_the_speaker():
     table = OneFile("godot", "keys,en,_character,_notes\nA,Hi,Coco,warm\nB,Rain.,,\n", source="en", targets=["de"])
-    assert table.values("speaker", "note", "inferred") == [("Coco", "Coco warm", ("speaker",)), (None, None, ("speaker",))]
+    assert table.values("speaker", "note", "inferred") == [
+        ("Coco", "Coco warm", ("speaker",)),
+        (None, None, ("speaker",)),
+    ]
 
 
 def test_only_a_translation_table_is_detected(tmp_path):

@@ -69,7 +69,7 @@ def test_a_week(game, endpoint):
     reworded = lines[5]["text"] = "魔石を拾ったぞ。"
     thursday = publish()
     assert game.sent() == sorted(["おかえり", sentence(900)])
-    assert any(["葵", HOME, "I'm back."] in request.all_rows for request in endpoint.asked)
+    assert any(f"[葵] {HOME} => I'm back." in request.user for request in endpoint.asked)
     assert (exported()[HOME], exported()[reworded]) == ("I'm back.", "I found a mana crystal.")
     assert thursday.needs_attention
     assert thursday.languages[0].findings_by_check["correction_outdated"] == 1

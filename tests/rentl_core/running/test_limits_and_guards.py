@@ -49,7 +49,7 @@ def test_usage_that_is_not_reported_is_unknown_and_counts_as_the_worst_case(game
     game.configure(disabled=DRAFT_ONLY)
     game.write(script(400, per_scene=20))
 
-    usage = game.run(max_tokens=12_000).token_usage
+    usage = game.run(max_tokens=8_000).token_usage
 
     assert (usage.tokens_text, usage.cost_text) == ("unknown", "unknown")
     assert len(endpoint.asked) <= 2
@@ -91,9 +91,7 @@ def test_requests_of_a_scene_go_in_order_while_other_scenes_fill_the_slots(game,
     game.configure(disabled=DRAFT_ONLY, config={"concurrency": {"max_parallel_requests": 1}})
     game.write(script(180, per_scene=60))
     game.run()
-    earlier = [row for request in endpoint.asked for row in request.all_rows if isinstance(row[0], str)]
-    assert len(earlier) == 3 * 2 * 3
-    assert all(row[2].startswith("en ") for row in earlier)
+    assert sum(request.user.count("」 => en ") for request in endpoint.asked) == 3 * 2 * 3
 
 
 def test_each_phase_can_have_its_own_endpoint(game, endpoint):

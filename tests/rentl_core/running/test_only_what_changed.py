@@ -145,7 +145,7 @@ def test_a_changed_line_is_sent_with_its_scene_and_the_translations_before_it(ga
 
     [request] = [each for each in game.endpoint.asked if each.reply_name == "translations"]
     assert request.rows == [[1, "蓮", sentence(500)]]
-    assert ["葵", sentence(4), before] in request.all_rows
+    assert f"[葵] {sentence(4)} => {before}" in request.user
     assert "The friends meet" in request.user
 
 

@@ -1,0 +1,69 @@
+"""From a model's row to the game's text."""
+
+import re
+from typing import TYPE_CHECKING
+
+from rentl_core.agents.replies import TextEntry, storable
+from rentl_core.agents.rows import NO_SPEAKER, break_in, one_line
+from rentl_core.checks.stray_text import without_stray_text
+from rentl_core.ledger.drafts import Item
+from rentl_core.markup.base import BrokenMarkup
+
+if TYPE_CHECKING:
+    from rentl_core.ledger.board import Board
+
+_LONGEST_RATIO = 12
+_LONGEST_SLACK = 80
+_BRACKETED_START = re.compile(r"\s*[\[【(（]([^\[\]【】()（）]{1,40})[\]】)）](?: ?[:：])?\s*")
+_ARROW = re.compile(r"\s*(?:=>|->|→)\s*")
+_QUOTED = re.compile(r'["“«„「] ?([^"“”«»„「」]+?) ?["”»“」]')
+_QUOTES = frozenset('"“”«»„「」『』〝〟‘—')
+
+
+def game_text(entries: list[TextEntry] | None, number: int, item: Item, board: "Board") -> str:
+    """The one answer for a row, with its markup back in place. Raises `BrokenMarkup`, which says what is wrong."""
+    if not entries:
+        raise BrokenMarkup("The row is missing.")
+    if len({entry.text for entry in entries}) > 1:
+        raise BrokenMarkup("The row is there several times; give it once.")
+    markup, source = item.unit.markup, item.unit.line.text
+    masked = markup.mask_for(source, board.language)
+    answer = _without_the_row(entries[0].text.strip(" \t\r\n"), number, item, masked.text)
+    answer = without_stray_text(answer, source, _names_of_speaker(item, board))
+    if (quoted := _QUOTED.fullmatch(answer)) and _QUOTES.isdisjoint(source):
+        answer = quoted[1]
+    has_breaks = "\n" in markup.plain(source.strip())
+    if (mark := break_in(masked.text)) not in source:
+        answer = re.sub(f" ?{mark} ?", "\n" if has_breaks else " ", answer)
+    elif mark not in masked.text and mark not in masked.legend.values():
+        answer = answer.replace(mark, "\n")
+    if storable(answer) != answer or "\r" in answer.replace("\r\n", ""):
+        raise BrokenMarkup("The text holds a control character.")
+    if len(answer) > _LONGEST_RATIO * len(masked.text) + _LONGEST_SLACK:
+        raise BrokenMarkup("The text is many times longer than the source; do not repeat yourself or explain.")
+    if "\n" in answer.strip() and not has_breaks:
+        raise BrokenMarkup("The source is one line; do not add line breaks or alternatives.")
+    restored = markup.restore(answer, masked)
+    if not markup.plain(restored).strip():
+        raise BrokenMarkup("The text is empty.")
+    return restored
+
+
+def _without_the_row(answer: str, number: int, item: Item, source: str) -> str:
+    """Models repeat parts of the row that they answer: its number, its speaker and its source."""
+    if str(number) in answer and not any(map(str.isnumeric, item.unit.plain)):
+        answer = re.sub(rf"\A(?:{number}[.:)]|[\[(#]{number}[\])]?)\s+|\s+[\[(#]{number}[\])]?\Z", "", answer)
+    answer = answer.removeprefix(NO_SPEAKER)
+    if item.unit.line.speaker and (start := _BRACKETED_START.match(answer)):
+        brackets = len(re.findall(r"[\[【(（]", answer)) - len(re.findall(r"[\[【(（]", source))
+        # A model may have spelt a tag out in place of its mask.
+        if brackets > 0 and start[0].strip()[0] in "[【" and f"[{start[1]}]" not in item.unit.line.text:
+            answer = answer[start.end() :]
+    rest = answer.strip().removeprefix(one_line(source))
+    return rest[arrow.end() :] if (arrow := _ARROW.match(rest)) and not _ARROW.match(source) else answer.strip(" \t")
+
+
+def _names_of_speaker(item: Item, board: "Board") -> list[str]:
+    if not (speaker := item.unit.line.speaker):
+        return []
+    return [speaker, *(term.translation for term in board.ledger.terms(board.language).matches(speaker, speaker))]
