@@ -58,7 +58,7 @@ def read_table(
     *,
     required: Collection[str],
     encoding: str | None = None,
-    language: str | None = None,
+    language: str | Sequence[str] | None = None,
     delimiter: str | None = None,
     sheet: str | None = None,
     column_map: Mapping[str, str] | None = None,
@@ -77,7 +77,7 @@ def is_workbook(data: bytes) -> bool:
 
 
 def open_grids(
-    data: bytes, name: str, *, encoding: str | None, language: str | None, delimiter: str | None, sheet: str | None
+    data: bytes, name: str, *, encoding: str | None, language: str | Sequence[str] | None, delimiter: str | None, sheet: str | None
 ) -> Sequence[Grid]:
     if is_workbook(data):
         from rentl_core.files.workbooks import sheet_grids  # openpyxl is slow to import.
