@@ -4,9 +4,12 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from rentl_core.files.splicing import splice
+
+if TYPE_CHECKING:
+    from babel.plural import PluralRule
 
 Kind = Literal["plural", "ordinal", "select"]
 Picks = Mapping[str, str]
@@ -123,17 +126,27 @@ def numbers_by_category(language: str, kind: Kind = "plural") -> Mapping[str, tu
 
     `other` is always there, if only for fractions. The form that some languages have for millions is not.
     """
+    if (rule := _rule(language, kind)) is None:
+        return {}
+    found: dict[str, list[int]] = {category: [] for category in CATEGORIES}
+    for number in range(kind == "ordinal", 1001):
+        found[rule(number)].append(number)
+    return {category: tuple(numbers) for category, numbers in found.items() if numbers or category == "other"}
+
+
+def all_categories(language: str, kind: Kind) -> frozenset[str]:
+    return rule.tags | {"other"} if (rule := _rule(language, kind)) else frozenset()
+
+
+@cache
+def _rule(language: str, kind: Kind) -> "PluralRule | None":
     from babel import Locale, UnknownLocaleError  # Slow to import.
 
     try:
         locale = Locale.parse("pt_PT" if language == "pt-PT" else language.partition("-")[0])
     except (UnknownLocaleError, ValueError):
-        return {}
-    category_of = locale.ordinal_form if kind == "ordinal" else locale.plural_form
-    found: dict[str, list[int]] = {category: [] for category in CATEGORIES}
-    for number in range(kind == "ordinal", 1001):
-        found[category_of(number)].append(number)
-    return {category: tuple(numbers) for category, numbers in found.items() if numbers or category == "other"}
+        return None
+    return locale.ordinal_form if kind == "ordinal" else locale.plural_form
 
 
 def examples(numbers: Sequence[int]) -> str:
