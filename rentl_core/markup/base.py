@@ -137,7 +137,9 @@ class Markup:
         if answer == masked.text:
             return source
         if not masked.legend and self._is_only_prose(answer, source):
-            return _with_edges_of(source, answer)
+            target = _with_edges_of(source, answer)
+            if not self.faults(source, target):
+                return target
         parts = _unmask(answer, masked.legend)
         parts, disorder = self._in_argument_order(parts, masked)
         core = self._assemble(parts, source, shown=masked.text)

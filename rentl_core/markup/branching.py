@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
+from typing import ClassVar
 
 from rentl_core.markup.base import BrokenMarkup, Markup, Masked, Role, Rule, Token
 from rentl_core.markup.choices import Branch, Choice, Picks, Syntax, examples
@@ -19,16 +20,19 @@ _MOST_READINGS = 200
 
 
 class BranchingMarkup(Markup):
+    framed: ClassVar[Syntax] = ICU
+    """The choices whose frames this class masks. A dialect may mask others by its rules."""
+
     def syntax_of(self, text: str) -> Syntax | None:
         """None for a text without choices."""
-        return ICU if ICU.choices(text) else None
+        return self.framed if self.framed.choices(text) else None
 
     def escapes_for(self, source: str) -> Mapping[str, str]:
         """Not every ICU library reads quotes as escapes. Look-alikes are safe in all."""
         return {"{": "｛", "}": "｝", "#": "＃"} if ICU.choices(source) else {}
 
     def scan(self, text: str) -> list[Token]:
-        return list(self._icu_tokens(text, 0, in_plural=False)) if ICU.choices(text) else super().scan(text)
+        return list(self._framed_tokens(text, 0, in_plural=False)) if self.framed.choices(text) else super().scan(text)
 
     def mask_for(self, source: str, language: str) -> Masked:
         if not language or (syntax := self.syntax_of(source)) is None:
@@ -49,8 +53,8 @@ class BranchingMarkup(Markup):
         return target
 
     def plain(self, text: str) -> str:
-        """Of an ICU plural, only the branches that all languages have, so that texts compare."""
-        return super().plain(ICU.flattened(text, _common_branches) if ICU.choices(text) else text)
+        """Of a plural, only the branches that all languages have, so that texts compare."""
+        return super().plain(self.framed.flattened(text, _common_branches) if self.framed.choices(text) else text)
 
     def faults_in(self, language: str, source: str, target: str) -> list[str]:
         if (syntax := self.syntax_of(target)) is None:
@@ -82,7 +86,7 @@ class BranchingMarkup(Markup):
         numbers = {choice.variable for _, _, choice in syntax.walk(target) if choice.kind != "select"}
 
         def label_numbers_too(token: str) -> str:
-            signs = (sign for sign in ("#", "{}") if token.strip("{}") in numbers and label(sign) != sign)
+            signs = (sign for sign in ("#", "{}", "%") if token.strip("{}") in numbers and label(sign) != sign)
             return label(token) if label(token) != token else label(next(signs, token))
 
         for picks in [{}, *islice(syntax.paths(target), _MOST_READINGS)]:
@@ -131,15 +135,15 @@ class BranchingMarkup(Markup):
         syntax = self.syntax_of(text)
         return sorted((choice.variable, sorted(choice.keys)) for _, _, choice in syntax.walk(text)) if syntax else []
 
-    def _icu_tokens(self, text: str, offset: int, *, in_plural: bool) -> Iterator[Token]:
+    def _framed_tokens(self, text: str, offset: int, *, in_plural: bool) -> Iterator[Token]:
         position = 0
-        for choice in ICU.choices(text):
+        for choice in self.framed.choices(text):
             yield from self._tokens_between(text[position : choice.start], offset + position, in_plural=in_plural)
             position = choice.start
             for branch in choice.branches:
                 yield Token(offset + position, offset + branch.start, text[position : branch.start], _FRAME)
                 counts = in_plural or choice.kind != "select"
-                yield from self._icu_tokens(branch.text, offset + branch.start, in_plural=counts)
+                yield from self._framed_tokens(branch.text, offset + branch.start, in_plural=counts)
                 position = branch.end
             yield Token(offset + position, offset + choice.end, text[position : choice.end], _FRAME)
             position = choice.end
@@ -147,7 +151,7 @@ class BranchingMarkup(Markup):
 
     def _tokens_between(self, text: str, offset: int, *, in_plural: bool) -> Iterator[Token]:
         tokens = super().scan(_QUOTED.sub(lambda quoted: "\0" * len(quoted[0]), text) if "'" in text else text)
-        signs = re.compile(f"{QUOTED}|{ICU.number.pattern}" if in_plural else QUOTED)
+        signs = re.compile(f"{QUOTED}|{self.framed.number.pattern}" if in_plural else QUOTED)
         position = 0
         for token in [*tokens, None]:
             for sign in signs.finditer(text, position, token.start if token else len(text)):

@@ -6,6 +6,7 @@ from rentl_core.formats.base import SourceFile
 from rentl_core.formats.catalogues import Catalogue, CatalogueFormat, Version
 from rentl_core.formats.earlier import with_earlier
 from rentl_core.formats.po.document import PoFile, read_po
+from rentl_core.formats.po.easyrpg import dialect_of, is_easyrpg
 from rentl_core.formats.po.messages import Edition
 from rentl_core.formats.po.writing import Writer
 from rentl_core.markup.base import COUNT_OPTIONAL
@@ -39,7 +40,8 @@ class PoFormat(CatalogueFormat[PoFile]):
         output_encoding = self.settings.output_encoding or (None if edition.is_own else "utf-8")
         encoding = edition.file.decoded.narrow_encoding(output_encoding)
         for message in edition.messages():
-            dialect = dialect_for(message.entry.flags)
+            entry, file = message.entry, message.file
+            dialect = dialect_of(entry, file) if is_easyrpg(file) else dialect_for(entry.flags)
             for form in message.forms:
                 yield Line(
                     line_id=form.line_id,

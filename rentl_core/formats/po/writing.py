@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from rentl_core.files.decoding import can_encode
 from rentl_core.files.splicing import splice
+from rentl_core.formats.po.easyrpg import is_easyrpg, laid_out
 from rentl_core.formats.po.messages import Edition, Form, Message
 from rentl_core.formats.po.syntax import Entry, quote
 from rentl_core.markup.base import markup_for
@@ -61,6 +62,8 @@ class Writer:
     def _checked(self, message: Message, form: Form, text: str | None) -> str | None:
         if not text or text == form.existing:
             return None
+        if is_easyrpg(message.file):
+            text = laid_out(text, message.entry, message.file)
         text = _with_edges_of(message.entry.msgid, text)
         if _RESERVED.search(text):
             fault = "It holds a control character that gettext reserves."

@@ -1,0 +1,3 @@
+from rentl_core.formats.subtitles.format import SubtitlesFormat
+
+__all__ = ["SubtitlesFormat"]
