@@ -44,7 +44,7 @@ class Interview:
 
     def answers(self, folder: Path, game: Game | None) -> Answers:
         own_name = folder.name or "game"
-        title = parsing.title_of(game.root) if game else own_name
+        title = (game.title or parsing.title_of(game.root)) if game else own_name
         project_name = self._ask("project_name", "Project name", own_name, parsing.parse_name)
         game_name = self._ask("game_name", "Game name", title, parsing.parse_name)
         source = self._ask("source_language", "Source language", self._likely_source(game), parsing.parse_language)

@@ -132,6 +132,10 @@ class Format(ABC):
         """For `rentl init`: what the user must do before the first run, if anything."""
         return None
 
+    def title(self, files: Sequence[SourceFile]) -> str | None:
+        """For `rentl init`: the game's name, where some of its files give it."""
+        return None
+
     def refresh(self, input_path: Path, workspace: Path) -> None:  # noqa: B027 (optional hook)
         """Has the engine bring the files up to date before a run reads them. It may block."""
 

@@ -55,10 +55,18 @@ class RenpyStringMarkup(RenpyMarkup):
     """Interface strings, names and choices, where `%` is special only if the source uses it so."""
 
     rules = (
+        Rule(r"\{\}", Role.ARGUMENT),
         *_TAGS,
         Rule(rf"%(?<![0-9]%){_CONVERSION}[sdrif]", Role.ARGUMENT, doubtful=True),
         Rule(r"%(?<![0-9]%)[-#]?[A-Za-z]", Role.VALUE, doubtful=True),
     )
+
+    def faults(self, source: str, target: str) -> list[str]:
+        """A string with `{}`, such as the save screen's, goes through `str.format`, which any other brace upsets."""
+        faults = super().faults(source, target)
+        if not faults and "{}" in source and any(target.count(brace) > source.count(brace) for brace in "{}"):
+            return ["Use no braces besides those of the source."]
+        return faults
 
     def _doubles_percent(self, source: str) -> bool:
         return _FORMATTED.search(source) is not None

@@ -1,21 +1,26 @@
 """Finds the script in a game's folder."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 from rentl_core.config.json_schema import SCHEMA_FILE
 from rentl_core.config.plugins import usable
-from rentl_core.errors import InvalidInput, some_of
-from rentl_core.formats.base import FORMATS, Format
+from rentl_core.errors import InvalidInput, RentlError, some_of
+from rentl_core.files.limits import read_bytes
+from rentl_core.formats.base import FORMATS, Format, SourceFile
 from rentl_schemas.config.project import FormatsConfig
 
 # A game holds stray tables and catalogues too, so the surest signs are read first and the weakest last.
 _ENGINES = ("renpy", "rpgmaker", "rpgmaker_rgss", "ks")
 _GENERIC = ("po", "xliff", "jsonl", "csv", "xlsx", "txt")
+_SAMPLE_FILES = 30
 
 
-class Game(NamedTuple):
+@dataclass(frozen=True)
+class Game:
     root: Path
     """The file or folder that the user named."""
     input_format: str
@@ -25,6 +30,34 @@ class Game(NamedTuple):
         """For a look at the script before its languages are known. The target is a stand-in."""
         settings = FormatsConfig(input_format=self.input_format, output_format=self.input_format)
         return FORMATS.load(self.input_format)(settings, source_language, ["eo"])
+
+    @cached_property
+    def first_files(self) -> list[SourceFile]:
+        """A sample of the script."""
+        reader, place = self.reader(), self.input_path
+        if place.is_file():
+            chosen = [(place.name, place)]
+        else:
+            paths = sorted(
+                (path for path in place.rglob("*") if not path.is_symlink()), key=lambda path: (len(path.parts), path)
+            )
+            named = ((path.relative_to(place).as_posix(), path) for path in paths)
+            chosen = islice(
+                ((name, path) for name, path in named if reader.claims(name) and path.is_file()), _SAMPLE_FILES
+            )
+        files: list[SourceFile] = []
+        for name, path in chosen:
+            is_archive = name.lower().endswith(reader.archives)
+            files += reader.unpack(name, path) if is_archive else [SourceFile(name, read_bytes(path))]
+        return files
+
+    @property
+    def title(self) -> str | None:
+        """What the game calls itself, where its format can tell."""
+        try:
+            return (self.reader().title(self.first_files) or "").strip() or None
+        except (RentlError, OSError):
+            return None
 
     def advice(self) -> str | None:
         """What the user must do before the first run, where the format knows of anything."""
@@ -45,8 +78,8 @@ def recognise(game: Path, input_format: str | None = None) -> Game:
         return Game(root, input_format, root)
     raise InvalidInput(
         f"No script that rentl can read was recognised in {game}.",
-        "If the game's files are packed in an archive, unpack them first. Otherwise name the script's own file or "
-        f"folder, and its format with --format: {', '.join(formats)}.",
+        "If the game's files are packed in an archive that rentl does not read, unpack them first. Otherwise name the "
+        f"script's own file or folder, and its format with --format: {', '.join(formats)}.",
     )
 
 

@@ -2,16 +2,12 @@
 
 import re
 from collections import Counter
-from itertools import islice
-from pathlib import Path
 
 from rentl_core.config.validation import TABLE_FORMATS
 from rentl_core.errors import RentlError
-from rentl_core.files.limits import read_bytes
 from rentl_core.formats.base import Format, SourceFile
 from rentl_core.scaffold.game import Game
 
-_SAMPLE_FILES = 30
 _SAMPLE_LINES = 2000
 
 # In this order: Japanese has Chinese characters too, and Ukrainian has most of Russian's letters.
@@ -34,7 +30,7 @@ _COMMON_WORDS = {
 
 def guess_language(game: Game) -> str | None:
     try:
-        files = _first_files(game.reader(), game.input_path)
+        files = game.first_files
     except (RentlError, OSError):
         return None
     texts = _texts(game.reader(), files)
@@ -44,10 +40,7 @@ def guess_language(game: Game) -> str | None:
         columns = [language for language in (*_SCRIPTS, *_COMMON_WORDS) if _texts(game.reader(language), files)]
         if columns or texts:
             return columns[0] if len(columns) == 1 else None
-    if texts:
-        return _language_of(texts)
-    # A Ren'Py game has no lines to read until its translation files are generated.
-    return _language_of([text for file in files for text in re.findall(r'"(.*?)"', file.data.decode(errors="ignore"))])
+    return _language_of(texts)
 
 
 def _texts(reader: Format, files: list[SourceFile]) -> list[str]:
@@ -68,12 +61,3 @@ def _language_of(texts: list[str]) -> str | None:
     # A language that is not listed may share a word or two with one that is.
     different = sum(word in words for word in _COMMON_WORDS[best].split())
     return best if scores[best] * 30 > words.total() and different >= 4 else None
-
-
-def _first_files(reader: Format, place: Path) -> list[SourceFile]:
-    if place.is_file():
-        return [SourceFile(place.name, read_bytes(place))]
-    shallow_first = sorted(place.rglob("*"), key=lambda path: (len(path.parts), path))
-    names = (path.relative_to(place).as_posix() for path in shallow_first if not path.is_symlink())
-    claimed = (name for name in names if reader.claims(name) and (place / name).is_file())
-    return [SourceFile(name, read_bytes(place / name)) for name in islice(claimed, _SAMPLE_FILES)]

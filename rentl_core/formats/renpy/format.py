@@ -1,98 +1,143 @@
-"""Ren'Py translation files, from a language's folder, from `tl`, or from a whole game."""
+"""Ren'Py, from a whole game (as sources, compiled or in archives), from `tl`, or from one language's folder."""
 
+import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated
 
-from pydantic import Field, StringConstraints, field_validator
-
-from rentl_core.formats.base import Format, SourceFile, Written
-from rentl_core.formats.renpy import engine
+from rentl_core.errors import ConfigError
+from rentl_core.files.errors import BadFile
+from rentl_core.files.fonts import glyphs_in
+from rentl_core.formats.base import Font, Format, Patch, Release, SourceFile, Written
+from rentl_core.formats.renpy import behind, loading, trial
 from rentl_core.formats.renpy.catalogue import Catalogue
+from rentl_core.formats.renpy.engine import Engine, locate
+from rentl_core.formats.renpy.fonts import fonts_of
 from rentl_core.formats.renpy.game import Game
 from rentl_core.formats.renpy.languages import identifiers
+from rentl_core.formats.renpy.options import SETTING, RenpyOptions
+from rentl_core.formats.renpy.patch import make_patch
 from rentl_core.formats.renpy.reading import Reading
 from rentl_core.formats.renpy.writing import Writing
-from rentl_schemas.base import Settings
-from rentl_schemas.lines import Problem, Script
-from rentl_schemas.primitives import Language, Text
+from rentl_schemas.lines import Script
 
-_NO_TRANSLATION_FILES = (
-    "The game has no translation files yet. Choose Generate Translations in the Ren'Py launcher, for any language, "
-    "or set `engine` under [project.formats.options] to renpy.sh or renpy.exe, and each run will do it."
-)
-
-
-class RenpyOptions(Settings):
-    engine: Text | Annotated[list[Text], Field(min_length=1)] | None = None
-    """Ren'Py's program, or a command as a list. Each run then has it refresh the translation files first."""
-    engine_timeout_s: float = Field(default=300, gt=0)
-    """How long the engine may take for one language."""
-    languages: dict[Language, Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]] = {}
-    """The game's identifier for a target, such as `{ de = "deutsch" }`."""
-    keep_existing: bool = True
-    """Whether translations in a target's own folder count as people's work."""
-
-    @field_validator("languages")
-    @classmethod
-    def _name_one_folder_each(cls, languages: dict[str, str]) -> dict[str, str]:
-        if len({"None", *languages.values()}) <= len(languages):
-            raise ValueError("give each language its own identifier, other than None")
-        return languages
+_TITLE = re.compile(r"""define\s+config\.name\s*=\s*(?:_\(\s*)?u?["']""")
 
 
 class RenpyFormat(Format):
     name = "renpy"
-    suffixes = (".rpy",)
+    suffixes = (".rpy", ".rpyc", ".rpa")
+    archives = (".rpa",)
     Options = RenpyOptions
     shows_gaps_blank = True
 
+    _last: tuple[list[SourceFile], Catalogue] | None = None
+    _scripts_beside: Sequence[SourceFile] = ()
+
+    @cached_property
+    def _options(self) -> RenpyOptions:
+        return self.options_as(RenpyOptions)
+
+    def look_around(self, input_path: Path, workspace: Path) -> None:
+        game, _ = locate(input_path) or (None, None)
+        # With an engine, each run brings the files up to date.
+        if game and input_path.is_relative_to(game / "tl") and not input_path.is_file() and not self._options.engine:
+            self._scripts_beside = behind.scripts_in(game, workspace)
+
     def claims(self, name: str) -> bool:
         """A built game carries the engine's own scripts in `renpy`, beside `game`."""
-        return super().claims(name) and not name.startswith(("renpy/common/", "lib/python", "lib/py3-", "lib/py2-"))
+        is_the_engines = name.startswith(("renpy/common/", "lib/python", "lib/py3-", "lib/py2-", "old-game/"))
+        return super().claims(name) and not is_the_engines
+
+    def unpack(self, name: str, path: Path) -> list[SourceFile]:
+        if not path.is_file():  # Opening a pipe could wait for ever.
+            raise BadFile(name, "This is not a file.", "Put the archive there.", code="io_error")
+        try:
+            with path.open("rb") as archive:
+                return loading.unpack(name, archive)
+        except OSError as error:
+            cause = f"It cannot be read: {error.strerror or error}."
+            raise BadFile(name, cause, "Check its permissions.", code="io_error") from error
 
     def read(self, files: Sequence[SourceFile]) -> Script:
-        game = Game(files)
-        if not game.folders:
-            nothing = Problem(file=files[0].name if files else ".", message=_NO_TRANSLATION_FILES)
-            return Script(lines=[], problems=game.problems or [nothing])
-        return Reading(
-            self._catalogue(game, self.target_languages),
-            keep_names=self.settings.speaker_names == "keep",
-            keep_existing=self.options_as(RenpyOptions).keep_existing,
-        ).script()
+        catalogue = self._catalogue(files)
+        script = Reading(catalogue, keep_names=self.settings.speaker_names == "keep").script()
+        if self._scripts_beside and (notice := behind.how_far_behind(catalogue, self._scripts_beside)):
+            return script.model_copy(update={"attention": [*script.attention, notice]})
+        return script
 
     def write(self, files: Sequence[SourceFile], language: str, translations: Mapping[str, str]) -> Written:
         """That language's files only. The game's scripts and its other languages are not copied."""
-        game = Game(files)
-        if not game.folders:
-            return Written([])
-        catalogue = self._catalogue(game, [*self.target_languages, language])
-        return Written(list(Writing(catalogue, language, translations).files()))
+        return Written(list(Writing(self._catalogue(files, language), language, translations).files()))
 
     @classmethod
     def detect(cls, game: Path) -> Path | None:
-        if any(any((game / "game").glob(pattern)) for pattern in ("*.rpy", "*.rpyc", "*.rpa", "*/*.rpy", "tl/*/*.rpy")):
-            return game / "game"
-        return game if any(game.glob("*.rpy")) or (game.name in ("game", "tl") and any(game.rglob("*.rpy"))) else None
+        def holds_scripts(folder: Path) -> bool:
+            return any(any(folder.glob(pattern)) for pattern in ("*.rpy", "*.rpyc", "*.rpa", "*/*.rpy", "*/*.rpyc"))
 
-    @classmethod
-    def advice(cls, input_path: Path) -> str | None:
-        is_game = input_path.name == "game"
-        ready = not is_game or any(file.parent.name != "None" for file in input_path.glob("tl/*/**/*.rpy"))
-        return None if ready else _NO_TRANSLATION_FILES
+        # The last two are a game for macOS, from outside and from inside its bundle.
+        bundled = "Contents/Resources/autorun/game"
+        for folder in (game / "game", *sorted(game.glob(f"*.app/{bundled}")), game / bundled):
+            if holds_scripts(folder) or any(folder.glob("tl/*/*.rpy")):
+                return folder
+        is_inside = game.name in ("game", "tl") and any(game.rglob("*.rpy*"))
+        return game if is_inside or any(file for suffix in cls.suffixes for file in game.glob(f"*{suffix}")) else None
+
+    def title(self, files: Sequence[SourceFile]) -> str | None:
+        named = (each.statement for each in self._catalogue(files).game.story.code if _TITLE.match(each.statement.code))
+        return next((statement.strings[0].as_python for statement in named), None)
 
     def refresh(self, input_path: Path, workspace: Path) -> None:
-        options = self.options_as(RenpyOptions)
-        if options.engine is None:
+        if not (engine := self._engine(workspace)):
             return
-        command = [options.engine] if isinstance(options.engine, str) else options.engine
-        game, only = engine.locate(input_path)
+        game, only = _game_of(input_path)
+        if not any(file.relative_to(game).parts[0] != "tl" for file in game.rglob("*.rpy")):
+            return  # The engine lists no line of a compiled script.
         present = [folder.name for folder in game.glob("tl/*") if folder.is_dir()]
-        for language in [only] if only else identifiers(self.target_languages, options.languages, present).values():
-            engine.generate(command, game, language, workspace, options.engine_timeout_s)
+        names = identifiers(self.target_languages, self._options.languages, present)
+        for language in [only] if only else names.values():
+            engine.generate(game, language)
 
-    def _catalogue(self, game: Game, codes: Sequence[str]) -> Catalogue:
-        options = self.options_as(RenpyOptions)
-        names = identifiers(codes, options.languages, game.folders)
-        return Catalogue(game, names, refreshed=options.engine is not None)
+    def patch(self, release: Release) -> Patch:
+        return make_patch(self._catalogue(release.sources, release.language), release, self.source_language)
+
+    def fonts(self, release: Release) -> Sequence[Font]:
+        if release.font:
+            return [Font(release.font.name, glyphs_in(release.font.data, release.font.name))]
+        catalogue = self._catalogue(release.sources, release.language)
+        game, language = catalogue.game, catalogue.identifiers[release.language]
+        return list(fonts_of(game, language, release.folder / game.prefix)) if game.story.files else []
+
+    def try_patch(self, release: Release, patch: Patch, workspace: Path) -> str | None:
+        if not (engine := self._engine(workspace)):
+            return None
+        game, _ = _game_of(release.input_path)
+        files = [
+            SourceFile((release.folder / file.name).relative_to(game).as_posix(), file.data) for file in patch.files
+        ]
+        return trial.try_patch(
+            engine, game, files, self._catalogue(release.sources, release.language).identifiers[release.language]
+        )
+
+    def _engine(self, workspace: Path) -> Engine | None:
+        command = self._options.command
+        return Engine(command, workspace, self._options.engine_timeout_s) if command else None
+
+    def _catalogue(self, files: Sequence[SourceFile], *more_languages: str) -> Catalogue:
+        """A run reads the game once, however many languages it writes."""
+        last, codes = self._last, [*self.target_languages, *more_languages]
+        if last and last[0] == list(files) and set(last[1].identifiers) == set(codes):
+            return last[1]
+        game = Game(files, self._options.excludes_file)
+        catalogue = Catalogue(game, identifiers(codes, self._options.languages, sorted(game.languages)), self._options)
+        self._last = list(files), catalogue
+        return catalogue
+
+
+def _game_of(input_path: Path) -> tuple[Path, str | None]:
+    if found := locate(input_path):
+        return found
+    raise ConfigError(
+        f"Ren'Py cannot run on {input_path}, since it is not in a folder named game.",
+        f"Set project.paths.input_path to the game's folder, or remove {SETTING}.engine.",
+    )

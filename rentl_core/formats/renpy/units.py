@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from rentl_core.files.errors import BadFile
@@ -68,8 +68,17 @@ class Block:
         return self.header["language"] if self.header else None
 
     @property
+    def name(self) -> str | None:
+        return self.header["name"] if self.header else None
+
+    @property
     def lacks_its_source(self) -> bool:
-        return self.header is not None and self.header["name"] != "python" and not self.units and bool(_says(self.body))
+        return self.name not in (None, "python") and not self.units and bool(_says(self.body))
+
+    def take_source(self, unit: Unit) -> None:
+        """For a block of dialogue that has no comment with its source: `unit` is its line in the script."""
+        live = [statement for statement in self.body if not statement.is_comment]
+        self.units.append(_as_translated(replace(unit, line_id=self.name or ""), self, live))
 
     @property
     def end(self) -> int:
@@ -152,16 +161,19 @@ def _dialogue(block: Block, name: str, file: str) -> Iterator[Unit]:
     index, say = next((each for each in sources if says and each[1].who == says[0].who), sources[0])
     kept = {statement.code for statement in live}
     code = [comment for comment in comments[:index] if comment in kept or _GOES_WITH_SAY.match(comment)]
-    yield Unit(
-        line_id=name,
-        source=say.what.as_dialogue,
-        place=block.place,
+    yield _as_translated(
+        Unit(name, say.what.as_dialogue, block.place, say=say, code=(*code, comments[index])), block, live
+    )
+
+
+def _as_translated(unit: Unit, block: Block, live: Sequence[Statement]) -> Unit:
+    says = _says(live)
+    return replace(
+        unit,
         row=block.head.row,
         current="\n".join(each.what.as_dialogue for each in says) if says else None,
         text_span=(says[0].what.start, says[0].what.end) if len(says) == 1 else None,
         body_span=(live[0].start, live[-1].end),
-        say=say,
-        code=(*code, comments[index]),
     )
 
 

@@ -160,6 +160,14 @@ def test_a_game_elsewhere_becomes_the_workspace_with_exports_outside_its_scripts
     assert (project.workspace / "knowledge/glossary.de.csv").is_file()
 
 
+@pytest.mark.parametrize(
+    ("options", "title"), [("", "Rain"), ('define config.name = _("A Rainy Day")\n', "A Rainy Day")]
+)
+def test_a_game_is_not_named_after_the_engines_folder(folder, options, title):
+    put(folder / "Rain/game/script.rpy", options + RENPY_SCRIPT)
+    assert init(folder, "Rain/game", "--yes", "-t", "de").config.project.game_name == title
+
+
 def test_the_scripts_own_folder_holds_the_project_unless_the_files_would_mix(folder):
     put(folder / "one.json", '[{"name": "葵", "message": "おはよう"}]')
     assert "folder above" in rentl("init", ".", "--yes").stderr

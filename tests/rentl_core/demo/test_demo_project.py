@@ -7,7 +7,7 @@ from rentl_core.knowledge.loading import load_knowledge
 from tests.support.renpy import files_in, renpy_format
 
 
-def test_the_demos_template_is_empty_and_matches_its_script():
+def test_the_demos_game_is_read_whole_and_has_no_translation():
     script = renpy_format(["fr", "de"]).read(files_in(DEMO_PROJECT / "game"))
     assert (script.problems, script.skipped) == ([], [])
     assert script.lines

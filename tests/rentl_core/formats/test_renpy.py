@@ -6,12 +6,11 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from rentl_core.errors import ConfigError, IngestError
-from rentl_core.formats.base import SourceFile
 from rentl_core.formats.renpy import RenpyFormat
 from rentl_core.formats.renpy.languages import identifiers
 from rentl_core.formats.renpy.syntax import quote, statements
 from tests.support.format_contract import FormatContract
-from tests.support.renpy import renpy_format, save
+from tests.support.renpy import as_files, read, renpy_format, save, written
 
 SCRIPT = '''\
 define e = Character(_("Eileen"), color="#fff")
@@ -66,20 +65,6 @@ FRENCH = (
     + 'translate french python:\n    gui.text_font = "police.ttf"\n\ninit python:\n    accent = "aigu"\n'
 )
 GAME = {"script.rpy": SCRIPT, "tl/french/script.rpy": FRENCH}
-
-
-def as_files(contents):
-    return [SourceFile(name, text.encode()) for name, text in contents.items()]
-
-
-def read(contents, *languages, **settings):
-    return renpy_format(languages or ["de"], **settings).read(as_files(contents))
-
-
-def written(contents, language, by_text, **settings):
-    format_, files = renpy_format([language], **settings), as_files(contents)
-    translations = {line.line_id: by_text[line.text] for line in format_.read(files).lines if line.text in by_text}
-    return {file.name: file.data.decode("utf-8-sig") for file in format_.write(files, language, translations).files}
 
 
 class TestRenpy(FormatContract):
@@ -146,12 +131,52 @@ def test_a_game_is_read_in_story_order_with_speakers_and_scenes():
     ]
 
 
-def test_lines_that_only_the_script_or_only_the_translation_has_are_reported():
-    skipped = read(GAME | {"script.rpy": SCRIPT + '    e "Brand new."\n'}).skipped
-    assert [(each.file, each.text) for each in skipped] == [
+def test_a_template_that_is_behind_the_script_is_brought_up_to_date():
+    game = GAME | {"script.rpy": SCRIPT + '    e "Brand new."\n'}
+    assert [(each.file, each.text) for each in read(game).skipped] == [
         ("tl/french/script.rpy", "Cut from the game."),
-        ("script.rpy", "Brand new."),
+        ("script.rpy", "Not dialogue"),
     ]
+    for language, folder in (("de", "german"), ("fr", "french")):
+        text = written(game, language, {"Brand new.": "Neu."})[f"tl/{folder}/script.rpy"]
+        assert f'translate {folder} garden_a15490ec:\n\n    # e "Brand new."\n    e "Neu."' in text
+
+
+def test_a_template_that_is_the_whole_input_is_held_against_the_scripts_beside_it(tmp_path):
+    def attention(script):
+        save(tmp_path / "game", as_files({"script.rpy": script}))
+        format_ = renpy_format()
+        format_.look_around(tmp_path / "game" / "tl", tmp_path)
+        return format_.read(as_files({"french/script.rpy": template})).attention
+
+    script = 'label start:\n    "One."\n'
+    [template] = written({"script.rpy": script}, "fr", {"One.": "Un."}).values()
+    assert attention(script) == []
+    [notice] = attention(script + '    menu:\n        "Go":\n            "Two."\n')
+    assert "stay untranslated: 2, the first in script.rpy" in notice
+
+
+def test_a_persons_translation_follows_its_line_to_a_new_id():
+    text = written(GAME, "fr", {"Go": "Partir"})["tl/french/script.rpy"]
+    [line] = [line for line in read(GAME, "fr").lines if line.text == "Hello, [name]!"]
+    assert f'{line.line_id}:\n\n    # e happy "Hello, [name]!"\n    e happy "Bonjour, [name] !"' in text
+
+
+def test_a_persons_translation_of_an_earlier_wording_is_offered_to_the_line():
+    game = GAME | {"script.rpy": SCRIPT.replace("Hello, [name]!", "Hello, [name].")}
+    assert [(line.text, line.earlier["fr"].text) for line in read(game, "fr").lines if line.earlier] == [
+        ("Hello, [name].", "Bonjour, [name] !")
+    ]
+
+
+def test_a_block_without_its_comment_is_still_a_persons_work():
+    script = {"script.rpy": 'label start:\n    "One."\n'}
+    [line] = read(script).lines
+    game = script | {"tl/german/a.rpy": f'translate german {line.line_id}:\n    "Eins."\n'}
+    assert [line.existing for line in read(game).lines] == [{"de": "Eins."}]
+    assert written(game, "de", {"One.": "Erstens."}) == {
+        "tl/german/a.rpy": game["tl/german/a.rpy"].replace("Eins", "Erstens")
+    }
 
 
 def test_translations_in_a_folder_count_only_for_its_language():
@@ -191,8 +216,9 @@ def test_a_folder_older_than_the_template_gets_the_lines_that_it_lacks():
 
 def test_a_folder_that_the_engine_refreshes_takes_nothing_obsolete_from_others():
     fresh = {"tl/german/script.rpy": strings(("script.rpy:10", "Go", "Go"), language="german")}
-    assert "Stay" in [line.text for line in read(GAME | fresh).lines]
-    assert "Stay" not in [line.text for line in read(GAME | fresh, engine="renpy.sh").lines]
+    game = GAME | fresh | {"tl/french/old.rpy": strings(("screens.rpy:1", "Gallery", ""))}
+    assert "Gallery" in [line.text for line in read(game).lines]
+    assert "Gallery" not in [line.text for line in read(game, engine="renpy.sh").lines]
 
 
 def test_a_string_translated_outside_tl_is_not_defined_twice():
@@ -248,7 +274,7 @@ def test_an_unusable_identifier_is_refused(languages):
         (strings(("a.rpy:1", "Hi", ""), ("a.rpy:2", "Hi", "")), 8, "also in a.rpy, line 4"),
         ('translate french a_0000000a\n    # e "Hi"\n    e ""\n', 1, "opens no block"),
         (FRENCH.replace("\n", "\r"), None, "CR alone"),
-        ('label start:\n    "Hi"\n', None, "no translation files"),
+        ("".join(f"{' ' * depth}if x:\n" for depth in range(200)), 102, "nested more than 100"),
     ],
 )
 def test_what_the_engine_would_refuse_is_reported_with_its_line(content, row, cause):
@@ -261,13 +287,12 @@ def test_a_broken_file_of_a_language_that_is_not_used_stops_nothing():
     assert read(GAME | {"tl/polish/script.rpy": 'translate polish strings:\n    old "'}).problems == []
 
 
-def test_a_game_is_recognised_before_it_has_translation_files(tmp_path):
+@pytest.mark.parametrize("file", ["script.rpy", "story/one.rpyc", "archive.rpa"])
+@pytest.mark.parametrize("folder", ["game", "Rain.app/Contents/Resources/autorun/game"])
+def test_a_game_is_recognised_however_it_ships(tmp_path, folder, file):
     assert RenpyFormat.detect(tmp_path) is None
-    save(tmp_path / "game", as_files({"script.rpy": SCRIPT}))
-    assert RenpyFormat.detect(tmp_path) == RenpyFormat.detect(tmp_path / "game") == tmp_path / "game"
-    assert "Generate Translations" in RenpyFormat.advice(tmp_path / "game")
-    save(tmp_path / "game", as_files(GAME))
-    assert RenpyFormat.advice(tmp_path / "game") is None
+    save(tmp_path / folder, as_files({file: ""}))
+    assert RenpyFormat.detect(tmp_path) == RenpyFormat.detect(tmp_path / folder) == tmp_path / folder
 
 
 class TestRefresh:

@@ -1,75 +1,177 @@
-"""Against the real engine. Needs Debian's renpy, renpy-thequestion and renpy-demo."""
+"""Against the real engine. Needs Debian's renpy, renpy-thequestion, renpy-demo and xvfb."""
 
 import itertools
+import json
 import shutil
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
-from rentl_core.demo import DEMO_PROJECT
 from rentl_core.errors import IngestError
+from rentl_core.files.fonts import glyphs_in
+from rentl_core.formats.base import SourceFile
+from rentl_core.formats.renpy import default_font
 from rentl_core.markup.base import markup_for
 from rentl_schemas.lines import LineKind
+from tests.support.commands import said
 from tests.support.format_contract import HOSTILE
-from tests.support.renpy import engine_command, engines_lines, files_in, renpy_format, run_engine, save
+from tests.support.games import DRAFT_ONLY
+from tests.support.renpy import (
+    SAMPLES,
+    archive,
+    copy_of_sample,
+    engine_command,
+    engines_lines,
+    files_in,
+    pack,
+    renpy_format,
+    run_engine,
+    save,
+)
 
-pytestmark = pytest.mark.opt_in
+pytestmark = pytest.mark.slow
 
-GAMES = {
-    "the_question": Path("/usr/share/games/renpy/the_question"),
-    "tutorial": Path("/usr/share/games/renpy/demo"),
-    "night_post": DEMO_PROJECT,
-}
+GAMES = Path(__file__).with_name("renpy_games")
 
 
 @pytest.fixture
 def copy_of(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
-    return lambda name: shutil.copytree(GAMES[name], tmp_path / name, ignore_dangling_symlinks=True)
+    def copy(name, target=tmp_path / "copy"):
+        return shutil.copytree(GAMES / name, target) if name == "odd" else copy_of_sample(name, target)
+
+    monkeypatch.setenv("HOME", str(tmp_path))  # For the engine's saves.
+    return copy
 
 
-def hostile_translations(lines):
+def translate_with_hostile_text(format_, game):
+    """Into the game. Gives each line with the text that the engine should have for it."""
+    files = files_in(game) + files_in(game, "*.rpa")
+    script = format_.read(files)
+    assert script.problems == []
     translations = {}
-    for line, junk in zip(lines, itertools.cycle([*HOSTILE, "{b}[x]5%s", "a\u00a0b\u3000  c", '"""'])):
+    for line, junk in zip(script.lines, itertools.cycle([*HOSTILE, "{b}[x]5%s", "a\u00a0b\u3000  c", '"""'])):
         markup = markup_for(line.markup)
         if markup.has_words(line.text):
             masked = markup.mask(line.text)
-            translations[line.line_id] = markup.restore(f"{junk} {masked.text}", masked)
-    return translations
-
-
-@pytest.mark.parametrize("name", GAMES)
-@pytest.mark.parametrize("refreshed", [True, False], ids=["refreshed", "from-another-language"])
-def test_the_engine_reads_exactly_what_we_read_and_wrote(copy_of, name, refreshed):
-    base = copy_of(name)
-    game = base / "game"
-    format_ = renpy_format(engine=engine_command())
-    if refreshed:
-        format_.refresh(game, base)
-    files = files_in(game)
-    script = format_.read(files)
-    assert script.problems == []
-    translations = hostile_translations(script.lines)
+            translations[line.line_id] = markup.restore(f"{'' if '{}' in line.text else junk} {masked.text}", masked)
     save(game, format_.write(files, "de", translations).files)
+    return [(line, translations[line.line_id]) for line in script.lines if line.line_id in translations]
 
-    lint = run_engine(base, "lint", "--error-code")
-    assert lint.returncode == 0, lint.stdout + lint.stderr
 
-    engines = engines_lines(base)
-    dialogue = {line.line_id: [line.text] for line in script.lines if line.kind is LineKind.DIALOGUE}
-    if refreshed:
-        assert dialogue == engines["source"]
-    for line in script.lines:
-        expected = translations.get(line.line_id, line.text)
+def assert_engine_has(engines, translated):
+    for line, expected in translated:
         if line.kind is LineKind.DIALOGUE:
             assert engines["german"][line.line_id] == [expected]
             expected % {}  # As the engine does when it shows the line; lint misses a bare percent sign.
         else:
-            assert engines["strings"].get(line.text, line.text) == expected
+            assert engines["strings"][line.text] == expected
+
+
+@pytest.mark.parametrize("name", ["the_question", "demo", "odd"])
+def test_sources_compiled_scripts_and_an_archive_all_give_the_engines_own_lines(copy_of, name):
+    base = copy_of(name)
+    sources = files_in(base / "game")
+    translated = translate_with_hostile_text(renpy_format(), base / "game")
+    engines = engines_lines(base)
+    assert_engine_has(engines, translated)
+    assert [key for key, [text] in engines["source"].items() if text.strip(".") and key not in engines["german"]] == []
+
+    compiled = [file for file in files_in(base / "compiled", "*.rpyc") if not file.name.startswith("tl/")]
+    packed = [SourceFile("scripts.rpa", archive({file.name: file.data for file in compiled}))]
+    readings = []
+    # The compiled files beside the sources show that this engine takes a full-width space for a plain one.
+    for files in (sources + compiled if name == "odd" else sources, compiled, packed):
+        lines = renpy_format().read(files).lines
+        dialogue = {
+            line.line_id: [line.text.replace("\u3000", " ")] for line in lines if line.kind is LineKind.DIALOGUE
+        }
+        assert dialogue == engines["source"]
+        readings.append([(line.line_id, line.kind, line.scene_id, line.speaker) for line in lines])
+        assert set(engines["marked"]) - {line.text for line in lines} == set()
+    assert readings[0] == readings[1] == readings[2]
+
+
+@pytest.mark.parametrize("refreshed", [True, False], ids=["refreshed", "from-another-language"])
+def test_the_engine_reads_what_we_put_into_its_own_files(copy_of, refreshed):
+    base = copy_of("the_question")
+    shutil.copytree(SAMPLES / "the_question/game/tl/french", base / "game/tl/french")
+    format_ = renpy_format(engine=engine_command())
+    if refreshed:
+        format_.refresh(base / "game", base)
+    translated = translate_with_hostile_text(format_, base / "game")
+    assert_engine_has(engines_lines(base), translated)
+    lint = run_engine(base, "lint", "--error-code")
+    assert lint.returncode == 0, lint.stdout + lint.stderr
+
+
+def test_a_translation_that_the_game_ships_compiled_is_overridden_without_a_clash(copy_of):
+    base = copy_of("odd")
+    translate_with_hostile_text(renpy_format(), base / "game")
+    engines_lines(base)
+    pack(base)
+    files = files_in(base / "game", "*.rpa")
+    lines = renpy_format().read(files).lines
+    assert all(line.existing for line in lines)
+    corrected = [(line, f"Neu: {line.text}") for line in lines]
+    save(base / "game", renpy_format().write(files, "de", {line.line_id: text for line, text in corrected}).files)
+    assert_engine_has(engines_lines(base), corrected)
 
 
 def test_a_script_that_the_engine_refuses_stops_the_refresh_with_its_words(copy_of):
-    base = copy_of("night_post")
+    base = copy_of("odd")
     (base / "game" / "broken.rpy").write_text("label broken:\n    not a statement\n", encoding="utf-8")
     with pytest.raises(IngestError, match=r'broken\.rpy", line 2'):
         renpy_format(["fr"], engine=engine_command()).refresh(base / "game", base)
+
+
+def test_the_engines_own_font_is_as_we_know_it():
+    engine_command()
+    assert glyphs_in((SAMPLES / "renpy/common" / default_font.NAME).read_bytes(), "") == default_font.GLYPHS
+
+
+def play(base):
+    (base / "game" / "player.rpy").write_bytes((GAMES / "player.rpy").read_bytes())
+    run_engine(base, on_a_screen=True)
+    seen = json.loads((base / "seen.json").read_bytes())
+    assert "exception" not in seen, seen["exception"]
+    return seen
+
+
+def test_a_packed_game_is_patched_and_played_to_its_end(copy_of, game):
+    base = copy_of("the_question", game.folder / "question")
+    engines_lines(base)
+    pack(base)
+    as_sold = files_in(base / "game", "*.rp*")
+    shutil.copy(SAMPLES / "sdk-fonts/SourceHanSansLite.ttf", game.folder / "han.ttf")
+    config = {"patch": {"font": "han.ttf"}, "project": {"formats": {"options": {"engine": engine_command()}}}}
+    settings = {"source_language": "en", "languages": ("ko",), "disabled": DRAFT_ONLY}
+    game.configure(input_path="question/game", input_format="renpy", config=config, **settings)
+    game.run()
+    game.put("fixes.csv", "source,fix\nHi there! How was class?,안녕! 수업은 어땠어?\n")
+    said(game, "review", "import", game.folder / "fixes.csv")
+    assert "has the korean text for 70 of its 70 lines" in said(game, "patch")
+    assert files_in(base / "game", "*.rp*") == as_sold
+
+    ZipFile(game.folder / "out/patches/test-ko.zip").extractall(base / "game")
+    seen = play(base)
+    assert seen["started_in"] == "korean"
+    assert [text for text in seen["dialogue"] if not text.startswith("ko ")] == ["안녕! 수업은 어땠어?"]
+    assert len(seen["dialogue"]) > 50
+    assert [text[:3] for menu in seen["menus"] for text in menu] == ["ko "] * 4
+    assert any(text.startswith("ko ") and text.endswith(" 1") for text in seen["save"]), seen["save"]
+    assert (seen["font"], seen["font_after"]) == ("tl/korean/zz_rentl/han.ttf", "DejaVuSans.ttf")
+    assert play(base)["started_in"] is None
+
+
+def test_a_patch_that_the_engine_would_stop_at_is_not_written(copy_of, game):
+    base = copy_of("odd", game.folder / "odd")
+    game.put("odd/game/tl/german/own.rpy", 'translate german strings:\n    old "Leave"\n    new "Gehen{/b}"\n')
+    settings = {"source_language": "en", "languages": ("de",), "disabled": DRAFT_ONLY}
+    game.configure(input_path="odd", input_format="renpy", **settings)
+    game.run()
+    config = {"project": {"formats": {"options": {"engine": engine_command()}}}}
+    game.configure(input_path="odd", input_format="renpy", config=config, **settings)
+    assert "would stop at 1 german texts: Gehen{/b}" in said(game, "patch", exit_code=22)
+    assert not list(game.folder.rglob("*.zip"))
+    assert not list(base.rglob("*start_up*"))

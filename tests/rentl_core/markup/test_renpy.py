@@ -65,3 +65,15 @@ def test_ruby_may_be_dropped(source):
 def test_a_persons_slips_are_found_and_mended(target, mended):
     assert dialogue.faults("Hm.{w=0.3} No.", target)
     assert dialogue.repair("Hm.{w=0.3} No.", target) == mended
+
+
+def test_the_save_screens_braces_stay_as_they_are():
+    assert restored(strings, "Page {}", "Seite <1>") == "Seite {}"
+    assert strings.faults("Page {}", "Seite {{}")
+    assert strings.repair("Page {}", "Seite {{}") == "Seite {}"
+
+
+@pytest.mark.parametrize("answer", ["Seite", "Seite <1> }", "{Seite} <1>"])
+def test_an_answer_that_would_break_the_save_screen_is_refused(answer):
+    with pytest.raises(BrokenMarkup):
+        restored(strings, "Page {}", answer)
