@@ -9,6 +9,7 @@ from rentl_schemas.lines import Line
 from rentl_schemas.review import FiledCorrection, ReviewState
 
 Origin = Literal["model", "edited", "correction", "existing", "copied", "set_aside", "to_do"]
+_MAJOR, _CRITICAL = Severity.MAJOR.rank, Severity.CRITICAL.rank
 _STATES: dict[Origin, ReviewState] = {"model": "machine", "edited": "machine", "set_aside": "needs_review"}
 
 
@@ -39,8 +40,8 @@ class LineOutcome:
     def state(self) -> ReviewState | None:
         """None where there is nothing to review: the line is copied, or has yet to be translated."""
         by_people = self.origin in ("correction", "existing")
-        least = (Severity.CRITICAL if by_people else Severity.MAJOR).rank
-        if any(finding.check in NEED_REVIEW or finding.severity.rank >= least for finding in self.findings):
+        least = _CRITICAL if by_people else _MAJOR
+        if self.findings and any(each.check in NEED_REVIEW or each.severity.rank >= least for each in self.findings):
             return "needs_review"
         if by_people:
             return "approved" if self.decision and self.decision.kind == "approval" else "corrected"

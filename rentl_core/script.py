@@ -16,7 +16,7 @@ import aiofiles
 import aiofiles.os
 
 from rentl_core.errors import IngestError
-from rentl_core.files.decoding import can_encode
+from rentl_core.files.decoding import can_encode, telling_guesses
 from rentl_core.files.errors import BadFile
 from rentl_core.files.limits import MAX_FILE_BYTES, MAX_LINE_CHARACTERS, length_problem, read_bytes
 from rentl_core.formats.base import FORMATS, Format, SourceFile
@@ -36,6 +36,7 @@ class Ingested:
     files: list[SourceFile]
     """Exports are made from these same bytes, whatever happens to the files during a run."""
     script: Script
+    warnings: Sequence[str] = ()
 
 
 def format_of(project: Project) -> Format:
@@ -55,7 +56,9 @@ async def read_script(project: Project) -> Ingested:
                 files += await asyncio.to_thread(reader.unpack, name, path)
             else:
                 files.append(SourceFile(name, await _read(path)))
-        return Ingested(reader, files, await asyncio.to_thread(_parse, project, reader, files))
+        with telling_guesses(warnings := list[str]()):
+            script = await asyncio.to_thread(_parse, project, reader, files)
+        return Ingested(reader, files, script, warnings)
     except BadFile as error:
         raise _refusal(error.info.problems or [error.problem]) from None
 

@@ -41,6 +41,8 @@ class Survey:
     pulled: Pulled
     unfiled: dict[str, list[Change]]
     """By language: texts changed by hand in `translations/`. They count as corrections already."""
+    warnings: Sequence[str] = ()
+    """From reading the script."""
 
     @property
     def lines(self) -> list[Line]:
@@ -73,9 +75,10 @@ class Survey:
 def survey(project: Project, options: RunOptions | None = None) -> Survey:
     """Blocks. For commands that only look; the store is read on as long as the survey is used."""
     collect_garbage_less_often()
-    lines = asyncio.run(read_script(project)).script.lines
+    ingested = asyncio.run(read_script(project))
     store = Store.open(project) if Store.exists(project) else None
-    return survey_of(project, Setup.read(project), lines, store, options or RunOptions())
+    surveyed = survey_of(project, Setup.read(project), ingested.script.lines, store, options or RunOptions())
+    return replace(surveyed, warnings=[*ingested.warnings, *ingested.script.attention])
 
 
 def survey_of(

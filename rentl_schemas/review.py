@@ -47,6 +47,9 @@ class SheetImport(Record):
     """What else deserves a look."""
     orphans: list[Correction]
     """Entries of the corrections file that fit no line of the script."""
+    approved: int = 0
+    """Those of `added` and `replaced` that keep the line's text."""
+    comments: int = 0
 
 
 class Undone(Record):
@@ -56,3 +59,62 @@ class Undone(Record):
     lines: int
     changed_since: int
     """Lines that were decided again since, and stay as they are."""
+
+
+class LeftAlone(Record):
+    line_id: str
+    reason: str
+
+
+class Approved(Record):
+    target_language: str
+    dry_run: bool
+    approved: int
+    already_reviewed: int
+    left_alone: list[LeftAlone]
+
+
+class Replacement(Record):
+    line_id: str
+    before: str
+    after: str
+
+
+class Replaced(Record):
+    target_language: str
+    dry_run: bool
+    lines: list[Replacement]
+    left_alone: list[LeftAlone]
+
+
+class Progress(Record):
+    """Of the lines that people can review: copied ones are not counted."""
+
+    scene_id: str | None = None
+    lines: int = 0
+    approved: int = 0
+    corrected: int = 0
+    needs_review: int = 0
+
+    @property
+    def reviewed(self) -> int:
+        return self.approved + self.corrected
+
+    @property
+    def percent(self) -> int:
+        """Rounded down, so that 100 means all."""
+        return 100 * self.reviewed // self.lines if self.lines else 100
+
+    def __str__(self) -> str:
+        flagged = f", {self.needs_review:,} flagged for review" if self.needs_review else ""
+        return f"{self.reviewed:,} of {self.lines:,} reviewed ({self.percent}%){flagged}"
+
+
+class LanguageProgress(Record):
+    target_language: str
+    whole: Progress
+    scenes: list[Progress]
+
+
+class ReviewStatus(Record):
+    languages: list[LanguageProgress]

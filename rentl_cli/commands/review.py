@@ -9,6 +9,13 @@ from rentl_cli.options import DEFAULT_CONFIG, ConfigOption, JsonOption, Panel
 LanguageOption = Annotated[
     str | None, typer.Option("--target-language", "-t", help="The language, where the project has several.")
 ]
+RouteOption = Annotated[list[str] | None, typer.Option("--route", help="Only this route. Can be repeated.")]
+SceneOption = Annotated[list[str] | None, typer.Option("--scene", help="Only this scene. Can be repeated.")]
+LineOption = Annotated[list[str] | None, typer.Option("--line", metavar="ID", help="Only this line. Can be repeated.")]
+ByOption = Annotated[
+    str | None, typer.Option("--by", metavar="NAME", help="Whose work it is.", show_default="git's user.name")
+]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show what would happen, but change nothing.")]
 
 
 class Least(StrEnum):
@@ -25,8 +32,9 @@ def export(
     language: LanguageOption = None,
     findings: Annotated[bool, typer.Option("--findings", help="Only lines with findings, or set aside.")] = False,
     min_severity: Annotated[Least | None, typer.Option(help="Like --findings, from this severity up.")] = None,
-    route: Annotated[list[str] | None, typer.Option(help="Only this route. Can be repeated.")] = None,
-    scene: Annotated[list[str] | None, typer.Option(help="Only this scene. Can be repeated.")] = None,
+    unreviewed: Annotated[bool, typer.Option("--unreviewed", help="Only lines that still need a person.")] = False,
+    route: RouteOption = None,
+    scene: SceneOption = None,
     since: Annotated[
         str | None,
         typer.Option(metavar="RUN", help="Only lines that later runs changed. The start or end of the id will do."),
@@ -35,16 +43,17 @@ def export(
     config: ConfigOption = DEFAULT_CONFIG,
     json: JsonOption = False,
 ) -> None:
-    """Write a sheet of lines, with a column for fixes."""
+    """Write a sheet of lines, with columns for fixes, approvals and comments."""
     from rentl_cli.output import print_envelope, reporting_errors
     from rentl_cli.views.review import show_export
     from rentl_core.config.loading import load_project
-    from rentl_core.review.exporting import Selection, export_sheet
+    from rentl_core.review.exporting import export_sheet
+    from rentl_core.review.selecting import Selection
     from rentl_schemas.findings import Severity
 
     least = Severity(min_severity) if min_severity else Severity.INFO if findings else None
     with reporting_errors(envelope=json):
-        selection = Selection(least, route or (), scene or (), since)
+        selection = Selection(least, route or (), scene or (), since, unreviewed=unreviewed)
         result = export_sheet(load_project(config), language, output, selection, force=force)
         (print_envelope if json else show_export)(result)
 
@@ -52,11 +61,12 @@ def export(
 def import_(
     file: Annotated[Path, typer.Argument(help="A review sheet, or a translation as xlsx, CSV or JSONL.")],
     language: LanguageOption = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the rows, but change nothing.")] = False,
+    by: ByOption = None,
+    dry_run: DryRunOption = False,
     config: ConfigOption = DEFAULT_CONFIG,
     json: JsonOption = False,
 ) -> None:
-    """Keep a sheet's fixes as corrections, which win over any model.
+    """Keep a sheet's fixes, approvals and comments. Fixes win over any model.
 
     Good rows are always imported. If any fix is left out, the exit code is 11.
     """
@@ -67,14 +77,114 @@ def import_(
     from rentl_core.review.importing import import_sheet
 
     with reporting_errors(envelope=json):
-        result = import_sheet(load_project(config), file, language, dry_run=dry_run)
+        result = import_sheet(load_project(config), file, language, dry_run=dry_run, by=by)
         (print_envelope if json else show_import)(result)
     if result.left_out:
         raise typer.Exit(InvalidInput.exit_code)
 
 
+def approve(
+    language: LanguageOption = None,
+    line: LineOption = None,
+    scene: SceneOption = None,
+    route: RouteOption = None,
+    everything: Annotated[bool, typer.Option("--all", help="Every line of the language.")] = False,
+    comment: Annotated[str | None, typer.Option(help="Kept with the approval.")] = None,
+    by: ByOption = None,
+    dry_run: DryRunOption = False,
+    config: ConfigOption = DEFAULT_CONFIG,
+    json: JsonOption = False,
+) -> None:
+    """Mark lines as reviewed. No later run changes their text.
+
+    If a line named with --line cannot be approved, the exit code is 11.
+    """
+    from rentl_cli.output import print_envelope, reporting_errors
+    from rentl_cli.views.review import show_approved
+    from rentl_core.config.loading import load_project
+    from rentl_core.errors import InvalidInput
+    from rentl_core.review import approving
+    from rentl_core.review.selecting import Selection
+
+    with reporting_errors(envelope=json):
+        if not (line or scene or route or everything):
+            raise InvalidInput("No lines are named.", "Name them with --line, --scene, --route or --all.")
+        selection = Selection(routes=route or (), scenes=scene or (), lines=line or ())
+        result = approving.approve(load_project(config), language, selection, comment=comment, by=by, dry_run=dry_run)
+        (print_envelope if json else show_approved)(result)
+    if line and result.left_alone:
+        raise typer.Exit(InvalidInput.exit_code)
+
+
+def replace(
+    old: Annotated[str, typer.Argument(help="The text to look for in the translations.")],
+    new: Annotated[str, typer.Argument(help="The text to put in its place.")],
+    language: LanguageOption = None,
+    whole_words: Annotated[bool, typer.Option("--whole-words", "-w", help="Not inside a longer word.")] = False,
+    ignore_case: Annotated[bool, typer.Option("--ignore-case", "-i", help="In any letter case.")] = False,
+    regex: Annotated[bool, typer.Option("--regex", help=r"OLD is a regular expression; NEW may use \1.")] = False,
+    speaker: Annotated[list[str] | None, typer.Option(help="Only this speaker's lines. Can be repeated.")] = None,
+    source: Annotated[str | None, typer.Option(metavar="TEXT", help="Only lines whose source holds this.")] = None,
+    line: LineOption = None,
+    scene: SceneOption = None,
+    route: RouteOption = None,
+    by: ByOption = None,
+    dry_run: DryRunOption = False,
+    config: ConfigOption = DEFAULT_CONFIG,
+    json: JsonOption = False,
+) -> None:
+    """Replace text across the translations, but never in tags. Each changed line gets a correction.
+
+    `rentl review undo` takes it back. If a line that holds the text is left alone, the exit code is 11.
+    """
+    from rentl_cli.output import print_envelope, reporting_errors
+    from rentl_cli.views.review import show_replaced
+    from rentl_core.config.loading import load_project
+    from rentl_core.errors import InvalidInput
+    from rentl_core.review.replacing import Search, replace_text
+    from rentl_core.review.selecting import Selection
+
+    with reporting_errors(envelope=json):
+        search = Search(old, new, whole_words=whole_words, ignore_case=ignore_case, is_regex=regex)
+        selection = Selection(
+            routes=route or (), scenes=scene or (), lines=line or (), speakers=speaker or (), source=source
+        )
+        result = replace_text(load_project(config), language, search, selection, by=by, dry_run=dry_run)
+        (print_envelope if json else show_replaced)(result)
+    if result.left_alone:
+        raise typer.Exit(InvalidInput.exit_code)
+
+
+def undo(language: LanguageOption = None, config: ConfigOption = DEFAULT_CONFIG, json: JsonOption = False) -> None:
+    """Take back the last import, approval or replacement made in this folder. Repeat it to go further back."""
+    from rentl_cli.output import print_envelope, reporting_errors
+    from rentl_cli.views.review import show_undone
+    from rentl_core.config.loading import load_project
+    from rentl_core.review import filing
+    from rentl_core.review.languages import chosen_language
+
+    with reporting_errors(envelope=json):
+        project = load_project(config)
+        (print_envelope if json else show_undone)(filing.undo(project, chosen_language(project, language)))
+
+
+def status(
+    language: Annotated[str | None, typer.Option("--target-language", "-t", help="Only this language.")] = None,
+    config: ConfigOption = DEFAULT_CONFIG,
+    json: JsonOption = False,
+) -> None:
+    """Show how much is reviewed, by language and scene."""
+    from rentl_cli.output import print_envelope, reporting_errors
+    from rentl_cli.views.review import show_status
+    from rentl_core.config.loading import load_project
+    from rentl_core.review.session import review_status
+
+    with reporting_errors(envelope=json):
+        (print_envelope if json else show_status)(review_status(load_project(config), language))
+
+
 def register(app: typer.Typer) -> None:
-    review = typer.Typer(help="Send lines to people in a sheet, and take their fixes back.", no_args_is_help=True)
-    review.command("export")(export)
-    review.command("import")(import_)
+    review = typer.Typer(help="Approve and fix translations, here or in a sheet.", no_args_is_help=True)
+    for command in (status, export, import_, approve, replace, undo):
+        review.command(command.__name__.rstrip("_"))(command)
     app.add_typer(review, name="review", rich_help_panel=Panel.REVIEW)

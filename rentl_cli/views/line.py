@@ -10,6 +10,7 @@ from rentl_cli.output import console
 from rentl_cli.views.steps import short_id
 from rentl_core.inspection.lines import Answer, LineStory, Standing
 from rentl_core.outcomes import Origin
+from rentl_core.review.findings import signature
 from rentl_core.store.rows import Outcome
 from rentl_schemas.findings import Finding
 from rentl_schemas.knowledge import Term
@@ -46,9 +47,14 @@ def show_line(story: LineStory) -> None:
     for language in dict.fromkeys([*standings, *(each.target_language for each in story.answers)]):
         if language:
             standing = standings.get(language)
-            title = f"{language}: {_ORIGINS[standing.origin]}" if standing else language
+            title = f"{language}: {_how_it_stands(standing)}" if standing else language
             console().print()
             _section(title, [*(_present(standing) if standing else ()), *_history(story, language)])
+
+
+def _how_it_stands(standing: Standing) -> str:
+    origin = "approved by a person" if standing.state == "approved" else _ORIGINS[standing.origin]
+    return f"{origin}; needs review" if standing.state == "needs_review" else origin
 
 
 def _section(title: str, rows: Sequence[_Row]) -> None:
@@ -66,7 +72,9 @@ def _section(title: str, rows: Sequence[_Row]) -> None:
 def _present(standing: Standing) -> Iterator[_Row]:
     yield "Now", standing.text
     yield "Reason", standing.reason
-    yield "Correction", standing.correction
+    for entry in standing.entries:
+        said = entry.comment if entry.kind == "comment" else " / ".join(filter(None, (entry.text, entry.comment)))
+        yield entry.kind.capitalize(), Text.assemble(said or "", (signature(entry), "dim"))
     yield from (("Term", _term(term)) for term in standing.terms)
     yield from (("Finding", _finding(finding)) for finding in standing.findings)
 

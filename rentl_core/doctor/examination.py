@@ -79,7 +79,9 @@ def _check_input(project: Project) -> Result:
     lines, skipped = ingested.script.lines, ingested.script.skipped
     scenes = {line.scene_id for line in lines} - {None}
     counts = f"Lines: {len(lines):,}, scenes: {len(scenes):,}, files: {len(ingested.files):,}"
-    return Result.passed(f"{counts}{f', texts left as they are: {len(skipped):,}' if skipped else ''}.")
+    counts += f", texts left as they are: {len(skipped):,}." if skipped else "."
+    warnings = [*ingested.warnings, *ingested.script.attention]
+    return Result.warning(counts, " ".join(warnings)) if warnings else Result.passed(counts)
 
 
 _CHECKS: dict[str, Check] = {

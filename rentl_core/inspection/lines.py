@@ -20,6 +20,7 @@ from rentl_schemas.errors import ErrorDetails
 from rentl_schemas.findings import Finding
 from rentl_schemas.knowledge import Term
 from rentl_schemas.lines import Line
+from rentl_schemas.review import FiledCorrection, ReviewState
 
 
 class Answer(Record):
@@ -48,6 +49,9 @@ class Standing(Record):
     findings: tuple[Finding, ...]
     terms: list[Term]
     correction: str | None
+    state: ReviewState | None = None
+    entries: tuple[FiledCorrection, ...] = ()
+    """Its corrections, approvals and comments, with their authors."""
 
 
 class LineStory(Record):
@@ -94,6 +98,8 @@ def _current(surveyed: Survey, line: Line, unit: Unit) -> LineStory:
             findings=outcome.findings,
             terms=ledger.terms(language).matches(line.text, line.speaker),
             correction=(corrected := ledger.setup.corrections.get(language, {}).get(unit.key)) and corrected.text,
+            state=outcome.state,
+            entries=outcome.entries,
         )
         for language in ledger.languages
         for outcome in surveyed.outcomes(language)

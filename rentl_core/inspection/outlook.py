@@ -43,6 +43,7 @@ def outlook(project: Project, options: RunOptions, *, exact: bool = False) -> Ou
         *_refusal(lambda: require_nothing_to_import(project, options)),
         *_refusal(lambda: require_most_lines(surveyed)),
         *_refusal(lambda: require_source_text(surveyed)),
+        *surveyed.warnings,
         *signs_of_a_translation(project, surveyed),
     ]
     warnings += surveyed.people.warnings(surveyed.ledger.languages)

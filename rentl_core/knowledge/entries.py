@@ -27,10 +27,10 @@ TARGET_HEADERS = (
 NOTE_HEADERS = ("notes", "info", "comment", "comments", "description", "explanation", "definition", "備考", "备注")
 
 _SEPARATOR = re.compile(r"(?<!\\)[|｜]")
-_YES = frozenset(
+YES = frozenset(
     {"yes", "y", "true", "1", "1.0", "x", "✓", "✔", "○", "はい", "是", "wahr", "vrai", "verdadero", "истина"}
 )
-_NO = frozenset({"", "no", "n", "false", "0", "0.0", "-", "いいえ", "否", "falsch", "faux", "falso", "ложь"})
+NO = frozenset({"", "no", "n", "false", "0", "0.0", "-", "いいえ", "否", "falsch", "faux", "falso", "ложь"})
 
 
 class BadEntry(Exception):
@@ -53,9 +53,9 @@ class Entry:
 
     def flag(self, field: str) -> bool:
         word = self.text(field).casefold()
-        if word not in _YES | _NO:
+        if word not in YES | NO:
             raise BadEntry(f"{field} is {self.text(field)!r}. Write yes or no.")
-        return word in _YES
+        return word in YES
 
     def translations(self, language: str, languages: Sequence[str]) -> tuple[str, ...]:
         """`languages` are those that the file serves."""
@@ -132,10 +132,12 @@ def _read(data: bytes, name: str, layout: Layout) -> Entries:
         return _from_items(read_xml(data, name, layout.source_language, layout.languages), name, layout)
     readers = {".json": read_json, ".toml": read_toml, ".txt": read_dictionary}
     if suffix in readers:
-        text = decode(data, name, language=layout.source_language).text
+        text = decode(data, name, language=(layout.source_language, *layout.languages)).text
         if suffix != ".txt" or not _starts_with_header(text, layout):
             return _from_items(readers[suffix](text, name), name, layout)
-    grids = open_grids(data, name, encoding=None, language=layout.source_language, delimiter=None, sheet=None)
+    grids = open_grids(
+        data, name, encoding=None, language=(layout.source_language, *layout.languages), delimiter=None, sheet=None
+    )
     return from_table(find_table(grids, name, layout.match, [layout.key]), name, layout)
 
 

@@ -71,7 +71,9 @@ def _texts(project: Project, key: str, problems: list[Problem]) -> dict[str, str
     for name, data, languages in _files(project, key):
         with _noting(problems):
             # Line ends are evened out, or a checkout on Windows would outdate every translation.
-            text = re.sub(r"\r\n?", "\n", decode(data, name, language=project.config.source_language).text)
+            text = re.sub(
+                r"\r\n?", "\n", decode(data, name, language=(project.config.source_language, *languages)).text
+            )
             for comment in _COMMENT.finditer(text):
                 if comment[1] is not None:
                     row = text.count("\n", 0, comment.start()) + 1

@@ -115,7 +115,8 @@ def _table(project: Project) -> Table | None:
 def _parsed(data: bytes, project: Project) -> Table:
     name = project.config.knowledge.proposals
     refuse_conflict_marks(data.decode(errors="replace"), name)
-    grids = open_grids(data, name, encoding=None, language=project.config.source_language, delimiter=None, sheet=None)
+    languages = (project.config.source_language, *project.config.target_languages)
+    grids = open_grids(data, name, encoding=None, language=languages, delimiter=None, sheet=None)
     table = find_table(grids, name, _layout(project).match, _REQUIRED)
     if not isinstance(table.grid, DelimitedGrid):
         raise BadFile(name, "This is a workbook, which proposals cannot be added to.", "Save it as CSV in UTF-8.")

@@ -22,7 +22,7 @@ Pins = dict[str, list[int]]
 """From `name_of` an entry to the keys of its lines."""
 
 _PINS = "correction_pins"
-_NAMING = {"language", "scene", "speaker", "source", "line_id", "occurrence"}
+NAMING = {"language", "scene", "speaker", "source", "line_id", "occurrence"}
 
 
 @dataclass
@@ -46,7 +46,7 @@ def save_pins(store: Store, pins: Pins) -> None:
 
 def name_of(entry: FiledCorrection) -> str:
     """Only what names the line, so that it stays pinned when a person rewords it."""
-    return str(fingerprint(entry.model_dump_json(include=_NAMING, exclude_none=True)))
+    return str(fingerprint(entry.model_dump_json(include=NAMING, exclude_none=True)))
 
 
 def place_corrections(

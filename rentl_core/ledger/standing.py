@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from rentl_core.ledger.drafts import Draft, Unit
 from rentl_core.ledger.ledger import Ledger
 from rentl_core.outcomes import LineOutcome
+from rentl_core.review.progress import progress_of
 from rentl_schemas.findings import Severity
 from rentl_schemas.lines import Line
 from rentl_schemas.reports import LanguageReport
@@ -54,6 +55,7 @@ def tally(ledger: Ledger, language: str, lines: Sequence[LineOutcome]) -> Langua
         findings_by_severity=dict(Counter(finding.severity for finding in findings)),
         findings_by_category=dict(Counter(finding.category for finding in findings)),
         findings_by_check=dict(Counter(finding.check for finding in findings).most_common()),
+        review=progress_of(lines, language).whole,
         edits_fixed=len(flagged) - left,
         edits_left=left,
         edits_rejected=sum(draft.edit_rejected for draft in flagged),

@@ -17,7 +17,7 @@ _DATE_OR_ERROR = re.compile(
     re.IGNORECASE,
 )
 _VALUE = re.compile(r"[-+($€£¥]*\d[\d.,:/ %$€)-]*(?:E[-+]?\d+|[AP]M)?|TRUE|FALSE|WAHR|FALSCH|VRAI|FAUX")
-_KEY = re.compile(r"([A-Za-z0-9-]+)\.(\w{12})\.(\w{8})\.(\w{8})\.(\d{1,9})\.(\d{1,9})", re.ASCII)
+_KEY = re.compile(r"([A-Za-z0-9-]+)\.(\w{12})\.(\w{8})\.(\w{8})\.(\d{1,9})\.(\d{1,9})(?:\.(\w{8}))?", re.ASCII)
 
 
 class RowKey(NamedTuple):
@@ -30,14 +30,16 @@ class RowKey(NamedTuple):
     number: int
     """Which of the equal lines of its scene this is, and of how many."""
     equals: int
+    comment: str | None = None
+    """The comment that the row showed, if any."""
 
     def __str__(self) -> str:
-        return ".".join(map(str, self))
+        return ".".join(str(part) for part in self if part is not None)
 
     @classmethod
     def parse(cls, cell: str) -> Self | None:
         found = _KEY.fullmatch(cell.strip())
-        return cls(found[1], found[2], found[3], found[4], int(found[5]), int(found[6])) if found else None
+        return cls(found[1], found[2], found[3], found[4], int(found[5]), int(found[6]), found[7]) if found else None
 
 
 def digest(text: str, length: int = 8) -> str:

@@ -1,20 +1,20 @@
 """Review sheets, on their way out."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from rentl_core.errors import ExportError, InvalidInput, did_you_mean, some_of
+from rentl_core.errors import ExportError, InvalidInput, some_of
 from rentl_core.files.atomic import replace_file
 from rentl_core.files.sheets import csv_bytes, xlsx_bytes
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
 from rentl_core.review.cells import RowKey, content_digest, digest, gist
+from rentl_core.review.findings import signature
 from rentl_core.review.languages import chosen_language
 from rentl_core.review.matching import EqualLines
+from rentl_core.review.selecting import Selection, selected
 from rentl_core.store.store import Store
 from rentl_core.survey import survey
-from rentl_schemas.findings import Severity
 from rentl_schemas.review import SheetExport
 
 _WIDTHS = {
@@ -26,17 +26,10 @@ _WIDTHS = {
     "fix": 52,
     "line_id": 24,
     "rentl_key": 44,
+    "approve": 10,
+    "comment": 38,
+    "state": 30,
 }
-
-
-@dataclass(frozen=True)
-class Selection:
-    """A line must pass every filter that is given."""
-
-    min_severity: Severity | None = None
-    routes: Sequence[str] = ()
-    scenes: Sequence[str] = ()
-    since: str | None = None
 
 
 def export_sheet(
@@ -55,12 +48,12 @@ def export_sheet(
         )
     later_runs = None if selection.since is None else _runs_after(project, selection.since)
     outcomes = survey(project).outcomes(language)
-    rows = list(_rows(outcomes, _selected(outcomes, selection, later_runs), language))
+    rows = list(_rows(outcomes, selected(outcomes, selection, later_runs), language))
     if rows and path.suffix.lower() == ".csv":
         replace_file(path, csv_bytes([list(_WIDTHS), *rows], for_spreadsheet=True))
     elif rows:
-        widths = list(_WIDTHS.values())
-        replace_file(path, xlsx_bytes([list(_WIDTHS), *rows], sheet="Review", widths=widths, hidden=[len(widths) - 1]))
+        widths, hidden = list(_WIDTHS.values()), [list(_WIDTHS).index("rentl_key")]
+        replace_file(path, xlsx_bytes([list(_WIDTHS), *rows], sheet="Review", widths=widths, hidden=hidden))
     return SheetExport(path=str(path) if rows else None, target_language=language, rows=len(rows))
 
 
@@ -76,38 +69,23 @@ def _runs_after(project: Project, given: str) -> set[str]:
     return set(newest_first[: newest_first.index(fitting[0])])
 
 
-def _selected(outcomes: Sequence[LineOutcome], selection: Selection, runs: Collection[str] | None) -> list[int]:
-    lines = [outcome.line for outcome in outcomes]
-    _require_known("route", selection.routes, {name for line in lines for name in (line.route, line.route_id)})
-    _require_known("scene", selection.scenes, {line.scene_id for line in lines})
-
-    def passes(outcome: LineOutcome) -> bool:
-        line, least = outcome.line, selection.min_severity
-        flagged = least is None or any(finding.severity.rank >= least.rank for finding in outcome.findings)
-        return (
-            (flagged or outcome.origin == "set_aside")
-            and (not selection.routes or line.route in selection.routes or line.route_id in selection.routes)
-            and (not selection.scenes or line.scene_id in selection.scenes)
-            and (runs is None or outcome.run_id in runs)
-        )
-
-    return [index for index, outcome in enumerate(outcomes) if passes(outcome)]
-
-
-def _require_known(what: str, given: Sequence[str], known: Collection[str | None]) -> None:
-    for name in given:
-        if name not in known:
-            hint = did_you_mean(name, filter(None, known)) or f"It has no {what}s; leave out --{what}."
-            raise InvalidInput(f"The script has no {what} {name!r}.", hint)
-
-
-def _rows(outcomes: Sequence[LineOutcome], selected: Sequence[int], language: str) -> Iterator[list[str]]:
+def _rows(outcomes: Sequence[LineOutcome], chosen: Sequence[int], language: str) -> Iterator[list[str]]:
     equal = EqualLines([outcome.line for outcome in outcomes], language)
-    for index in dict.fromkeys(equal.stand_ins[index] for index in selected if index in equal.stand_ins):
+    for index in dict.fromkeys(equal.stand_ins[index] for index in chosen if index in equal.stand_ins):
         outcome = outcomes[index]
         line, text = outcome.line, outcome.text or ""
+        comment = "\n".join(entry.comment for entry in outcome.entries if entry.comment)
         key = RowKey(language, content_digest(line), digest(line.line_id), digest(gist(text)), *equal.place(index))
-        yield [line.scene_id or "", line.speaker or "", line.text, text, _remarks(outcome), "", line.line_id, str(key)]
+        key = key._replace(comment=digest(gist(comment))) if comment else key
+        about = [line.scene_id or "", line.speaker or "", line.text, text, _remarks(outcome)]
+        yield [*about, "", line.line_id, str(key), "", comment, _state(outcome)]
+
+
+def _state(outcome: LineOutcome) -> str:
+    state = (outcome.state or "").replace("_", " ")
+    if state == "corrected" and outcome.decision is None:
+        return "translated in the game's files"
+    return f"{state}{signature(outcome.decision)}" if outcome.decision and state != "needs review" else state
 
 
 def _remarks(outcome: LineOutcome) -> str:

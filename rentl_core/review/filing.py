@@ -1,7 +1,7 @@
 """Puts people's decisions into the corrections file, and takes them back. Sheets, commands and runs all come here."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from filelock import FileLock
 from rentl_core.errors import InvalidInput
 from rentl_core.files.atomic import replace_file
 from rentl_core.files.git import merge_by_keeping_both, user_name
+from rentl_core.ledger.corrected import NAMING
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
 from rentl_core.review.corrections import corrections_path, open_corrections
@@ -52,35 +53,49 @@ class Decisions:
     """Collects one person's decisions about one language's lines, which go by their place in `outcomes`."""
 
     def __init__(self, outcomes: Sequence[LineOutcome], language: str, author: Author) -> None:
-        self._outcomes, self._language, self._author = outcomes, language, author
+        self.outcomes, self.language, self._author = outcomes, language, author
         self.equal = EqualLines([outcome.line for outcome in outcomes], language)
         self._lines_served = Counter(id(entry) for index in self.equal.indexes for entry in outcomes[index].entries)
         self.changes: list[Change] = []
 
+    def once_each(self, indexes: Iterable[int]) -> list[int]:
+        """Equal interface strings are one line."""
+        return list(dict.fromkeys(self.equal.stand_ins[index] for index in indexes))
+
     def correct(self, index: int, text: str, comment: str | None = None) -> bool:
         """It overrules all that the line had. False if there is nothing to change."""
-        outcome, used = self._outcomes[index], self._outcomes[index].decision
+        outcome, used = self.outcomes[index], self.outcomes[index].decision
         is_open = any(finding.check in (OUTDATED, CONFLICT, OVERRIDES) for finding in outcome.findings)
         stands = used if used and used.text == text else None
         if stands and not is_open and len(self._own(index)) <= 1 and comment in (None, stands.comment):
             return False
         seen = (each for entry in outcome.entries for each in (*entry.replaces, entry.text))
-        in_file = (outcome.line.existing or {}).get(self._language)
+        in_file = (outcome.line.existing or {}).get(self.language)
         replaces = [each for each in (*seen, in_file, outcome.text) if each not in (None, text)]
         kind = stands.kind if stands else "approval" if text == outcome.text else "correction"
         entry = self._entry(index, kind, text, comment or (stands and stands.comment), replaces)
         self.changes.append(Change(removed=self._own(index), added=(entry,)))
         return True
 
+    def reword(self, index: int, text: str) -> None:
+        """For a change to words, made without reading the line: whatever needs review there still does."""
+        outcome, used = self.outcomes[index], self.outcomes[index].decision
+        in_file = (outcome.line.existing or {}).get(self.language)
+        replaces = [each for each in (*(used.replaces if used else (in_file,)), outcome.text) if each != text]
+        entry = self._entry(index, "correction", text, used and used.comment, replaces)
+        if used and (used.source != entry.source or used.speaker not in (None, entry.speaker)):
+            entry = entry.model_copy(update=used.model_dump(include=NAMING))
+        self.changes.append(Change(removed=tuple(each for each in self._own(index) if each is used), added=(entry,)))
+
     def dispute(self, index: int, text: str, comment: str | None = None) -> None:
         """For a text whose author has not seen the line's correction. That stays in use, and the conflict is shown."""
-        used = self._outcomes[index].decision
-        if used and all(entry.text != text for entry in self._outcomes[index].entries):
+        used = self.outcomes[index].decision
+        if used and all(entry.text != text for entry in self.outcomes[index].entries):
             self.changes.append(Change(removed=(used,), added=(self._entry(index, "correction", text, comment), used)))
 
     def comment(self, index: int, comment: str) -> bool:
         """The line needs review until someone corrects or approves it."""
-        outcome = self._outcomes[index]
+        outcome = self.outcomes[index]
         if any(entry.comment == comment for entry in outcome.entries):
             return False
         self.changes.append(Change(added=(self._entry(index, "comment", outcome.text or "", comment),)))
@@ -88,22 +103,22 @@ class Decisions:
 
     def _own(self, index: int) -> tuple[FiledCorrection, ...]:
         """An entry that also serves other lines stays for them."""
-        return tuple(entry for entry in self._outcomes[index].entries if self._lines_served[id(entry)] == 1)
+        return tuple(entry for entry in self.outcomes[index].entries if self._lines_served[id(entry)] == 1)
 
     def _entry(
         self, index: int, kind: EntryKind, text: str, comment: str | None, replaces: Sequence[str | None] = ()
     ) -> FiledCorrection:
-        line, place = self._outcomes[index].line, self.equal.place(index)
-        return entry_for(line, place, self._language, kind, text, self._author, replaces, comment)
+        line, place = self.outcomes[index].line, self.equal.place(index)
+        return entry_for(line, place, self.language, kind, text, self._author, replaces, comment)
 
     def save(self, project: Project) -> None:
         """Blocks. `undo` takes them back together."""
         if self.changes:
             with _locked(project):
-                _write(project, self._language, open_corrections(project, self._language), self.changes)
+                _write(project, self.language, open_corrections(project, self.language), self.changes)
                 step = _Step(via=self._author.via, changes=self.changes).model_dump_json(exclude_defaults=True)
-                replace_file(_undo_folder(project, self._language) / f"{new_id()}.json", step.encode())
-                for old in _steps(project, self._language)[:-_UNDO_STEPS]:
+                replace_file(_undo_folder(project, self.language) / f"{new_id()}.json", step.encode())
+                for old in _steps(project, self.language)[:-_UNDO_STEPS]:
                     old.unlink()
 
 

@@ -50,6 +50,11 @@ def comment(entry: FiledCorrection) -> Finding:
     return _finding(COMMENT, Severity.INFO, f"{entry.by or 'Someone'} commented: {entry.comment}")
 
 
+def signature(entry: FiledCorrection) -> str:
+    """Such as " by Aiko on 2026-03-01", or as much of it as is known."""
+    return (f" by {entry.by}" if entry.by else "") + (f" on {entry.date[:10]}" if entry.date else "")
+
+
 def _signed(entry: FiledCorrection) -> str:
     origin = ", ".join(filter(None, (entry.by, entry.via)))
     return f"“{entry.text}” ({origin})" if origin else f"“{entry.text}”"

@@ -1,93 +1,79 @@
-"""Turns the fixes in a sheet into corrections."""
+"""Turns the fixes, approvals and comments in a sheet into entries of the corrections file."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
 from pathlib import Path
 
-from rentl_core.files.atomic import replace_file
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
 from rentl_core.review.cells import digest, gist
-from rentl_core.review.corrections import corrections_path, open_corrections
+from rentl_core.review.corrections import corrections_path
+from rentl_core.review.filing import Author, Decisions
+from rentl_core.review.findings import OUTDATED, signature
 from rentl_core.review.fixes import Fix, Fixes
 from rentl_core.review.locating import Locator
-from rentl_core.review.matching import EqualLines, Match, Matches, match_corrections
 from rentl_core.review.reading import read_sheet
-from rentl_core.survey import survey
-from rentl_schemas.knowledge import Correction
-from rentl_schemas.review import FiledCorrection, SheetImport
+from rentl_core.review.session import reviewing
+from rentl_schemas.review import SheetImport
 
 
-def import_sheet(project: Project, path: Path, language: str | None, *, dry_run: bool = False) -> SheetImport:
+def import_sheet(
+    project: Project, path: Path, language: str | None, *, dry_run: bool = False, by: str | None = None
+) -> SheetImport:
     """Blocking. Imports the good rows and reports the others. The sheet is only read."""
     sheet = read_sheet(project, path, language)
-    language = sheet.language
-    outcomes = survey(project).outcomes(language)
-    lines = [outcome.line for outcome in outcomes]
-    equal = EqualLines(lines, language)
-    located = Locator(lines, equal).locate(sheet.rows)
-    fixes = Fixes(sheet, path.name, located, outcomes, project.config.project.formats.markup_patterns)
-
-    file = open_corrections(project, language)
-    matches = _entries_in_use(outcomes, file.corrections, language)
-    lines_served = Counter(id(match.correction) for at, match in matches.by_index.items() if at in equal.indexes)
-    replacements: dict[int, FiledCorrection] = {}
-    additions: list[FiledCorrection] = []
-    needed = [index for index, fix in sorted(fixes.by_index.items()) if not _is_filed(fix, matches.by_index.get(index))]
-    for index in needed:
-        line, fix, match = lines[index], fixes.by_index[index], matches.by_index.get(index)
-        number, equals = equal.place(index)
-        entry = FiledCorrection(
-            language=language,
-            scene=line.scene_id,
-            speaker=line.speaker,
-            line_id=line.line_id,
-            occurrence=f"{number} of {equals}" if equals > 1 else None,
-            source=line.text,
-            text=fix.text,
-        )
-        # An entry that also serves other lines stays for them.
-        if match and lines_served[id(match.correction)] == 1:
-            replacements[id(match.correction)] = entry
-        else:
-            additions.append(entry)
-        if match and _unseen_by_the_reviewer(match, fix):
-            fixes.note(fix.row, f"It replaces a correction that the row did not show: “{match.correction.text}”")
-
-    target = corrections_path(project, language)
-    if needed and not dry_run:
-        replace_file(target, file.updated(replacements, additions))
+    author = Author.of(project, by, path.name)
+    with reviewing(project, sheet.language, author, dry_run=dry_run) as (decisions, orphans):
+        outcomes = decisions.outcomes
+        located = Locator([outcome.line for outcome in outcomes], decisions.equal).locate(sheet.rows)
+        fixes = Fixes(sheet, path.name, located, outcomes, project.config.project.formats.markup_patterns)
+        counts = Counter[str]()
+        for index, fix in sorted(fixes.by_index.items()):
+            counts.update(_take(decisions, index, fix, fixes, author))
+        counts["comments"] += sum(decisions.comment(index, comment) for index, comment in fixes.comments)
     return SheetImport(
-        target_language=language,
-        corrections_path=str(target),
+        target_language=sheet.language,
+        corrections_path=str(corrections_path(project, sheet.language)),
         dry_run=dry_run,
-        added=len(additions),
-        replaced=len(replacements),
-        unchanged=len(fixes.by_index) - len(needed),
-        left_out=fixes.left_out,
+        added=counts["added"],
+        replaced=counts["replaced"],
+        unchanged=counts["unchanged"],
+        approved=counts["approved"],
+        comments=counts["comments"],
+        left_out=sorted(fixes.left_out, key=lambda problem: problem.row or 0),
         notes=fixes.notes,
-        orphans=matches.orphans,
+        orphans=[*orphans],
     )
 
 
-def _entries_in_use(outcomes: Sequence[LineOutcome], corrections: Sequence[Correction], language: str) -> Matches:
-    """A line that shows a correction written for other words has had those words as its source."""
-    sources: dict[tuple[str | None, str | None], list[str]] = defaultdict(list)
-    lines = [outcome.line for outcome in outcomes]
-    for orphan in match_corrections(lines, corrections, language, lambda _: ()).orphans:
-        sources[orphan.speaker or None, orphan.text].append(orphan.source)
+def _take(decisions: Decisions, index: int, fix: Fix, fixes: Fixes, author: Author) -> list[str]:
+    """Returns what it counts as."""
+    outcome, used = decisions.outcomes[index], decisions.outcomes[index].decision
+    is_outdated = any(finding.check == OUTDATED for finding in outcome.findings)
+    has_seen = is_outdated or _has_seen(outcome, fix)  # A fix for the present source beats one for an earlier.
+    if used and not has_seen and used.text == fix.text:  # It must not settle a conflict that it knows nothing of.
+        return ["unchanged", *(["comments"] if fix.comment and decisions.comment(index, fix.comment) else [])]
+    if used and not has_seen:
+        if (used.via, used.by) == (author.via, author.name):  # A reviewer may mend their sheet and hand it in again.
+            fixes.note(fix.row, f"It replaces a correction that the row did not show: “{used.text}”")
+        elif fix.text in used.replaces:
+            fixes.note(fix.row, f"It is passed over, since it was changed{signature(used)} to “{used.text}”.")
+            return ["comments"] if fix.comment and decisions.comment(index, fix.comment) else []
+        elif used.kind == "approval":
+            fixes.note(fix.row, f"It replaces “{used.text}”, which was approved{signature(used)}.")
+        else:
+            decisions.dispute(index, fix.text, fix.comment)
+            why = f"The row did not show the correction “{used.text}”{signature(used)}."
+            fixes.leave_out(fix.row, fix.text, "conflict", f"{why} That stays in use, and the line is flagged.")
+            return []
+    if not decisions.correct(index, fix.text, fix.comment):
+        return ["unchanged"]
+    counts = ["replaced" if decisions.changes[-1].removed else "added"]
+    return counts + ["approved"] * (fix.text == outcome.text) + ["comments"] * bool(fix.comment)
 
-    def earlier_texts(index: int) -> Sequence[str]:
-        outcome = outcomes[index]
-        return sources.get((outcome.line.speaker or None, outcome.text), ()) if outcome.origin == "correction" else ()
 
-    return match_corrections(lines, corrections, language, earlier_texts)
-
-
-def _is_filed(fix: Fix, match: Match | None) -> bool:
-    return match is not None and not match.source_changed and match.correction.text == fix.text
-
-
-def _unseen_by_the_reviewer(match: Match, fix: Fix) -> bool:
-    old = match.correction.text
-    return old != fix.text and (fix.row.key is None or fix.row.key.translation != digest(gist(old)))
+def _has_seen(outcome: LineOutcome, fix: Fix) -> bool:
+    """Whether the reviewer had the line's present text before them."""
+    row, present = fix.row, gist(outcome.text or "")
+    if row.key:
+        return row.key.translation == digest(present)
+    return row.fix is not None and gist(row.translation or "") == present

@@ -32,6 +32,8 @@ class SheetRow:
     translation: str | None
     fix: str | None = None
     key: RowKey | None = None
+    approve: str | None = None
+    comment: str | None = None
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,8 @@ def read_sheet(project: Project, path: Path, language: str | None) -> Sheet:
             cell(row, translation),
             cell(row, "fix"),
             RowKey.parse(row.get("rentl_key") or ""),
+            cell(row, "approve") if is_for_review else None,
+            cell(row, "comment") if is_for_review else None,
         )
         for row in table.rows
     ]
@@ -98,9 +102,12 @@ def _table(data: bytes, name: str, source_language: str, language: str | None) -
         "text": [],
         "fix": ["correction"],
         "rentl_key": [],
+        "approve": ["approved", "approval", "ok"],
+        "comment": ["comments"],
     }
     match = by_synonyms(columns, {})
-    grids = open_grids(data, name, encoding=None, language=language, delimiter=None, sheet=None)
+    languages = (language, source_language) if language else (source_language,)
+    grids = open_grids(data, name, encoding=None, language=languages, delimiter=None, sheet=None)
     # A worksheet that a reviewer added for notes has no keys.
     for required in ("rentl_key", "fix", "translation", "text"):
         if any(required in match(row.cells) for grid in grids for row in islice(grid.rows(), _HEADER_WITHIN_ROWS)):

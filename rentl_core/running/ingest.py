@@ -53,7 +53,11 @@ async def ingest(run: Run) -> Ending:
     run.journal.amend(script=survey.changes)
     await _report_skipped(run, ingested.script.skipped)
     run.attention += [*ingested.script.attention, *survey.people.concerns(survey.ledger.languages)]
-    for warning in (*signs_of_a_translation(project, survey), *survey.people.warnings(survey.ledger.languages)):
+    for warning in (
+        *ingested.warnings,
+        *signs_of_a_translation(project, survey),
+        *survey.people.warnings(survey.ledger.languages),
+    ):
         run.journal.warn(warning, _STEP)
     if count := sum(map(len, survey.unfiled.values())):
         run.journal.warn(f"Texts that were changed by hand in translations/ are now corrections: {count:,}.", _STEP)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rentl_core.project import Project
 from rentl_core.running.paths import LATEST
+from rentl_core.translations.folder import Folder
 
 _DRAFT_FILE = f".{'[0-9a-f]' * 32}.tmp"
 
@@ -17,6 +18,7 @@ def clear_leftovers(project: Project) -> None:
     exports = [folder for name in ("run-*", LATEST) for folder in project.output_dir.glob(name)]
     exports = [folder for folder in exports if folder.resolve().is_relative_to(project.workspace)]
     folders = {project.config_path.parent, project.logs_dir / "reports", *exports}
+    folders |= {folder.path for folder in Folder.of(project, ["", *languages])}
     for folder in folders | {(project.workspace / path).parent for path in written}:
         for draft in folder.glob(_DRAFT_FILE):
             with suppress(OSError):

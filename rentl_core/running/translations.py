@@ -1,5 +1,6 @@
 """The end of a run brings `translations/` up to date."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from rentl_core.agents.teams import FREE_AGENT
@@ -44,14 +45,17 @@ def _standings(survey: Survey, language: str) -> Sequence[Standing | None]:
         return [nothing if unit.has_words else None for unit in ledger.units]
     entries = survey.people.placed.by_language.get(language, {})
     existing = {each.key: each for each in reversed(survey.people.existing.get(language, []))}
+    repeats = Counter[int]()
+    for unit in ledger.units if ledger.shares_repeats else ():
+        repeats[unit.fingerprint] += unit.key
 
     def standing(draft: Draft) -> Standing:
-        key = draft.unit.key
+        key, equals = draft.unit.key, repeats.get(draft.unit.fingerprint)
         if key not in entries and key not in existing:
-            return Standing(draft.text, draft.terms_fingerprint)
+            return Standing(draft.text, draft.terms_fingerprint, equals)
         names, held = tuple(sorted(set(map(name_of, entries.get(key, ()))))), existing.get(key)
         if held and held.is_plain and draft.origin != "existing" and ledger.is_machine_made(language, key, held.text):
-            return Standing(draft.text, draft.terms_fingerprint, names, copied_into_game=held.text)
-        return Standing(draft.text, draft.terms_fingerprint, names, held)
+            return Standing(draft.text, draft.terms_fingerprint, equals, names, copied_into_game=held.text)
+        return Standing(draft.text, draft.terms_fingerprint, equals, names, held)
 
     return [None if draft.origin == "copied" else standing(draft) for draft in ledger.board(language).finish()]

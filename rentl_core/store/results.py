@@ -66,6 +66,15 @@ class ResultStore:
                 found.setdefault(each.result.key, []).append(each)
         return found
 
+    def keys_by_input(self, shelf: str, language: str) -> dict[int, list[int]]:
+        """For each input fingerprint, the lines that have a result for it. The newest result's comes last."""
+        query = select(results.c.input_fingerprint, results.c.key).order_by(results.c.run_id, results.c.key)
+        found: dict[int, list[int]] = {}
+        with self._database.reading() as connection:
+            for stamp, key in connection.execute(query.where(results.c.shelf == shelf, results.c.language == language)):
+                found.setdefault(stamp, []).append(key)
+        return found
+
     def beside_script(self, language: str) -> list[Shelved]:
         """Those that are not for a line of the script, such as terms. Oldest first."""
         return self._shelved(language, results.c.key < 0)

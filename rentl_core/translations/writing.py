@@ -15,6 +15,7 @@ from rentl_core.store.store import Store
 from rentl_core.translations import current
 from rentl_core.translations.folder import SUFFIX, TERMS, Folder, KeyedLine, Seen, digest
 from rentl_core.translations.rows import FromGame, Made, Row, check_of, file_of
+from rentl_schemas.phases import Phase
 
 _COPIED_INTO_GAME = "translate/copied_into_game"
 _LINES_AT_ONCE = 10_000
@@ -25,6 +26,8 @@ class Standing(NamedTuple):
 
     text: str | None = None
     terms: int = 0
+    repeats: int | None = None
+    """Only in a format whose repeats are translated once. It changes when one of the line's repeats comes or goes."""
     corrections: tuple[str, ...] = ()
     existing: Existing | None = None
     copied_into_game: str | None = None
@@ -98,11 +101,28 @@ class Writer:
                 batches, count = [*batches, {}], 0
             batches[-1][name], count = files[name], count + len(files[name])
         for batch in batches:
-            keys = [self._script[place].key for places in batch.values() for place in places]
-            histories = self._store.results.of_lines(self._folder.language, keys, but=self._left_out)
+            holders = {self._script[at].key: self._holder(at) for places in batch.values() for at in places}
+            stored = self._store.results.of_lines(self._folder.language, {*holders.values()}, but=self._left_out)
+            histories = {key: stored.get(holder, ()) for key, holder in holders.items()}
             for name, places in batch.items():
                 rows = list(self._rows(places, histories))
                 yield name, file_of(rows) if any(row.results or row.text or row.corrections for row in rows) else None
+
+    def _holder(self, place: int) -> int:
+        """A repeat needs no results, as long as the row of another has the only translation that it can get."""
+        keyed, standing = self._script[place], self._standings[place]
+        keys = self._translated.get(keyed.fingerprint, ()) if standing and standing.repeats else ()
+        if not keys or keyed.key in keys or (len(set(keys)) == 1 and self._stamps.get(keys[0]) == keyed.fingerprint):
+            return keyed.key
+        return keys[-1]
+
+    @cached_property
+    def _stamps(self) -> dict[int, int]:
+        return {each.key: each.fingerprint for each in self._script}
+
+    @cached_property
+    def _translated(self) -> dict[int, list[int]]:
+        return self._store.results.keys_by_input(Phase.TRANSLATE.value, self._folder.language)
 
     def _rows(self, places: Sequence[int], histories: Mapping[int, Sequence[Shelved]]) -> Iterator[Row]:
         """An untranslated line has a row too, so that two people who fill in neighbours change different rows."""

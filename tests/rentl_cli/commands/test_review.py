@@ -2,16 +2,14 @@ import csv
 import io
 import json
 from datetime import datetime
-from types import SimpleNamespace
 
 import openpyxl
 import pytest
 
 from rentl_core.config.loading import load_project
-from rentl_core.outcomes import LineOutcome
 from rentl_core.review.corrections import read_corrections
+from rentl_core.store.store import Store
 from rentl_core.survey import survey
-from rentl_schemas.lines import Line
 from tests.support.invoking import rentl
 from tests.support.projects import make_project
 
@@ -50,12 +48,12 @@ class Team:
         assert result.exit_code == (11 if envelope["error"] or envelope["data"]["left_out"] else 0)
         return envelope["data"] or envelope["error"]
 
-    def hand_in(self, rows, *flags, encoding="utf-8", delimiter=","):
-        with (self.folder / "back.csv").open("w", encoding=encoding, errors="replace", newline="") as file:
+    def hand_in(self, rows, *flags, encoding="utf-8", delimiter=",", name="back.csv"):
+        with (self.folder / name).open("w", encoding=encoding, errors="replace", newline="") as file:
             writer = csv.DictWriter(file, list(rows[0]), delimiter=delimiter)
             writer.writeheader()
             writer.writerows(rows)
-        return self.take(self.folder / "back.csv", *flags)
+        return self.take(self.folder / name, *flags)
 
     def fix(self, fixes, **saving):
         return self.hand_in([row | {"fix": fixes.get(row["line_id"], "")} for row in self.rows()], **saving)
@@ -156,12 +154,12 @@ def test_a_renamed_fix_column_does_not_go_unnoticed(team):
     assert "no column named fix" in team.hand_in([row])["notes"][0]["message"]
 
 
-def test_a_fix_replaces_a_correction_that_only_the_lines_history_ties_to_it(team, monkeypatch):
+def test_a_fix_replaces_a_correction_that_only_the_lines_history_ties_to_it(team):
     team.fix({"001": "I'm back."})
+    project = load_project(team.config)
+    with Store.open(project) as store:
+        survey(project).save(project, store)
     team.write_script([("001", "home", "戻ったよ"), *SCRIPT[1:]])
-    line = Line(line_id="001", scene_id="home", speaker="葵", text="戻ったよ")
-    surveyed = SimpleNamespace(outcomes=lambda language: [LineOutcome(line, "I'm back.", "correction")])
-    monkeypatch.setattr("rentl_core.review.importing.survey", lambda project: surveyed)
     team.fix({"001": "Back again."})
     assert team.entries == [("戻ったよ", "Back again.")]
 
@@ -230,3 +228,29 @@ def test_a_sheet_can_be_narrowed_to_a_scene(team):
     assert [row["line_id"] for row in team.rows("--scene", "school")] == ["004", "005", "006"]
     result = rentl("review", "export", "-c", team.config, "-t", "en", "--scene", "skool")
     assert (result.exit_code, "Did you mean 'school'" in result.output) == (11, True)
+
+
+def test_two_peoples_fixes_for_one_line_are_a_conflict_until_someone_who_saw_both_decides(team):
+    row = team.rows()[0]
+    team.hand_in([row | {"fix": "Home."}], "--by", "Aiko")
+    for _ in range(2):
+        assert codes(team.hand_in([row | {"fix": "I'm back."}], "--by", "Ben")) == [(2, "conflict")]
+        assert team.hand_in([row | {"fix": "Home."}], "--by", "Aiko")["unchanged"] == 1
+    row = team.rows("--unreviewed")[0]
+    assert (row["translation"], row["state"], len(team.entries)) == ("Home.", "needs review", 2)
+    assert all(word in row["findings"] for word in ("Aiko", "Ben", "I'm back."))
+    team.hand_in([row | {"fix": "I'm back."}], "--by", "Chie")
+    assert (team.entries, team.rows()[0]["findings"]) == ([("ただいま", "I'm back.")], "")
+
+
+def test_a_sheet_carries_comments_and_approvals_both_ways(team):
+    team.fix({"001": "007"})
+    rows = team.rows()
+    assert team.hand_in([rows[0] | {"comment": "=A spy?"}], "--by", "Aiko")["comments"] == 1
+    row = team.rows()[0]
+    assert (row["comment"], row["state"], "Aiko" in row["findings"]) == ("'=A spy?", "needs review", True)
+    assert "neither yes nor no" in team.hand_in([row | {"approve": "maybe"}])["notes"][0]["message"]
+    team.hand_in([row | {"approve": " X ", "translation": "7"}], "--by", "Ben")
+    team.hand_in([row], name="old.csv")
+    row = team.rows()[0]
+    assert (row["translation"], row["comment"], row["state"][:19]) == ("007", "", "corrected by Ben on")

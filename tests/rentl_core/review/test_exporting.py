@@ -8,7 +8,8 @@ from rentl_core.config.loading import load_project
 from rentl_core.errors import InvalidInput
 from rentl_core.outcomes import LineOutcome
 from rentl_core.review import exporting
-from rentl_core.review.exporting import Selection, export_sheet
+from rentl_core.review.exporting import export_sheet
+from rentl_core.review.selecting import Selection
 from rentl_core.store.store import Store
 from rentl_schemas.findings import Finding, Severity
 from rentl_schemas.lines import Line

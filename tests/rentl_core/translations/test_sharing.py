@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from rentl_core.formats.base import FORMATS
 from rentl_core.review.corrections import read_corrections
 from rentl_core.translations import folder
 from rentl_core.translations.rows import rows_in
@@ -241,3 +242,13 @@ def test_rows_of_the_first_version_of_the_format_are_read():
     [read] = rows_in(f'{{"rentl":1}}\n\n{row}\n'.encode(), "a")
     assert not read.is_changed_by_hand
     assert read.results[0].result(read, 7, "run") == (7, -256, 2, 10, "done", "Morning.", None, "run")
+
+
+def test_a_repeat_keeps_its_translation_when_the_line_that_was_paid_for_is_gone(game, monkeypatch):
+    monkeypatch.setattr(FORMATS.load("jsonl"), "shares_repeats", True)
+    game.write(lines := [{"line_id": name, "scene_id": name, "text": sentence(1)} for name in "abc"])
+    game.run()
+    assert len(game.sent()) == 1
+    game.write(lines[1:])
+    game.run()
+    assert_a_clone_is_the_same(game)

@@ -1,0 +1,29 @@
+"""How much of a language people have reviewed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from rentl_core.outcomes import LineOutcome
+from rentl_schemas.review import LanguageProgress, Progress, ReviewState
+
+
+def progress_of(outcomes: Sequence[LineOutcome], language: str) -> LanguageProgress:
+    by_scene: defaultdict[str | None, Counter[ReviewState | None]] = defaultdict(Counter)
+    for outcome in outcomes:
+        if outcome.origin != "copied":
+            by_scene[outcome.line.scene_id][outcome.state] += 1
+    whole = Counter[ReviewState | None]()
+    for states in by_scene.values():
+        whole.update(states)
+    scenes = [_progress(scene, states) for scene, states in by_scene.items()]
+    return LanguageProgress(target_language=language, whole=_progress(None, whole), scenes=scenes)
+
+
+def _progress(scene: str | None, states: Counter[ReviewState | None]) -> Progress:
+    return Progress(
+        scene_id=scene,
+        lines=states.total(),
+        approved=states["approved"],
+        corrected=states["corrected"],
+        needs_review=states["needs_review"],
+    )
