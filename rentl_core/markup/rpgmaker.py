@@ -1,12 +1,14 @@
 """The control codes of RPG Maker, and those of its common plugins."""
 
 import re
+from collections.abc import Mapping
 
-from rentl_core.markup.base import Markup, Masked, Role, Rule
+from rentl_core.markup.base import Markup, Masked, Role, Rule, markup_for
 
 _INDEX = r"\[(?:[^\[\]\n]++|\[(?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+\])*+\]"
 _CONDITION = r"\((?:[^()\n]++|\([^()\n]*+\))*+\)"
 _READS_GAME = r"[^\n]{0,300}?(?:(?<![\w\\])[sv]\[|\$(?:game|data)[A-Z])"
+_CONVERSION = r"[-+0]?[0-9]*(?:\.[0-9]+)?[sdf]"
 _BARE_CODE = re.compile(r"\\(?![Gg]$)[A-Za-z]+")
 
 
@@ -37,3 +39,20 @@ class RpgMakerMarkup(Markup):
             if _BARE_CODE.fullmatch(code):
                 answer = re.sub(f"{mask}(?=[A-Za-z])", f"{mask} ", answer)
         return super().restore(answer, masked)
+
+
+class VocabMarkup(RpgMakerMarkup):
+    """The messages of VX and VX Ace, which go through Ruby's `sprintf` if they have a placeholder."""
+
+    escapes = {**RpgMakerMarkup.escapes, "%": "%%"}
+    rules = (
+        Rule(rf"%[1-9]\${_CONVERSION}", Role.VALUE),
+        Rule(f"%{_CONVERSION}", Role.ARGUMENT),
+        *RpgMakerMarkup.rules,
+    )
+
+    def escapes_for(self, source: str) -> Mapping[str, str]:
+        return self.escapes if re.search(rf"%(?:[1-9]\$)?{_CONVERSION}", source) else RpgMakerMarkup.escapes
+
+    def numbered(self, text: str) -> str:
+        return markup_for("gettext_printf").numbered(text)

@@ -66,9 +66,10 @@ class RpgMakerFormat(WalkingFormat):
         switches = [name for name in ("EnableWordWrap", "DisableWordWrap") if any(name in each.text for each in data)]
         game.plugins = _plugins_in(listing, switches) if listing else Plugins()
         visit_files(game, [JsonFile(document) for document in data])
-        for plugin, parameters in game.plugins.parameters.items() if listing else ():
-            scene = Scene(game, JsonFile(listing), "plugins", f"plugins/{plugin}")
-            visit_parameters(scene, plugin, parameters, can_change=listing is own)
+        if listing:
+            for plugin, parameters in game.plugins.parameters.items():
+                scene = Scene(game, JsonFile(listing), "plugins", f"plugins/{plugin}")
+                visit_parameters(scene, plugin, parameters, can_change=listing is own)
 
     def patch(self, release: Release) -> Patch:
         return patching.patch(release, self._surroundings or Surroundings.of(release.input_path, release.folder))

@@ -36,16 +36,21 @@ _Translate = Callable[[str, str], str | None]
 
 
 def visit_script(scene: Scene, node: Node) -> None:
-    if any(re.search(pattern, node.text) for pattern in scene.game.options.scripts):
-        scene.file.set_text(node, with_strings_translated(scene, node, node.text))
-    elif strings := prose_in(scene, node.text):
-        _skip(scene, node.text, "a script", "add a pattern that matches it to the option `scripts`", *strings)
+    scene.file.set_text(node, script_row(scene, node, node.text))
+
+
+def script_row(scene: Scene, place: Node, row: str) -> str:
+    if any(re.search(pattern, row) for pattern in scene.game.options.scripts):
+        return _with_strings_translated(scene, place, row)
+    if strings := _prose_in(scene, row):
+        _skip(scene, row.strip(), "a script", "add a pattern that matches it to the option `scripts`", *strings)
+    return row
 
 
 def visit_variable(scene: Scene, number: object, node: Node) -> None:
     if number in scene.game.options.variables:
-        scene.file.set_text(node, with_strings_translated(scene, node, node.text))
-    elif strings := prose_in(scene, node.text):
+        scene.file.set_text(node, _with_strings_translated(scene, node, node.text))
+    elif strings := _prose_in(scene, node.text):
         remedy = f"add {number} to the option `variables`"
         _skip(scene, node.text, f"the value of variable {number}", remedy, *strings)
 
@@ -112,12 +117,12 @@ def visit_note(scene: Scene, node: Node) -> None:
     scene.file.set_text(node, splice(node.text, replacements))
 
 
-def prose_in(scene: Scene, script: str) -> list[str]:
+def _prose_in(scene: Scene, script: str) -> list[str]:
     language = scene.game.engine.scripts
     return [text for text in map(language.text_of, language.strings(script)) if _is_prose(scene, script, text)]
 
 
-def with_strings_translated(scene: Scene, place: Node, script: str) -> str:
+def _with_strings_translated(scene: Scene, place: Node, script: str) -> str:
     language = scene.game.engine.scripts
     replacements: list[tuple[int, int, str]] = []
     strings = language.strings(script)
@@ -164,14 +169,14 @@ def _inner_json(text: str) -> Node | None:
 
 def _is_prose(scene: Scene, script: str, string: str) -> bool:
     game = scene.game
-    shown = game.engine.scripts.shows_message in script and uses_latin(game.source_language)
+    shown = game.engine.scripts.shows(script, string) and uses_latin(game.source_language)
     return (shown and any(map(str.isalpha, string))) or holds_prose(string, game.source_language)
 
 
 def _may_be_shown(scene: Scene, key: str, text: str) -> bool:
     """Nothing marks a parameter as text, and one word such as "Cancel" does not read as prose."""
     if _CODE.search(text):
-        return bool(prose_in(scene, text))
+        return bool(_prose_in(scene, text))
     words = _WORDS_OF_A_KEY.findall(key)
     is_worded = any(map(_TEXT_WORD.fullmatch, words[-2:])) and not any(map(_FILE_WORD.fullmatch, words))
     return is_worded or holds_prose(text, scene.game.source_language)

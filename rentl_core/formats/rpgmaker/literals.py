@@ -13,12 +13,14 @@ _ESCAPE = re.compile(r"\\(?:u\{([0-9A-Fa-f]{1,5})\}|u([0-9A-Fa-f]{4})|x([0-9A-Fa
 
 class ScriptLanguage(ABC):
     comment_or_string: ClassVar[re.Pattern[str]]
-    shows_message: ClassVar[str]
-    """The call that puts text into the message window."""
 
     def strings(self, script: str) -> list[re.Match[str]]:
         """Each has the groups `quote`, `body` and, unless the script ends inside it, `end`."""
         return [match for match in self.comment_or_string.finditer(script) if match["quote"]]
+
+    @abstractmethod
+    def shows(self, row: str, string: str) -> bool:
+        """Whether players see this string, which in Latin letters may be too short to read as prose."""
 
     @abstractmethod
     def text_of(self, string: re.Match[str]) -> str: ...
@@ -32,7 +34,9 @@ class ScriptLanguage(ABC):
 
 class _JavaScript(ScriptLanguage):
     comment_or_string = re.compile(rf"//.*|/\*.*?(?:\*/|$)|{_STRING}")
-    shows_message = "$gameMessage.add"
+
+    def shows(self, row: str, string: str) -> bool:
+        return "$gameMessage.add" in row
 
     def text_of(self, string: re.Match[str]) -> str:
         return _unescaped(string["body"], _CONTROLS)
@@ -50,10 +54,12 @@ class _JavaScript(ScriptLanguage):
 
 class _Ruby(ScriptLanguage):
     # `$'` is a variable, and a pattern may hold a lone quote.
-    comment_or_string = re.compile(
-        rf"""(?m:^=begin\b[\s\S]*?(?:^=end|\Z))|#.*|\$["'`]|(?:[(,~!]|when) ?/(?:\\.|[^/\\\n])++/|{_STRING}"""
-    )
-    shows_message = "$game_message."
+    comment_or_string = re.compile(rf"""#.*|\$["'`]|(?:[(,~!]|when) ?/(?:\\.|[^/\\\n])++/|{_STRING}""")
+
+    def shows(self, row: str, string: str) -> bool:
+        """XP's menus are strings in its scripts, such as "New Game"."""
+        is_label = re.fullmatch(r"[A-Z][a-z]+(?: [A-Za-z]+)*[.!?:]?", string) is not None
+        return "$game_message.add" in row or (is_label and not re.search(r"Cache\.|RPG::|Win32API|Font\.|font\.", row))
 
     def text_of(self, string: re.Match[str]) -> str:
         if string["quote"] == "'":
@@ -68,8 +74,8 @@ class _Ruby(ScriptLanguage):
     def body_for(self, text: str, quote: str) -> str:
         if quote == "'":
             return re.sub(r"[\\']", r"\\\g<0>", text)
-        body = re.sub(r'[\\"]|#(?=[{$@])', r"\\\g<0>", text).replace("\n", "\\n")
-        return re.sub(r"[\x00-\x1f]", lambda control: f"\\{ord(control[0]):03o}", body)
+        body = re.sub(r'[\\"]|#(?=[{$@])', r"\\\g<0>", text)
+        return body.translate({ord(character): f"\\{letter}" for letter, character in _CONTROLS.items()})
 
 
 JAVASCRIPT, RUBY = _JavaScript(), _Ruby()

@@ -24,7 +24,7 @@ _NAME_THEN_QUOTE = re.compile(r"【(?P<name>[^【】]{1,20})】「|(?P<bare>[^\s
 # What leads up to a quotation, such as 彼はこう言った or "The sign reads", stands where a name could.
 _SENTENCE = re.compile(
     r"[^ぁ-ん](?:は|が|を|に)[ぁ-ん一-鿿]+[ただるうすくい]$|(?:[一-鿿][っいし]た|[てで](?:いる|いた|ある|あった)|ました|[ぁ-ん]{2}ます|"
-    r"です)$|.(?:[说說]|[说說问問写寫喊叫答]道|[写寫][着著])$| .*다$|"
+    r"です)$|.(?:[说說]|[说說问問写寫喊叫答]道|[写寫][着著])$| .*다$|[一-鿿]{13}|"
     r" (?:said|says|reads?|wrote|writes|asked|asks|replied|replies|whispered|shouted|found|got|received|obtained)$"
 )
 # The stock sheets hold eight people each. A game's own sheet is usually one person's expressions.
