@@ -10,6 +10,7 @@ from rich.table import Table
 from rentl_cli.output import console, say
 from rentl_cli.views.summary import print_summary, short_path
 from rentl_core.outcomes import LineOutcome
+from rentl_core.patching.building import patch_name
 from rentl_core.project import Project
 from rentl_core.running.envelopes import usage_so_far
 from rentl_core.running.paths import LATEST
@@ -39,6 +40,9 @@ def show_translation(project: Project, report: RunReport, samples: Sequence[Sequ
         out.print("Every line had its translation, so no model was asked: nothing is paid twice.\n", style="green")
     say(out, "The project", folder)
     say(out, "Its translations", short_path(project.output_dir / LATEST))
+    for language in config.target_languages:
+        if (patch := project.output_dir / LATEST / patch_name(project, language)).exists():
+            say(out, f"The {language} patch for players", short_path(patch))
     steps = Table.grid(padding=(0, 2))
     steps.add_column(style="cyan", no_wrap=True)
     steps.add_row("rentl run-pipeline", "asks no model while nothing has changed")
@@ -46,6 +50,7 @@ def show_translation(project: Project, report: RunReport, samples: Sequence[Sequ
     for row in samples[:1]:
         steps.add_row(f"rentl inspect --line {row[0].line.line_id}", "the history of the first line")
     steps.add_row("rentl review export -t fr", "a sheet for corrections")
+    steps.add_row("rentl patch", "the patches again, with your corrections")
     steps.add_row("rentl ui", "the run's graph in Prefect")
     if shutil.which("rentl") is None:
         out.print(f"\nTo call rentl by name, put {sysconfig.get_path('scripts')} on your PATH.", soft_wrap=True)

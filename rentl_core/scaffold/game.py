@@ -15,7 +15,9 @@ from rentl_schemas.config.project import FormatsConfig
 
 # A game holds stray tables and catalogues too, so the surest signs are read first and the weakest last.
 _ENGINES = ("renpy", "rpgmaker", "rpgmaker_rgss", "ks")
-_GENERIC = ("po", "xliff", "jsonl", "csv", "xlsx", "txt")
+_GENERIC = ("po", "xliff", "json", "subtitles", "jsonl", "csv", "xlsx", "txt")
+_STRAYS = ("json", "subtitles")
+"""Beside a table, these are more likely the game's settings and films than its script."""
 _SAMPLE_FILES = 30
 
 
@@ -72,6 +74,8 @@ def recognise(game: Path, input_format: str | None = None) -> Game:
     formats = {input_format: FORMATS.load(input_format)} if input_format else usable(FORMATS)
     for place in _places(root):
         for name in sorted(formats, key=_rank):
+            if name in _STRAYS and not input_format and place.is_dir() and _tables_in(place):
+                continue
             if found := formats[name].detect(place):
                 return Game(root, name, found.resolve())
     if input_format:
@@ -86,12 +90,16 @@ def recognise(game: Path, input_format: str | None = None) -> Game:
 def _places(root: Path) -> Iterator[Path]:
     """The game itself, then the table in it. A text file in a folder is more likely a readme than the script."""
     yield root
-    files = sorted([*root.glob("*"), *root.glob("input/*")]) if root.is_dir() else []
-    tables = [file for file in files if file.suffix.lower() in (".jsonl", ".csv", ".tsv", ".xlsx")]
+    tables = _tables_in(root) if root.is_dir() else []
     if len(tables) > 1:
         names = some_of([table.name for table in tables], 5)
         raise InvalidInput(f"{root} holds several tables: {names}.", "Name the one that is the script.")
     yield from tables
+
+
+def _tables_in(folder: Path) -> list[Path]:
+    files = sorted([*folder.glob("*"), *folder.glob("input/*")])
+    return [file for file in files if file.suffix.lower() in (".jsonl", ".csv", ".tsv", ".xlsx")]
 
 
 def _rank(name: str) -> tuple[int, int]:

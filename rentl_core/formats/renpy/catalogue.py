@@ -114,14 +114,14 @@ class Catalogue:
                 entry, line_id = Entry(unit, file.name, file.inner_name), self.line_of(folder, unit)
                 if speech := self._speeches.get(line_id):
                     self.entries.setdefault(line_id, _as_in_script(entry, speech))
-                elif self._is_lost(unit):
+                elif self._is_lost(unit, file.inner_name):
                     self.lost.setdefault(line_id, entry)
                 else:
                     self.entries.setdefault(
                         line_id, entry._replace(spot=None if unit.say else self.choices.get(unit.source))
                     )
 
-    def _is_lost(self, unit: Unit) -> bool:
+    def _is_lost(self, unit: Unit, inner_name: str) -> bool:
         """Only where that is certain: its script is here, and no statement of the game's own might say it."""
         story = self.game.story
         if unit.say is None:  # No choice is looked up with its percent signs doubled.
@@ -130,7 +130,8 @@ class Catalogue:
                 and "%%" in unit.source
                 and unit.source.replace("%%", "%") in self.choices
             )
-        return unit.place is not None and unit.place.file in story.files and squeezed(unit.source) not in story.unparsed
+        script = unit.place.file if unit.place else inner_name
+        return script in story.files and squeezed(unit.source) not in story.unparsed
 
     def _gather_from_scripts(self) -> None:
         story = self.game.story

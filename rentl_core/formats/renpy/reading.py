@@ -84,9 +84,12 @@ class Reading:
     def _left_behind(self) -> Iterator[Correction]:
         """People's translations of lines that have since been reworded."""
         for code, folder in self._catalogue.own.items():
-            for _, unit in folder.units():
-                is_translated = unit.current and unit.current != unit.source
-                if is_translated and unit.say and self._catalogue.line_of(folder, unit) not in self._catalogue.entries:
+            says = [unit for _, unit in folder.units() if unit.say]
+            # Without the script, a later block for the same place shows that the engine has replaced a line.
+            last_at = {unit.place: unit for unit in says if unit.place and unit.place.file not in self._story.files}
+            for unit in (unit for unit in says if unit.current and unit.current != unit.source):
+                is_replaced = unit.place is not None and last_at.get(unit.place, unit) is not unit
+                if is_replaced or self._catalogue.line_of(folder, unit) not in self._catalogue.entries:
                     scene, speaker = label_in(unit.line_id), self._speaker(unit.say.who) or unit.say.name
                     yield Correction(
                         language=code, scene=scene, speaker=speaker, source=unit.source, text=unit.current or ""

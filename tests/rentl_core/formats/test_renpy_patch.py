@@ -98,3 +98,26 @@ def test_no_patch_overwrites_the_language_that_serves_as_template(rain):
 def test_a_game_with_an_engine_and_no_translation_files_is_planned_without_running_it(rain):
     configure(rain, project={"formats": {"options": {"engine": "absent/renpy.sh"}}})
     assert "1 new" in said(rain, "plan")
+
+
+@pytest.mark.parametrize("with_script", [True, False])
+def test_a_first_run_carries_a_persons_translation_over_to_the_mended_line(rain, with_script):
+    def block(line_id, source, text):
+        return f'# game/script.rpy:2\ntranslate korean {line_id}:\n    # "{source}"\n    "{text}"\n\n'
+
+    blocks = block("start_0000000a", "The wel is dry.", HANGUL) + block("start_0000000b", "The well is dry.", "")
+    rain.put("Rain/game/tl/korean/script.rpy", blocks)
+    configure(rain, "Rain/game" if with_script else "Rain/game/tl")
+    [korean] = rain.run().languages
+    assert (rain.sent(), korean.findings_by_check) == ([], {"correction_outdated": 1})
+    [export] = (rain.folder / "out/latest/ko").rglob("script.rpy")
+    assert f'# "The well is dry."\n    "{HANGUL}"' in export.read_text(encoding="utf-8")
+
+
+def test_a_correction_follows_its_line_when_the_game_is_patched_and_its_template_is_not(rain):
+    rain.put("Rain/game/tl/french/script.rpy", 'translate french start_0000000a:\n    # "The well is dry."\n    ""\n')
+    corrected_to_hangul(rain)
+    rain.put("Rain/game/script.rpy", SCRIPT.replace("dry.", "dry!") + '    "Bring a rope."\n')
+    rain.run()
+    assert "Bring a rope." in rain.sent()
+    assert f'# "The well is dry!"\n    "{HANGUL}"' in patch(rain).read("tl/korean/script.rpy").decode()

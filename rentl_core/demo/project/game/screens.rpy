@@ -55,13 +55,6 @@ screen main_menu():
         textbutton _("Start the game") action Start()
         textbutton _("Leave the game") action Quit(confirm=False)
 
-    hbox:
-        align (0.5, 0.9)
-        spacing 40
-        textbutton "English" action Language(None)
-        for language in sorted(renpy.known_languages()):
-            textbutton language.capitalize() action Language(language)
-
 label main_menu:
     call screen main_menu
     return
