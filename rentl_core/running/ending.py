@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 
+from rentl_core.checks.answers import rules_out
 from rentl_core.errors import RentlError, RunError, StoreError, some_of
 from rentl_core.files.atomic import write_atomically
 from rentl_core.knowledge.proposals import add_waiting_proposals
@@ -142,8 +143,14 @@ def _concerns(run: Run, languages: Sequence[LanguageReport], set_aside: Sequence
             f"People's translations to review, since their source changed or their markup is broken: {stale:,}. "
             "`rentl review export --findings` lists them."
         )
-    kept = (each for lines in run.outcomes.values() for each in lines if each.findings)
-    if ids := [each.line.line_id for each in kept if any(found.check == REDO_FAILED for found in each.findings)]:
+    flagged = [each for lines in run.outcomes.values() for each in lines if each.findings]
+    by_model = (each for each in flagged if each.origin in ("model", "edited"))
+    if ids := list(dict.fromkeys(each.line.line_id for each in by_model if any(map(rules_out, each.findings)))):
+        concerns.append(
+            f"Exported with a model's answer that is no translation: {some_of(ids)}. "
+            "Correct them, or run with --redo failed."
+        )
+    if ids := [each.line.line_id for each in flagged if any(found.check == REDO_FAILED for found in each.findings)]:
         concerns.append(f"Not redone, and left with their earlier translation: {some_of(ids)}. See --redo failed.")
     return concerns
 
