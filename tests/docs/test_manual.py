@@ -62,7 +62,12 @@ def test_the_first_game_page(prefect_server, endpoint, tmp_path, variant):
         keys.write_text(re.sub(r"(?m)=$", "=a-key", keys.read_text("utf-8")), "utf-8")
 
     # The runs are the same for both, and slow.
-    follow(prefect_server, "docs/first-game.md", tmp_path, skip=["init", *["run-pipeline", "status"] * variant])
+    follow(
+        prefect_server,
+        "docs/first-game.md",
+        tmp_path,
+        skip=["init", *["run-pipeline", "status", "review", "patch"] * variant],
+    )
 
     if not variant:
         exported = json.loads((tmp_path / "out/latest/en/intro.json").read_bytes())
