@@ -24,3 +24,5 @@ class ExportImport(Record):
     left_out: list[LeftRow]
     to_do: int
     """Lines of the script that still have no translation."""
+    fixes: int = 0
+    """Rows of a review sheet with a fix or an approval, which only `rentl review import` takes."""

@@ -7,7 +7,7 @@ from rentl_cli.options import DEFAULT_CONFIG, ConfigOption, JsonOption, Panel
 
 
 def import_(
-    file: Annotated[Path, typer.Argument(help="An export in JSONL, CSV, xlsx or TXT, also one of rentl 0.1.")],
+    file: Annotated[Path, typer.Argument(help="An export's file or folder, also of rentl 0.1, or a review sheet.")],
     language: Annotated[
         str | None, typer.Option("--target-language", "-t", help="The file's language, unless its name tells.")
     ] = None,

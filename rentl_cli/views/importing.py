@@ -22,6 +22,13 @@ def show_import(result: ExportImport) -> None:
     if result.unverified:
         warning = f"{result.unverified:,} rows have no source text, so a change to their lines could not be noticed."
         say(out, "Warning", warning, "yellow")
+    if result.fixes:
+        say(
+            out,
+            "Warning",
+            f"{result.fixes:,} rows have a fix or an approval. `rentl review import` takes those.",
+            "yellow",
+        )
     if result.imported:
         say(out, "Next", "`rentl plan` shows what a run would still pay for, such as reviewing these lines.")
     elif not result.already_translated:

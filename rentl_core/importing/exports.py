@@ -1,17 +1,15 @@
 """Takes an export's translations into the store, so that nobody pays for them again."""
 
 import asyncio
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from rentl_core.agents.replies import storable
 from rentl_core.errors import InvalidInput, RunError
-from rentl_core.files.decoding import decode
 from rentl_core.files.limits import length_problem, read_bytes
-from rentl_core.formats.table import read_translated, row_for
 from rentl_core.importing.matching import match_rows, with_edges
+from rentl_core.importing.reading import Exported, read_export
 from rentl_core.ledger.drafts import Draft, Made, Unit
 from rentl_core.ledger.ledger import Ledger
 from rentl_core.ledger.settled import note_settled
@@ -25,7 +23,7 @@ from rentl_core.store.lock import holding
 from rentl_core.store.store import Store
 from rentl_core.survey import Survey, survey_of
 from rentl_schemas.importing import ExportImport, LeftRow
-from rentl_schemas.lines import Line, TranslatedLine
+from rentl_schemas.lines import TranslatedLine
 from rentl_schemas.options import RunOptions
 from rentl_schemas.phases import Phase
 from rentl_schemas.primitives import new_id
@@ -41,15 +39,16 @@ def import_export(project: Project, path: Path, language: str | None) -> ExportI
     if Phase.TRANSLATE not in project.config.pipeline.enabled:
         raise RunError("The translate phase is off.", "Enable it under [[pipeline.phases]].", code="phase_disabled")
     collect_garbage_less_often()
-    data, setup = read_bytes(path), Setup.read(project)
+    if not path.is_dir():
+        read_bytes(path)  # A wrong path is refused before a store is made.
+    setup = Setup.read(project)
     with Store.open(project) as store, holding(store):
         format_of(project).refresh(project.input_path, project.workspace)
-        lines = asyncio.run(read_script(project)).script.lines
-        is_text = path.suffix.lower() == ".txt"
-        rows = _by_position(data, str(path), language, lines) if is_text else read_translated(data, str(path))
-        survey = survey_of(project, setup, lines, store, RunOptions(), new_id())
+        ingested = asyncio.run(read_script(project))
+        exported = read_export(project, ingested, path, language)
+        survey = survey_of(project, setup, ingested.script.lines, store, RunOptions(), new_id())
         require_most_lines(survey)
-        texts, result = _sort(rows, survey, language, path)
+        texts, result = _sort(exported, survey, language, path)
         if texts:
             survey.save(project, store)
             _shelve(store, survey.ledger, language, texts)
@@ -65,29 +64,15 @@ def _language_of(project: Project, path: Path, given: str | None) -> str:
     return language
 
 
-def _by_position(data: bytes, name: str, language: str, lines: Sequence[Line]) -> list[TranslatedLine]:
-    texts = re.split(r"\r\n?|\n", decode(data, name, language=language).text)
-    texts = texts if texts[-1] else texts[:-1]
-    needed = [line for line in lines if line.only_languages is None or language in line.only_languages]
-    if len(texts) != len(needed):
-        raise InvalidInput(
-            f"{name} has {len(texts):,} lines and the script {len(needed):,}, and a text file has only their order.",
-            "Import it against the script that it was made from, or use an export in JSONL or CSV.",
-        )
-    pairs = zip(needed, texts, strict=True)
-    return [row_for(line, text).model_copy(update={"source_text": None}) for line, text in pairs]
-
-
-def _sort(
-    rows: Sequence[TranslatedLine], survey: Survey, language: str, path: Path
-) -> tuple[dict[Unit, str], ExportImport]:
+def _sort(exported: Exported, survey: Survey, language: str, path: Path) -> tuple[dict[Unit, str], ExportImport]:
+    rows = exported.rows
     matched = match_rows(rows, survey.occurrences)
     if not matched:
         raise InvalidInput(f"No row of {path} fits a line of the script.", "Check that it is an export of this game.")
     drafts = survey.ledger.board(language).finish()
     ids, sources = {line.line_id for line in survey.lines}, {line.text.strip() for line in survey.lines}
     texts: dict[Unit, str] = {}
-    left_out: list[LeftRow] = []
+    left_out = [*exported.left_out]
     kept = untranslated = unverified = 0
     for index, row in enumerate(rows):
         unit = matched.get(index)
@@ -110,6 +95,7 @@ def _sort(
         already_translated=kept,
         untranslated=untranslated,
         left_out=left_out,
+        fixes=exported.fixes,
         to_do=sum(_lacks_text(draft) and draft.unit not in texts for draft in drafts),
     )
 
