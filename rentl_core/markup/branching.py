@@ -16,7 +16,7 @@ _FRAME, _VALUE = Rule("frame", Role.VALUE), Rule("value", Role.VALUE)
 _QUOTED = re.compile(QUOTED)
 _OPENS_A_QUOTE = re.compile(rf"''|{QUOTED}|('[{{}}#])")
 _FOR_MANY_NUMBERS = ("few", "many", "other")
-_MOST_READINGS = 200
+_MOST_CHARACTERS_COMPARED = 500_000
 
 
 class BranchingMarkup(Markup):
@@ -89,7 +89,7 @@ class BranchingMarkup(Markup):
             signs = (sign for sign in ("#", "{}", "%") if token.strip("{}") in numbers and label(sign) != sign)
             return label(token) if label(token) != token else label(next(signs, token))
 
-        for picks in [{}, *islice(syntax.paths(target), _MOST_READINGS)]:
+        for picks in [{}, *islice(syntax.paths(target), _MOST_CHARACTERS_COMPARED // (len(source) + len(target)))]:
             faults += self._reading_faults(syntax, source, target, picks, numbers, label_numbers_too)
         return list(dict.fromkeys(faults))
 

@@ -15,6 +15,12 @@ _PRINTF_NEXT = f"%{_CONVERSION}"
 _FIELD = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 _NEXT_FIELD = r"\{(?:[:!][^{}]*)?\}"
 _NUMBERED = r"%L?(?:[0-9]{1,2}|n)"
+_JAVA_CHOICE = r"\{[0-9]+, ?choice, ?"
+_JAVA_LIMIT = r" ?-?[0-9.]+ ?[#<≤]"
+_JAVA_BRANCHES = r"(?:[^{}]|\{[^{}]{1,40}\}){0,500}"
+_JAVA_OR_ICU_CHOICE = re.compile(
+    r"(\{\w+, ?(?:choice|plural|select|selectordinal)),(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}"
+)
 _UNNUMBERED = "unnumbered"
 """The trait of a printf that does not take `%2$s`."""
 
@@ -45,6 +51,15 @@ class JavaMarkup(BraceMarkup):
     """In a MessageFormat, a lone apostrophe turns all that follows into plain text."""
 
     escapes = {"'": "''", "{": "'{'", "}": "'}'"}
+    # In `{0,choice,0#no files|1#one file|1<{0} files}`, the branches are text.
+    rules = (
+        Rule(rf"{_JAVA_CHOICE}{_JAVA_LIMIT}(?={_JAVA_BRANCHES}\}})", Role.ARGUMENT),
+        Rule(
+            rf"\|(?<={_JAVA_CHOICE}{_JAVA_BRANCHES}){_JAVA_LIMIT}|\}}(?<={_JAVA_CHOICE}{_JAVA_BRANCHES}\}})",
+            Role.ARGUMENT,
+        ),
+        *BraceMarkup.rules,
+    )
 
     def numbered(self, text: str) -> str:
         return text
@@ -115,7 +130,8 @@ def _kinds(flags: Iterable[str]) -> list[str]:
 
 
 def _placeholders(syntax: re.Pattern[str], text: str) -> tuple[list[str], Counter[str]]:
-    found = list(syntax.finditer(text))
+    """Of a choice, only the head counts: its branches are text."""
+    found = list(syntax.finditer(_JAVA_OR_ICU_CHOICE.sub(r"\1}", text)))
     return [match["next"] for match in found if match["next"]], Counter(m["named"] for m in found if m["named"])
 
 

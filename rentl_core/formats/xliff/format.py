@@ -44,6 +44,7 @@ class XliffFormat(CatalogueFormat[XliffFile]):
                 scene_id=segment.scene or catalogue.name,
                 note=segment.note,
                 max_length=segment.max_length,
+                inferred=("max_length",) if segment.max_length and not segment.has_own_limit else (),
                 kind=LineKind.INTERFACE,
                 file=edition.file.name,
                 markup="xliff",

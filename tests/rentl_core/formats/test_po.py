@@ -401,3 +401,16 @@ def test_a_backslash_joins_rows_anywhere(places):
 def test_a_comment_may_end_in_a_backslash():
     (line,) = po("de").read(one(header("de") + '#. In C:\\\n#. One \\\nword\nmsgid "Up"\nmsgstr ""\n')).lines
     assert line.note == "In C:\\\nOne word"
+
+
+@pytest.mark.parametrize(
+    ("kind", "source"),
+    [
+        ("java", "Got {0,choice,0#no files|1#one file|1<{0} files}."),
+        ("python-brace", "Got {n, plural, one {# file} other {# files}}."),
+    ],
+)
+def test_the_branches_of_a_flagged_entrys_choice_are_translated(kind, source):
+    given = one(header("de") + f'#, {kind}-format\nmsgid "{source}"\nmsgstr ""\n')
+    written = translate(given, "de", lambda text: text.replace("file", "Akte"))["ui.po"]
+    assert f'msgstr "{source.replace("file", "Akte")}"'.encode() in written

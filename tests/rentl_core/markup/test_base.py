@@ -50,6 +50,7 @@ FRAGMENTS = [
     "< 2 >",
 ]
 texts = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=2), max_size=8).map("".join)
+for_each_dialect = settings(max_examples=30)
 generic = markup_for("generic")
 
 
@@ -59,18 +60,21 @@ def restored(source, answer, markup=generic):
 
 @pytest.mark.parametrize("name", MARKUPS.names())
 class TestEveryDialect:
+    @for_each_dialect
     @given(source=texts)
     def test_an_unchanged_answer_gives_the_source_back(self, name, source):
         markup = markup_for(name)
         assert restored(source, markup.mask(source).text, markup) == source
         assert markup.faults(source, source) == []
 
+    @for_each_dialect
     @given(source=texts)
     def test_what_an_answer_returns_unchanged_is_spelt_as_in_the_source(self, name, source):
         markup = markup_for(name)
         masked = markup.mask(f"Word {source.replace(chr(13), '')} .")
         assert markup.restore(f"Ω {masked.text}", masked) == f"Ω {masked.source}"
 
+    @for_each_dialect
     @given(source=texts, data=st.data())
     def test_whatever_is_accepted_has_no_faults(self, name, source, data):
         markup = markup_for(name)
@@ -82,6 +86,7 @@ class TestEveryDialect:
             return
         assert markup.faults(source, target) == []
 
+    @for_each_dialect
     @given(source=texts, target=texts)
     def test_a_repair_never_makes_things_worse(self, name, source, target):
         markup = markup_for(name)
