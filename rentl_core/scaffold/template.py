@@ -6,6 +6,7 @@ from string import Template
 from rentl_core.config.json_schema import SCHEMA_FILE
 from rentl_core.config.migration import CURRENT_VERSION
 from rentl_core.config.phase_guide import GUIDES
+from rentl_core.formats.base import FORMATS, Format
 from rentl_core.knowledge.starters import STARTER_SETTINGS
 from rentl_core.scaffold.answers import KEY_VARIABLE, Answers, Preset
 from rentl_schemas.phases import Phase
@@ -80,7 +81,7 @@ def config_text(answers: Answers, workspace_dir: str, input_path: str) -> str:
         version=", ".join(f"{part} = {number}" for part, number in CURRENT_VERSION._asdict().items()),
         knowledge="\n".join(f"{key} = {_toml(path)}" for key, path in STARTER_SETTINGS.items()),
         endpoint=_endpoint(endpoint),
-        phases=_phases(endpoint),
+        phases=_phases(endpoint) + _patch(answers.input_format),
         limits="" if endpoint.is_embedded else _LIMITS,
     )
 
@@ -113,6 +114,12 @@ def _phases(preset: Preset) -> str:
         if phase.has_agents:
             text += _team(phase, preset)
     return text
+
+
+def _patch(input_format: str) -> str:
+    """For the export phase, which comes last."""
+    is_an_engine = FORMATS.load(input_format).patch is not Format.patch
+    return "# Every run also leaves a zip that players unpack over their game.\npatch = true\n" if is_an_engine else ""
 
 
 def _team(phase: Phase, preset: Preset) -> str:
