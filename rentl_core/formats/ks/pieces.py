@@ -11,7 +11,7 @@ _ROW = re.compile(r"([^\r\n]*+)(?:\r\n?|\n|\Z)")
 _TAG_NAME = re.compile(r"[\[@]\s*([^\s\]]*)")
 _CODE_ENDS = {
     # Not in a comment, and not straight before the quote that ends a string.
-    start: re.compile(rf"""(?!//|;)(?:@\s*{end}.*|.*?\[\s*{end}[^\]]*+\](?!["'`]))""")
+    start: re.compile(rf"""(?!;)(?:@\s*{end}.*|.*?\[\s*{end}[^\]]*+\](?!["'`]))""")
     for start, end in (("iscript", "endscript"), ("html", "endhtml"))
 }
 _LOOKS_LIKE_CODE = re.compile(r"""[;{}]\s*(?://.*)?$|^//|^[A-Za-z_$][\w.$\[\]'" ]*(?:[-+]?=|\()""", re.ASCII)
@@ -80,11 +80,12 @@ class _Cutter:
         start = offset + len(whole) - len(row)
         row = row.rstrip() if self._is_tyrano else row
         if self._code_end:
-            if end := self._code_end.match(row):
+            # Only Tyrano finds a tag in a script's comment.
+            if (end := self._code_end.match(row)) and (self._is_tyrano or not row.startswith("//")):
                 self._code_end, self._parses_code = None, False
                 after = self._text_row(row[end.end() :], start + end.end()) if row[end.end() :].strip() else []
                 return [Piece(Kind.CODE, start, end[0]), *self._row_of(after, start, row)]
-            if not self._parses_code or _LOOKS_LIKE_CODE.search(row):
+            if not self._parses_code or (_LOOKS_LIKE_CODE.search(row) and not row.endswith(("[p]", "[l]", "[r]"))):
                 self._parses_code |= self._is_tyrano and "endscript" in row
                 return [Piece(Kind.CODE, start, row)]
         if self._in_comment or (self._is_tyrano and row == "/*"):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from rentl_core.files.errors import BadFile
-from rentl_core.formats.base import Font, Patch, Release
+from rentl_core.formats.base import Font, Patch, Release, SourceFile
 from rentl_core.formats.rpgmaker import patching
 from rentl_core.formats.rpgmaker.code import visit_parameters
 from rentl_core.formats.rpgmaker.data import JsonFile
@@ -70,6 +70,10 @@ class RpgMakerFormat(WalkingFormat):
             for plugin, parameters in game.plugins.parameters.items():
                 scene = Scene(game, JsonFile(listing), "plugins", f"plugins/{plugin}")
                 visit_parameters(scene, plugin, parameters, can_change=listing is own)
+
+    def title(self, files: Sequence[SourceFile]) -> str | None:
+        lines = self.read([file for file in files if file.name.lower().endswith("system.json")]).lines
+        return next((line.text for line in lines if line.line_id.endswith("/gameTitle")), None)
 
     def patch(self, release: Release) -> Patch:
         return patching.patch(release, self._surroundings or Surroundings.of(release.input_path, release.folder))

@@ -267,6 +267,7 @@ def test_a_comment_ends_a_script_only_for_tyranos_parser():
     source = "[iscript]\n// see endscript\nf.a = '鍵';\nやあ[p]\n[endscript]さて[p]\n"
     tyrano, kag = scenario(source, "tyrano"), scenario(source, "kag")
     assert (tyrano.texts, tyrano.skipped) == (["やあ", "さて"], ["f.a = '鍵';"])
+    assert scenario("[iscript]\nf.a = 1; // [endscript]\nHi (you).[p]", "tyrano", source="en").texts == ["Hi (you)."]
     assert (kag.texts, kag.skipped) == (["さて"], ["f.a = '鍵';", "やあ[p]"])
 
 

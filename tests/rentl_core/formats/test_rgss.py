@@ -217,6 +217,7 @@ def test_xps_menus_are_listed_and_translated_on_request():
 def test_the_windows_title_is_written_in_the_players_code_page():
     game = Game(RgssFormat, {"Game.ini": "[Game]\r\nTitle=霧の灯台\r\nRTP=\r\n".encode("cp932")})
     assert written(game, {"霧の灯台": "Маяк"}, "ru")["Game.ini"] == "[Game]\r\nTitle=Маяк\r\nRTP=\r\n".encode("cp1251")
+    assert game.format.title(game.files) == "霧の灯台"
     refused = game.write({"霧の灯台": "Маяк"}, "de")
     assert (refused.files, len(refused.problems)) == (game.files, 1)
 

@@ -385,7 +385,7 @@ def sold_game(folder, web, **system):
         f"{web}fonts/m plus.ttf": font(ASCII),
     }
     game = GameOnDisk(folder, RpgMakerFormat, files)
-    assert RpgMakerFormat.detect(folder) == folder
+    assert (RpgMakerFormat.detect(folder), game.format.title(game.files)) == (folder, "霧")
     return game
 
 

@@ -74,6 +74,10 @@ class RgssFormat(Format):
         packed = [self._repacked(name, files, changed) for name in sorted({*map(_archive_of, files)} - {""})]
         return Written([*loose, *packed], list(walk.unwritten.values()))
 
+    def title(self, files: Sequence[SourceFile]) -> str | None:
+        lines = self.read([file for file in files if file.name.lower() == _SETTINGS]).lines
+        return lines[0].text if lines else None
+
     def patch(self, release: Release) -> Patch:
         scripts = _scripts_among(release.sources)
         is_whole = any(_inner_name(file).lower().startswith("data/") for file in release.sources)

@@ -9,7 +9,7 @@ from rentl_core.formats.rpgmaker.game import MARKUP, Game
 from rentl_core.formats.walking import Source, one_row
 from rentl_schemas.lines import LineKind, Problem
 
-_TITLE = re.compile(rb"^Title=([^\r\n]*)", re.MULTILINE | re.IGNORECASE)
+_TITLE = re.compile(rb"^Title *= *([^\r\n]*)", re.MULTILINE | re.IGNORECASE)
 
 
 def visit_title(game: Game, source: Source, data: bytes) -> bytes:
