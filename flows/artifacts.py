@@ -71,15 +71,17 @@ def _languages(report: RunReport) -> str:
             each.to_do,
             each.set_aside,
             sum(each.findings_by_severity.values()),
+            each.review,
             each.usage.cost_text,
         ]
         for each in report.languages
     ]
     if rows and (shared := shared_usage(report)).request_count:
-        rows.append(["Shared: context and pretranslation", *[""] * 5, shared.cost_text])
+        rows.append(["Shared: context and pretranslation", *[""] * 6, shared.cost_text])
     if len(rows) > 1:
-        rows.append(["Total", *[""] * 5, (report.token_usage or Usage()).cost_text])
-    return table(["Language", "Translated", "Changed in this run", "To do", "Set aside", "Findings", "Cost"], rows)
+        rows.append(["Total", *[""] * 6, (report.token_usage or Usage()).cost_text])
+    header = ["Language", "Translated", "Changed in this run", "To do", "Set aside", "Findings", "Review", "Cost"]
+    return table(header, rows)
 
 
 def _findings(outcomes: Mapping[str, Sequence[LineOutcome]]) -> str:

@@ -59,5 +59,7 @@ def _print_standing(out: Console, language: LanguageReport) -> None:
         say(out, "  Edits", edits, "dim")
     if ranked := sorted(language.findings_by_severity.items(), key=lambda pair: -pair[0].rank):
         say(out, "  Findings", ", ".join(f"{count:,} {severity}" for severity, count in ranked), "dim")
+    if language.review and language.review.lines:
+        say(out, "  Review", str(language.review), "dim")
     if language.output_path:
         say(out, "  Export", short_path(language.output_path), "dim")

@@ -91,6 +91,8 @@ def _paths(project: Project) -> Iterator[str]:
         for key, path in named_paths(project.config)
     ]
     places += [("Writes", project.state_dir, "the store"), *(("Reads", folder / name, name) for name in ENV_FILES)]
+    if translations := project.config.store.translations:
+        places.append(("Writes", project.workspace / translations, "store.translations"))
     for verb, path, what in places:
         if not path.resolve().is_relative_to(folder):
             yield f"{verb} {path.resolve()} ({what})."

@@ -8,9 +8,13 @@ const SEVERITIES = ["critical", "major", "minor", "info"];
 const ORIGINS = {
   edited: "edited", correction: "corrected", existing: "from the script", set_aside: "set aside", to_do: "to do",
 };
+const isReviewed = (target, at) => target.state[at] === "approved" || target.state[at] === "corrected";
 const SHOW = {
   changed: ["Changed in this run", (target, at) => target.changed[at]],
   human: ["By people", (target, at) => target.origin[at] === "correction" || target.origin[at] === "existing"],
+  reviewed: ["Reviewed", (target, at) => isReviewed(target, at)],
+  needs_review: ["Flagged for review", (target, at) => target.state[at] === "needs_review"],
+  machine: ["Not yet reviewed", (target, at) => target.state[at] === "machine"],
   edited: ["Edited by a model", (target, at) => target.origin[at] === "edited"],
   set_aside: ["Set aside", (target, at) => target.origin[at] === "set_aside"],
   to_do: ["To do", (target, at) => target.origin[at] === "to_do"],
@@ -125,7 +129,7 @@ function translationCell(target, at, pattern) {
   if (target.changed[at] && (earlier !== undefined || target.hasOlderWork)) {
     tags.push(tag("changed", earlier === undefined ? "new" : earlier === text ? "redone, same text" : "changed"));
   }
-  if (ORIGINS[origin]) tags.push(tag(origin, ORIGINS[origin]));
+  if (ORIGINS[origin]) tags.push(tag(origin, target.state[at] === "approved" ? "approved" : ORIGINS[origin]));
   if (tags.length) cell.append(remark(...tags, ...marked(target.reason[at] ?? "", pattern)));
   for (const finding of target.findings[at] ?? []) {
     cell.append(remark(tag(finding[1], ...marked(label(finding), pattern)), ...marked(wording(finding), pattern)));
@@ -145,9 +149,22 @@ function lineRow(target, at, pattern) {
   );
 }
 
-function sceneRow(at) {
+function reviewByScene(target) {
+  const scenes = new Map(data.scene.map((scene) => [scene, { lines: 0, reviewed: 0 }]));
+  target.origin.forEach((origin, at) => {
+    if (!origin || origin === "copied") return;
+    const scene = scenes.get(data.scene[at]);
+    scene.lines++;
+    scene.reviewed += isReviewed(target, at);
+  });
+  return scenes;
+}
+
+function sceneRow(target, at) {
+  const { lines, reviewed } = target.scenes.get(data.scene[at]);
+  const review = element("span", { className: "quiet" }, lines ? `${number(reviewed)} of ${number(lines)} reviewed` : "");
   const route = element("bdi", { className: "quiet" }, data.route[at]);
-  const heading = element("th", { colSpan: 3 }, element("bdi", {}, data.scene[at] || "No scene"), route);
+  const heading = element("th", { colSpan: 3 }, element("bdi", {}, data.scene[at] || "No scene"), route, review);
   return element("tr", { className: "scene" }, heading);
 }
 
@@ -189,7 +206,7 @@ function draw() {
   const shown = found.slice(first, first + PAGE_SIZE);
   const rows = shown.flatMap((at, place) => {
     const opensScene = place ? data.scene[at] !== data.scene[shown[place - 1]] : data.scene[at];
-    return [...(opensScene ? [sceneRow(at)] : []), lineRow(target, at, pattern)];
+    return [...(opensScene ? [sceneRow(target, at)] : []), lineRow(target, at, pattern)];
   });
   byId("lines").tBodies[0].replaceChildren(...rows);
   byId("target-name").textContent = data.languages[state.language].name;
@@ -234,6 +251,7 @@ async function start() {
   }
   data = await unpack();
   for (const target of Object.values(data.targets)) {
+    target.scenes = reviewByScene(target);
     target.hasOlderWork = target.origin.some((origin, at) => origin === "model" && !target.changed[at]);
   }
   const codes = Object.keys(data.targets);

@@ -27,13 +27,14 @@ def _target(rows: Sequence[LineOutcome], position: Mapping[str, int], run_id: st
     """`origin` is null for a line that this language does not have."""
     text: list[str | None] = [None] * len(position)
     origin: list[str | None] = [None] * len(position)
+    state: list[str | None] = [None] * len(position)
     changed = [0] * len(position)
     earlier: dict[int, str] = {}
     reason: dict[int, str] = {}
     findings: dict[int, list[tuple[str, str, str, str | None]]] = {}
     for outcome in rows:
         at = position[outcome.line.line_id]
-        text[at], origin[at] = outcome.text, outcome.origin
+        text[at], origin[at], state[at] = outcome.text, outcome.origin, outcome.state
         if outcome.run_id == run_id:
             changed[at] = 1
             if outcome.earlier_text is not None:
@@ -45,6 +46,7 @@ def _target(rows: Sequence[LineOutcome], position: Mapping[str, int], run_id: st
     return {
         "text": text,
         "origin": origin,
+        "state": state,
         "changed": changed,
         "earlier": earlier,
         "reason": reason,

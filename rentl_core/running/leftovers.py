@@ -17,7 +17,9 @@ def clear_leftovers(project: Project) -> None:
     written = [knowledge.proposals, *(knowledge.corrections.replace("{language}", each) for each in languages)]
     exports = [folder for name in ("run-*", LATEST) for folder in project.output_dir.glob(name)]
     exports = [folder for folder in exports if folder.resolve().is_relative_to(project.workspace)]
-    folders = {project.config_path.parent, project.logs_dir / "reports", *exports}
+    folders = {project.config_path.parent, project.state_dir, project.logs_dir / "reports", *exports}
+    if translations := project.config.store.translations:
+        folders.update((project.workspace / translations).glob("*/"))
     folders |= {folder.path for folder in Folder.of(project, ["", *languages])}
     for folder in folders | {(project.workspace / path).parent for path in written}:
         for draft in folder.glob(_DRAFT_FILE):

@@ -40,6 +40,7 @@ def test_paths_in_a_neighbouring_folder_are_named_before_they_are_read(received,
     assert text.index(f"Reads {tmp_path / 'neighbour/diary.jsonl'} ") < text.index("does not exist")
     assert f"Writes {tmp_path / 'out'} " in text
     assert f"Writes {tmp_path / '.rentl'} " in text
+    assert f"Writes {tmp_path / 'translations'} " in text
     assert "logs_dir" not in text
 
 

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from rentl_core.errors import RunError
 from rentl_core.outcomes import LineOutcome
 from rentl_core.report.page import render_report
+from rentl_core.review.progress import progress_of
 from rentl_schemas.findings import Finding
 from rentl_schemas.lines import Line
 from rentl_schemas.plan import ScriptChanges
@@ -35,6 +36,7 @@ def english():
     rows = [outcome(number, f"Line {number}.") for number in range(450)]
     rows[1] = outcome(1, MARKUP, source=MARKUP, findings=(FINDING, SECOND))
     rows[2] = outcome(2, None, "set_aside", reason="The model refused.")
+    rows[3] = outcome(3, "By hand.", "existing")
     rows[420] = outcome(420, "I am home now.", run_id="tonight", earlier_text="I am back now.")
     return rows
 
@@ -44,7 +46,8 @@ def report(**changes):
         target_language="en",
         lines=450,
         translated=449,
-        human=0,
+        human=1,
+        review=progress_of(english(), "en").whole,
         set_aside=1,
         to_do=0,
         changed_this_run=1,
@@ -113,6 +116,13 @@ def test_filters_combine(shown):
 def test_a_count_of_findings_leads_to_as_many(shown):
     shown.get_by_role("link", name="2 major").click()
     expect(shown.locator("#count")).to_have_text("1 line, with 2 findings")
+
+
+def test_the_share_reviewed_is_shown_by_language_and_scene_and_leads_to_its_lines(shown):
+    expect(shown.locator(".card")).to_contain_text("Reviewed by people: 0%, 1 of 450. Flagged for review: 2.")
+    expect(shown.locator("tr.scene")).to_contain_text(["1 of 100 reviewed", "0 of 100 reviewed"])
+    shown.locator("a[href*='needs_review']").click()
+    expect(shown.locator("tr.line .who a")).to_have_text(["line_1", "line_2"])
 
 
 def test_search_finds_all_that_a_row_shows(shown):

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.games import DRAFT_ONLY, sentence
 
-FOLDERS = ("out", "knowledge")
+FOLDERS = ("out", "knowledge", "translations")
 
 
 def write(game, count):
@@ -18,7 +18,9 @@ def hidden(game):
     return {path.name for name in FOLDERS for path in (game.folder / name).rglob(".*")} - {".gitattributes"}
 
 
-@pytest.mark.parametrize("renamed_to", ["knowledge/proposals.csv", "run-*/.en.new/intro.json", "latest/en"])
+@pytest.mark.parametrize(
+    "renamed_to", ["knowledge/proposals.csv", "translations/en/*", "run-*/.en.new/intro.json", "latest/en"]
+)
 def test_the_next_run_clears_what_a_kill_just_before_a_rename_left(game, renamed_to, tmp_path, monkeypatch):
     settings = {"input_format": "name_message", "input_path": "game"}
     game.configure(**settings, disabled=DRAFT_ONLY)
