@@ -24,6 +24,7 @@ from rentl_schemas.phases import Phase, Step
 from rentl_schemas.plan import AgentPlan, Plan, Reason
 
 _REQUESTS_SAMPLED = 20
+_ROW_NUMBER_TOKENS = 3
 _LINES_PER_EDIT = 10
 """A guess, until the new lines have been reviewed."""
 
@@ -105,9 +106,10 @@ def _plan(agent: ModelAgent, work: Work, expected: Sequence[Item]) -> AgentPlan:
     items = sorted([*work.items, *expected], key=attrgetter("draft.unit.index"))
     shards = cut(items, config.phase(agent.phase).execution, agent.most_lines, config.prefect.max_subflows).shards
     requests = [request for _, shard in shards for request in pack(shard, agent)]
-    expected_tokens = source_tokens(expected)  # They stand in for translations that the prompts cannot show yet.
-    input_tokens = _prompt_tokens(agent, work, requests) + expected_tokens
-    output_tokens = round(agent.reply_share * (source_tokens(work.items) + expected_tokens))
+    # The prompts cannot show the translations of expected lines yet.
+    input_tokens = _prompt_tokens(agent, work, requests) + _translation_tokens(expected)
+    writes_lines = agent.phase in (Phase.TRANSLATE, Phase.EDIT)
+    output_tokens = round(agent.reply_share * (_translation_tokens if writes_lines else source_tokens)(items))
     price = price_of(agent.model, config.endpoint_for(agent.model)) if requests else None
     return AgentPlan(
         phase=agent.phase,
@@ -122,6 +124,11 @@ def _plan(agent: ModelAgent, work: Work, expected: Sequence[Item]) -> AgentPlan:
         output_tokens=output_tokens,
         cost_usd=price.cost(input_tokens, output_tokens) if price else None,
     )
+
+
+def _translation_tokens(items: Sequence[Item]) -> int:
+    """Each is taken to be as long as its source, in a row with a number and a line break."""
+    return sum([item.unit.tokens for item in items]) + _ROW_NUMBER_TOKENS * len(items)
 
 
 def _prompt_tokens(agent: ModelAgent, work: Work, requests: Sequence[Sequence[Item]]) -> int:

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.commands import envelope, said
 from tests.support.games import DRAFT_ONLY, script
 
@@ -13,6 +15,22 @@ def test_a_plan_sends_nothing_writes_nothing_and_needs_no_key(game):
     assert "qa en style_guide_critic ~30 new" in text
     assert "No price: simulated. Set input_cost_per_mtok" in text
     assert (game.endpoint.requests, set(game.folder.rglob("*"))) == ([], before)
+
+
+def test_a_first_plan_with_the_curator_is_near_what_the_run_costs(game):
+    context = {"context": {"agents": ["glossary_curator", "scene_summarizer"]}}
+    game.configure(source_language="en", languages=("de", "fr"), config={**PRICED, "phases": context})
+    names = [
+        first + last for first in ("Mar", "Tel", "Bor", "Kev", "Dun", "Fal") for last in ("ina", "os", "ek", "ura")
+    ]
+    rows = ({"speaker": names[n % 24], "text": f"I left key {n} with {names[n % 7]} by the door."} for n in range(120))
+    game.write({**row, "scene_id": f"scene_{n // 20}"} for n, row in enumerate(rows))
+    game.endpoint.flag_rate = 0.1
+    plan, report = game.plan(), game.run()
+    assert plan.cost_usd == pytest.approx(report.total_cost_usd, rel=0.2)
+    planned = sum(agent.cost_usd for agent in plan.agents if agent.agent == "glossary_curator")
+    spent = sum(agent.cost_usd for agent in report.agents if agent.agent_name == "glossary_curator")
+    assert planned == pytest.approx(spent, rel=0.3)
 
 
 def test_a_narrowed_plan_counts_the_requests_that_the_run_then_sends(game):

@@ -22,6 +22,7 @@ def test_status_shows_the_newest_run_or_the_one_named(game):
     second = game.run().run_id
     assert envelope(game, "status", exit_code=20)["data"]["run_id"] == second
     assert "RENTL_TEST_API_KEY" in said(game, "status", exit_code=20)
+    assert "Review: 0 of 10 reviewed (0%)" in said(game, "status", "--run-id", first[-8:])
     data = envelope(game, "status", "--run-id", first[-8:])["data"]
     assert (data["run_id"], data["status"], data["progress"]["summary"]["percent_complete"]) == (
         first,
