@@ -90,7 +90,7 @@ class Interview:
             base_url = self._ask("base_url", "The server's address", None, parsing.parse_url)
         if given.model is not None or not model_id:
             model_id = self._ask("model", "Model", None, parsing.parse_name)
-        return preset.model_copy(update={"base_url": base_url, "model_id": model_id})
+        return preset.at(base_url, model_id)
 
     def _ask(self, option: str, question: str, default: str | None, parse: Callable[[str], Parsed]) -> Parsed:
         if (answer := getattr(self._given, option)) is not None:

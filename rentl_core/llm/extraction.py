@@ -54,6 +54,11 @@ def plain_text(text: str) -> str:
     return text
 
 
+def is_refusal(prose: str) -> bool:
+    """Give it no game text: a character may well say "I can't"."""
+    return bool(_REFUSAL.search(prose[:400]))
+
+
 def thinking_in(text: str) -> str:
     """The thinking that a model wrote into its reply, without the tags."""
     try:
@@ -144,8 +149,6 @@ def _why_not(text: str) -> Fault:
         return Fault(Kind.UNREADABLE, "the reply is empty")
     if (loop := _LOOP.search(text[-1000:])) and len(loop[0]) >= 200:
         return Fault(Kind.CUT_OFF, "the model keeps repeating itself")
-    # Only what comes before any JSON: a character in the game may well say "I can't".
-    prose = text[:400].partition("{")[0]
-    if _REFUSAL.search(prose):
+    if is_refusal(text.partition("{")[0]):
         return Fault(Kind.REFUSED, text)
     return Fault(Kind.UNREADABLE, f"the reply is not the JSON that was asked for: {text}")

@@ -8,6 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from rentl_core.errors import InvalidInput, did_you_mean
 from rentl_core.formats.base import FORMATS
+from rentl_core.llm.pricing import is_private
 from rentl_schemas.base import Record
 from rentl_schemas.config.endpoints import api_url
 from rentl_schemas.primitives import Language
@@ -30,6 +31,11 @@ class Preset(Record):
     def is_embedded(self) -> bool:
         return self.name == "embedded"
 
+    def at(self, base_url: str | None, model_id: str | None) -> "Preset":
+        """A server on the user's own machine or network seldom has a key."""
+        needs_key = self.needs_key and not (self.name == "custom" and is_private(base_url or ""))
+        return self.model_copy(update={"base_url": base_url, "model_id": model_id, "needs_key": needs_key})
+
 
 # Scripts answer by number, so a new preset goes last.
 PRESETS = (
@@ -38,7 +44,7 @@ PRESETS = (
     ),
     Preset(name="openai", label="OpenAI", base_url="https://api.openai.com/v1", model_id="gpt-6-luna"),
     Preset(name="local", label="Ollama on this computer", base_url="http://localhost:11434/v1", needs_key=False),
-    Preset(name="custom", label="Another OpenAI-compatible server"),
+    Preset(name="custom", label="Another OpenAI-compatible server, such as llama.cpp, LM Studio or vLLM"),
     Preset(
         name="embedded",
         label="The embedded translator: no key, rough drafts from English into French, German or Romanian",

@@ -70,6 +70,22 @@ def test_the_sample_lines_can_be_read(folder, table):
     assert (len(script.lines), script.lines[0].text) == (3, "おはよう。よく眠れた？")
 
 
+def test_a_server_on_this_machine_needs_no_key_but_gets_one_that_is_given(folder, endpoint, monkeypatch):
+    monkeypatch.delenv("RENTL_LOCAL_API_KEY", raising=False)
+    assert "Put your key" not in rentl("init", "--yes", "--base-url", endpoint.url, "--model", "tiny").stdout
+    assert rentl("validate-connection").exit_code == 0
+    assert "authorization" not in endpoint.last_headers
+    put(folder / ".env", "RENTL_LOCAL_API_KEY=given")
+    assert rentl("validate-connection").exit_code == 0
+    assert endpoint.last_headers["authorization"] == "Bearer given"
+
+
+def test_a_game_is_not_named_after_its_engines_folder(folder):
+    put(folder / "Rain/game/script.rpy", RENPY_SCRIPT)
+    project = init(folder, "Rain/game", "--yes", "--source-language", "en", "-t", "de", *SERVER)
+    assert project.config.project.game_name == "Rain"
+
+
 def test_a_new_project_keeps_its_key_private_and_says_what_is_next(folder):
     said = rentl("init", "--yes").stdout
     assert all(step in said for step in ("RENTL_LOCAL_API_KEY", "rentl doctor", "rentl plan", "--limit 50"))
