@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 _EXAMPLES = 2
 _LONGEST_EXAMPLE = 80
 _LONGEST_RENDERING = 80
+_SAYS, _USED_IN = "says", "used in"
 _WRITTEN = "proposals_written"
 _FILE_NAME = re.compile(r"_|\.(?:png|jpg|webp)$|[a-z]\d+ \(\d\)$")
 
@@ -64,6 +65,9 @@ class GlossaryCurator(ModelAgent):
         speakers = {name for name, _ in cast.speakers}
         # Sorted, so that a name and its longer forms meet in one request.
         candidates = sorted(text for text in speakers | dict(cast.terms).keys() if not is_pronoun(text))
+        if self.setup.config.phase(self.phase).parameters.get("names_only"):
+            script = ["\n".join(unit.line.text for unit in ledger.units)]
+            candidates = [text for text in candidates if text in speakers or is_treated_as_name(text, script)]
         needed = [unit.line for unit in ledger.units if unit.needed and unit.selected]
         names = {unit.line.text for unit in ledger.units if unit.line.kind is LineKind.NAME}
         # Where a format lists the names that players see, any other speaker is a label, such as a face's file.
@@ -94,7 +98,7 @@ class GlossaryCurator(ModelAgent):
         holding = (unit for unit in units if (unit.line.speaker == term if is_speaker else term in unit.plain))
         found = (unit for unit in holding if not unit.touchy and unit.has_words)
         examples: JsonValue = [unit.plain[:_LONGEST_EXAMPLE] for unit in islice(found, _EXAMPLES)]
-        return [number, "", term, {} if item.unit.touchy else {"says" if is_speaker else "used in": examples}]
+        return [number, "", term, {} if item.unit.touchy else {_SAYS if is_speaker else _USED_IN: examples}]
 
     def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: Board) -> list[Made | Wrong]:
         answers = zip(items, _TERMS.by_line(data, len(items)), strict=True)
@@ -138,6 +142,7 @@ def _made(candidate: Unit, entries: list[_Proposal] | None, board: Board) -> Mad
     )
     if not rendering or len(rendering) > _LONGEST_RENDERING:
         return Wrong('Its "translation" must be one short rendering.')
+    speech = "" if speech in (_SAYS, _USED_IN) else speech
     is_name = entry.kind == "name"
     # Small models call every word a name.
     if is_name and candidate.line.kind is not LineKind.NAME:

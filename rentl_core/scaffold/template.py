@@ -130,6 +130,8 @@ def _team(phase: Phase, preset: Preset) -> str:
         return f"agents = {_toml(team)}\n"
     text = "".join(f"# With a large model, add {_toml(name)}.\n" for name in team if name in _FOR_LARGE_MODELS)
     text += f"agents = {_toml([name for name in team if name not in _FOR_LARGE_MODELS])}\n"
+    if phase is Phase.CONTEXT:
+        text += "# Without this, the curator proposes recurring terms too.\nparameters.names_only = true\n"
     if phase is Phase.TRANSLATE:
         text += f"execution.lines_per_request = {_LINES_FOR_A_SMALL_MODEL}\n"
     return text

@@ -83,3 +83,10 @@ def test_everyday_words_pronouns_and_files_names_become_no_characters(curated, e
     cast, terms = prompt.partition("Rows:")[0].split("Glossary:")
     assert cast.split() == ["Characters:", "-", "ミズキ:", "name:", "Mizuki;", "gender:", "female", "(a", "guess)"]
     assert sorted(terms.strip().split("\n")) == ["- ミズキ = Mizuki (a guess)", "- ルーンソード = Rune Sword (a guess)"]
+
+
+def test_the_curator_can_be_kept_to_names(curated):
+    context = {"agents": ["glossary_curator"], "parameters": {"names_only": True}}
+    curated.configure(config={"phases": {"context": context}})
+    curated.run()
+    assert curated.sent("terms") == ["葵", "蓮"]
