@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from pydantic import JsonValue
 
-from rentl_core.checks.refusal import sounds_like_refusal
 from rentl_core.llm.errors import Refused, Unreadable
+from rentl_core.llm.extraction import is_refusal
 
 _ROW = re.compile(r"\s*(?:[-*] )?\**(?:(?:Row|Line) )?(\d{1,4})\**(?:[.:](?!\d)|[)．：、|\t])(?:\*\*(?=\s))?(.*)")
 _FENCE = re.compile(r"\s*```\w*\s*")
@@ -28,7 +28,7 @@ def numbered_entries(reply: str, row_count: int, *, may_be_unnumbered: bool) -> 
         return entries
     if may_be_unnumbered:
         return [{"id": 1, "text": _first_paragraph(lines)}]
-    if sounds_like_refusal(reply):
+    if is_refusal(reply):
         raise Refused("The model refused the request.", "Correct the line, or name a fallback_model.")
     raise Unreadable("The reply has no numbered rows.")
 

@@ -69,7 +69,7 @@ class Translator(ModelAgent):
             "translated elsewhere as": remembered(unit, board),
             "a person's translation of its earlier wording": draft.earlier_wording,
         }
-        return row_of(number, draft, board.language, **({} if unit.touchy else hints), draft=so_far)
+        return row_of(number, draft, board.language, translated=False, **({} if unit.touchy else hints), draft=so_far)
 
     def question(self, items: Sequence[Item], board: "Board", *, bare: bool = False) -> Question:
         masked = (item.unit.markup.mask_for(item.unit.line.text, board.language) for item in items)

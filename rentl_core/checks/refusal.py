@@ -62,10 +62,6 @@ class Refusal(Check):
             )
 
 
-def sounds_like_refusal(text: str) -> bool:
-    return bool(_REFUSAL.search(text))
-
-
 def _says_so(subject: Subject, refusal: str) -> bool:
     if refusal in subject.plain_source:
         return True
