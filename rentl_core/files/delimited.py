@@ -104,9 +104,9 @@ class DelimitedGrid(Grid):
             return False
         if self.delimiter == "\t":
             return len(before) > 1 or not any(row.startswith("\t") for row in rows)
-        # Prose has commas too, so the rows must start with ids like this row's.
+        # Prose has commas too, so the rows must start as this one does, but for a number.
         shapes = {_NUMBER.sub("0", row.partition(self.delimiter)[0]) for row in (before[0][0], *rows)}
-        return len(shapes) == 1 and "0" in shapes.pop()
+        return len(shapes) == 1 and bool(shapes.pop().strip())
 
     def _value(self, cell: re.Match[str]) -> str:
         if cell[1] is not None:

@@ -58,7 +58,7 @@ class Entry:
 
     @property
     def translation(self) -> str | None:
-        return self.value if self.value not in ("", self.text) else None
+        return self.value if self.value.strip() not in ("", (self.text or "").strip()) else None
 
 
 class TextFile:

@@ -89,7 +89,10 @@ class BranchingMarkup(Markup):
             signs = (sign for sign in ("#", "{}", "%") if token.strip("{}") in numbers and label(sign) != sign)
             return label(token) if label(token) != token else label(next(signs, token))
 
-        for picks in [{}, *islice(syntax.paths(target), _MOST_CHARACTERS_COMPARED // (len(source) + len(target)))]:
+        for picks in [
+            dict[str, str](),
+            *islice(syntax.paths(target), _MOST_CHARACTERS_COMPARED // (len(source) + len(target))),
+        ]:
             faults += self._reading_faults(syntax, source, target, picks, numbers, label_numbers_too)
         return list(dict.fromkeys(faults))
 

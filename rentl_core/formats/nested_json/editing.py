@@ -28,7 +28,7 @@ class Editor:
             return self._container(node, [*node.members()], cast(dict[Any, object], value), depth)
         if node.is_array and isinstance(value, list) and node.value:
             return self._container(node, [*enumerate(node.items())], dict(enumerate(cast(list[object], value))), depth)
-        return self._new(value, depth)
+        return self._new(cast(object, value), depth)
 
     def _container(self, node: Node, children: list[tuple[Any, Node]], value: dict[Any, object], depth: int) -> str:
         """Members keep the file's order. A new one follows the one before it in `value`."""

@@ -72,7 +72,7 @@ def _text_rows(document: Document, body: list[re.Match[str]], is_vtt: bool) -> l
 def cues_in_events(document: Document) -> Iterator[Cue]:
     """ASS and SSA: the last field of each `Dialogue:` row."""
     fields, section = _ASS_FIELDS, ""
-    if not re.search(r"(?im)^\s*\[Events\]", document.text):
+    if "[events]" not in document.text.lower():
         document.complain(0, "The file has no [Events] section. Check that it is an ASS or SSA file.")
     for row in _ROW.finditer(document.text):
         section = row[1].strip().lower() if row[1].lstrip().startswith("[") else section

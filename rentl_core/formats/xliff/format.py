@@ -1,5 +1,6 @@
 """XLIFF 1.2 and 2."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from rentl_core.formats.base import SourceFile
@@ -8,6 +9,8 @@ from rentl_core.formats.xliff.document import Segment, XliffFile
 from rentl_core.formats.xliff.updating import Updated, updated
 from rentl_core.formats.xliff.writing import Writer
 from rentl_schemas.lines import EarlierTranslation, Line, LineKind, Problem, Script, Skipped
+
+_KEY = re.compile(r"[A-Za-z0-9]+(?:[._][\w-]+)+", re.ASCII)
 
 
 class XliffFormat(CatalogueFormat[XliffFile]):
@@ -28,6 +31,7 @@ class XliffFormat(CatalogueFormat[XliffFile]):
                 f"{edition.file.name} is behind the game's text by {edition.left_out:,} segments, which cannot be "
                 "copied into it because the two files are different kinds of XLIFF. Export it again from the game."
             )
+        keyed = _texts_by_key(catalogue.own(self.source_language))
         is_own = catalogue.own(language) is not None
         is_human_work = is_own and edition.file.has_translations
         for line_id, segment in _segments(catalogue, edition.file, language):
@@ -40,7 +44,7 @@ class XliffFormat(CatalogueFormat[XliffFile]):
                 earlier = EarlierTranslation(text=segment.draft)
             yield Line(
                 line_id=line_id,
-                text=segment.text,
+                text=keyed.get(segment.text, segment.text),
                 scene_id=segment.scene or catalogue.name,
                 note=segment.note,
                 max_length=segment.max_length,
@@ -79,6 +83,16 @@ class XliffFormat(CatalogueFormat[XliffFile]):
         return updated(
             own.document, game.document, rewords=game in (catalogue.template, catalogue.own(self.source_language))
         )
+
+
+def _texts_by_key(original: Version[XliffFile] | None) -> dict[str, str]:
+    """Where each source is a key such as `menu.start`, the text is the target of the source language's file."""
+    return {
+        segment.text: segment.translation
+        for segment in (original.document.segments.values() if original else ())
+        if segment.translation and segment.target and _KEY.fullmatch(segment.text)
+        if all(isinstance(part, str) for part in segment.target.content)
+    }
 
 
 def _segments(catalogue: Catalogue[XliffFile], file: XliffFile, language: str) -> Iterator[tuple[str, Segment]]:

@@ -113,3 +113,8 @@ def test_files_are_named_by_language_and_a_persons_file_is_kept_whole():
     assert [(line.scene_id, line.only_languages) for line in game.lines[::2]] == [("op", ("de",)), ("ed", None)]
     assert [*game.translate({game.texts[1]: "Ding"}, "de")] == ["op.de.srt", "ed.srt"]
     assert game.translate({game.texts[1]: "Ding"}, "en")["op.en.srt"] == "theirs"
+
+
+def test_any_line_end_will_do():
+    old_mac = Game(SubtitlesFormat, {"a.ass": ASS.replace("\n", "\r"), "b.srt": SRT.replace("\n", "\r")})
+    assert (old_mac.script.problems, len(old_mac.lines)) == ([], 3)

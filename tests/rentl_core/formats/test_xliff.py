@@ -313,3 +313,8 @@ def test_only_apples_arguments_are_known_to_take_numbers():
     for source in ("%s lost to %s", '<ph id="1">%@</ph> lost to <ph id="2">%@</ph>'):
         with pytest.raises(BrokenMarkup, match="order"):
             markup.restore("<2> schlug <1>", markup.mask(source))
+
+
+def test_where_sources_are_keys_the_text_is_in_the_source_languages_file():
+    game = version_1(unit("menu.start", "<target>New game</target>"), "en")
+    assert targets(brought_up_to_date(game, version_1(""))[1]) == ["Z New game"]

@@ -31,7 +31,7 @@ def test_escapes_are_read_and_a_simple_pattern_is_text_around_its_groups():
     assert r'r:"^指輪 ([0-9]+)\.$"=Ring $1' in game.translate({"指輪 $1.": "Ring $1"})["a.txt"]
 
 
-@given(st.lists(st.sampled_from([*"/\\=%\n\rua", "%3D"]), min_size=1).map("".join))
+@given(st.lists(st.sampled_from([*"/\\=%\n\rua", "%3D"]), min_size=1).map("".join).filter(str.strip))
 def test_any_translation_reads_back_and_leaves_the_comment(text):
     written = Game(XUnityFormat, {"a.txt": "鍵=//c"}).translate({"鍵": text})["a.txt"]
     assert written.endswith("//c")
@@ -71,3 +71,7 @@ def test_the_plugins_folder_is_detected_and_names_the_language(tmp_path):
     assert [(line.text, line.existing) for line in game.lines] == [("鍵", None)]
     assert XUnityFormat.detect(tmp_path) == tmp_path / "BepInEx/Translation"
     assert XUnityFormat.detect(tmp_path / "readme.txt") is None
+
+
+def test_a_blank_translation_is_none():
+    assert [line.existing for line in Game(XUnityFormat, {"a.txt": "鍵= \n扉=扉 \n"}).lines] == [None, None]

@@ -1,11 +1,14 @@
 """Plurals, tags and the newer formats, from the file through a model and the checks to the export."""
 
 import json
+import zipfile
 
 import pytest
 
+from rentl_core.scaffold.game import recognise
 from tests.rentl_core.formats.test_yarn import table
 from tests.support.games import DRAFT_ONLY
+from tests.support.invoking import rentl
 
 FISH = "Today {count, plural, one {you caught # fish} other {you caught # fishes}} in the bay."
 NIGHT = "Good night.[if Stats.hunger > 20] Eat first.[else] Sleep well.[/if] [[Bye|So long]]"
@@ -18,7 +21,11 @@ CASES = {
         table("en", (1, 'Ann: I have [plural value={0} one="a key" other="% keys"/].')),
         'many=""% keys',
     ),
-    "xunity": ("pl/Text/a.txt", "Open the <b>gate</b>\\nright now=\n", "=pl Open the <b>gate</b>\\nright now"),
+    "xunity": (
+        "Translation/pl/Text/a.txt",
+        "Open the <b>gate</b>\\nright now=\n",
+        "=pl Open the <b>gate</b>\\nright now",
+    ),
     "subtitles": ("a.en.srt", "1\n00:00:01,000 --> 00:00:02,000\n[door creaks]\nWho is it?\n", "pl [door creaks]\nWho"),
     "po": (
         "pl/Map0001.po",
@@ -32,6 +39,7 @@ CASES = {
 def test_a_sound_answer_is_exported_without_a_finding_and_paid_for_once(game, name):
     file, content, expected = CASES[name]
     game.put(f"game/{file}", content)
+    assert recognise(game.folder / "game").input_format == name
     quiet = [phase for phase in DRAFT_ONLY if phase != "qa"]
     game.configure(input_path="game", input_format=name, source_language="en", languages=["pl"], disabled=quiet)
     (language,) = game.run().languages
@@ -40,3 +48,7 @@ def test_a_sound_answer_is_exported_without_a_finding_and_paid_for_once(game, na
     assert expected in exported.read_text(encoding="utf-8")
     game.run()
     assert game.endpoint.take() == []
+    done = rentl("patch", "--config", game.config_path, "-t", "pl", "-o", game.folder / "patch.zip")
+    assert done.exit_code == 0, done.output
+    with zipfile.ZipFile(game.folder / "patch.zip") as patch:
+        assert patch.read(exported.relative_to(game.folder / "out/latest/pl").as_posix()) == exported.read_bytes()
