@@ -31,7 +31,9 @@ class Zipped:
 
 
 def patch_name(project: Project, language: str) -> str:
-    stem = re.sub(r"[^\w.]+", "-", project.config.project.project_name)[:60].strip("-.")
+    stem = re.sub(r"[^\w.]+", "-", project.config.project.game_name or project.config.project.project_name)[:60].strip(
+        "-."
+    )
     return f"{stem or 'patch'}-{language}.zip"
 
 

@@ -44,7 +44,7 @@ def test_the_demo_translates_its_game_and_asks_nothing_the_second_time(tmp_path,
     assert (first.returncode, second.returncode) == (0, 0), first.stderr + second.stderr
     latest = tmp_path / "rentl-demo" / "out" / "latest"
     for language, folder, word in (("fr", "french", "phare"), ("de", "german", "Leuchtturm")):
-        assert word in ZipFile(latest / f"night-post-{language}.zip").read(f"tl/{folder}/script.rpy").decode()
-        assert f"night-post-{language}.zip" in first.stdout
+        assert word in ZipFile(latest / f"The-Night-Post-{language}.zip").read(f"tl/{folder}/script.rpy").decode()
+        assert f"The-Night-Post-{language}.zip" in first.stdout
         assert word in first.stdout
     assert ("nothing is paid twice" in first.stdout, "nothing is paid twice" in second.stdout) == (False, True)
