@@ -61,6 +61,9 @@ def export(
 def import_(
     file: Annotated[Path, typer.Argument(help="A review sheet, or a translation as xlsx, CSV or JSONL.")],
     language: LanguageOption = None,
+    overrule: Annotated[
+        bool, typer.Option("--overrule", help="Replace other people's corrections instead of flagging a conflict.")
+    ] = False,
     by: ByOption = None,
     dry_run: DryRunOption = False,
     config: ConfigOption = DEFAULT_CONFIG,
@@ -77,7 +80,7 @@ def import_(
     from rentl_core.review.importing import import_sheet
 
     with reporting_errors(envelope=json):
-        result = import_sheet(load_project(config), file, language, dry_run=dry_run, by=by)
+        result = import_sheet(load_project(config), file, language, dry_run=dry_run, by=by, overrule=overrule)
         (print_envelope if json else show_import)(result)
     if result.left_out:
         raise typer.Exit(InvalidInput.exit_code)

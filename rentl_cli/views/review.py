@@ -32,6 +32,7 @@ def show_import(result: SheetImport) -> None:
     )
     if any(problem.code == "conflict" for problem in result.left_out):
         out.print("Next: settle the conflicts in a new sheet: `rentl review export --findings`.")
+        out.print("If this file should win over other people's corrections, import it again with --overrule.")
     elif result.left_out:
         out.print("Next: mend those rows, and import the file again.")
     elif not result.added + result.replaced + result.unchanged + result.comments:

@@ -17,18 +17,27 @@ from rentl_schemas.review import SheetImport
 
 
 def import_sheet(
-    project: Project, path: Path, language: str | None, *, dry_run: bool = False, by: str | None = None
+    project: Project,
+    path: Path,
+    language: str | None,
+    *,
+    dry_run: bool = False,
+    by: str | None = None,
+    overrule: bool = False,
 ) -> SheetImport:
-    """Blocking. Imports the good rows and reports the others. The sheet is only read."""
+    """Blocking. Imports the good rows and reports the others. The sheet is only read.
+
+    With `overrule`, a fix replaces even a correction that its row did not show.
+    """
     sheet = read_sheet(project, path, language)
-    author = Author.of(project, by, path.name)
+    author = Author.of(project, by, _label(project, path))
     with reviewing(project, sheet.language, author, dry_run=dry_run) as (decisions, orphans):
         outcomes = decisions.outcomes
         located = Locator([outcome.line for outcome in outcomes], decisions.equal).locate(sheet.rows)
         fixes = Fixes(sheet, path.name, located, outcomes, project.config.project.formats.markup_patterns)
         counts = Counter[str]()
         for index, fix in sorted(fixes.by_index.items()):
-            counts.update(_take(decisions, index, fix, fixes, author))
+            counts.update(_take(decisions, index, fix, fixes, author, overrule=overrule))
         counts["comments"] += sum(decisions.comment(index, comment) for index, comment in fixes.comments)
     return SheetImport(
         target_language=sheet.language,
@@ -45,7 +54,15 @@ def import_sheet(
     )
 
 
-def _take(decisions: Decisions, index: int, fix: Fix, fixes: Fixes, author: Author) -> list[str]:
+def _label(project: Project, path: Path) -> str:
+    """With its folder, since two reviewers' copies have one name; but without this machine's whole path."""
+    path = path.resolve()
+    return path.relative_to(
+        project.workspace if path.is_relative_to(project.workspace) else path.parent.parent
+    ).as_posix()
+
+
+def _take(decisions: Decisions, index: int, fix: Fix, fixes: Fixes, author: Author, *, overrule: bool) -> list[str]:
     """Returns what it counts as."""
     outcome, used = decisions.outcomes[index], decisions.outcomes[index].decision
     is_outdated = any(finding.check == OUTDATED for finding in outcome.findings)
@@ -53,7 +70,8 @@ def _take(decisions: Decisions, index: int, fix: Fix, fixes: Fixes, author: Auth
     if used and not has_seen and used.text == fix.text:  # It must not settle a conflict that it knows nothing of.
         return ["unchanged", *(["comments"] if fix.comment and decisions.comment(index, fix.comment) else [])]
     if used and not has_seen:
-        if (used.via, used.by) == (author.via, author.name):  # A reviewer may mend their sheet and hand it in again.
+        # A reviewer may mend their sheet and hand it in again.
+        if overrule or (used.via, used.by) == (author.via, author.name):
             fixes.note(fix.row, f"It replaces a correction that the row did not show: “{used.text}”")
         elif fix.text in used.replaces:
             fixes.note(fix.row, f"It is passed over, since it was changed{signature(used)} to “{used.text}”.")

@@ -9,8 +9,8 @@ from rentl_core.ledger.corrected import name_of
 from rentl_core.ledger.drafts import Draft
 from rentl_core.running.run import Run
 from rentl_core.survey import Survey
-from rentl_core.translations.folder import Folder, files_for
-from rentl_core.translations.writing import Standing, Writer
+from rentl_core.translations.folder import Folder
+from rentl_core.translations.writing import Layout, Standing, Writer
 from rentl_schemas.phases import Phase
 
 
@@ -28,14 +28,14 @@ async def write_translations(run: Run) -> None:
 def _write(run: Run) -> list[str]:
     ledger = run.survey.ledger
     folders = Folder.of(run.project, ["", *ledger.languages])
-    files = files_for(ledger.units) if folders else {}
+    layout = Layout(ledger.units if folders else ())
     # A teammate's run makes these again.
     free = {f"{phase}/{name}" for phase, name in FREE_AGENT.items()}
     free |= {seat.agent.shelf for phase in Phase for seat in ledger.teams.seats(phase) if not seat.agent.costs}
     left: list[str] = []
     for folder in folders:
         writer = Writer(folder, run.store, ledger.units, _standings(run.survey, folder.language), free)
-        left += (f"{folder.name}/{name}" for name in writer.write(files))
+        left += (f"{folder.name}/{name}" for name in writer.write(layout))
     return left
 
 

@@ -39,7 +39,7 @@ class Seen(Record):
     last_row: int = 0
     """Results after this one are not in the files yet."""
     digests: dict[str, str] = {}
-    signatures: dict[str, int] = {}
+    signatures: dict[str, str] = {}
     """Of the lines that each file was written from."""
 
 
@@ -62,13 +62,14 @@ class Folder:
         return sorted(name for name in listed if name.endswith(SUFFIX) and not name.startswith("."))
 
     def read(self, name: str) -> bytes:
-        return read_bytes(self.path / name).replace(b"\r\n", b"\n")  # Git on Windows may have changed them.
+        data = read_bytes(self.path / name)
+        return data.replace(b"\r\n", b"\n") if b"\r" in data else data  # Git on Windows may have changed them.
 
     def seen(self, store: Store | None) -> Seen:
-        return Seen.model_validate_json((store and store.recall(f"translations/{self.language}")) or "{}")
+        return Seen.model_validate_json((store and store.recall(f"translation_files/{self.language}")) or "{}")
 
     def note(self, store: Store, seen: Seen) -> None:
-        store.remember(f"translations/{self.language}", seen.model_dump_json())
+        store.remember(f"translation_files/{self.language}", seen.model_dump_json())
 
 
 def has_translations(project: Project, languages: Sequence[str]) -> bool:

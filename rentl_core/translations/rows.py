@@ -6,9 +6,10 @@ between, since git sees a conflict where two branches change rows that touch.
 
 import zlib
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, PlainSerializer, ValidationError
+from pydantic import BeforeValidator, Field, PlainSerializer, ValidationError, model_validator
+from pydantic_core import from_json
 
 from rentl_core.errors import InvalidInput
 from rentl_core.files.git import refuse_conflict_marks
@@ -16,6 +17,7 @@ from rentl_core.ledger.existing import Place
 from rentl_core.store.rows import Outcome, Result
 from rentl_schemas.base import Record
 from rentl_schemas.lines import Problem
+from rentl_schemas.phases import Phase
 
 _VERSION = 1
 _HEADER_START = '{"rentl":'
@@ -56,6 +58,15 @@ class Made(Record):
     """Its text is the row's, and is not repeated."""
     said: Storable | None = None
     data: Storable | None = None
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        """The store keeps what it is given for good."""
+        if self.data is not None:
+            from_json(self.data)
+        if self.by == Phase.TRANSLATE and self.outcome is Outcome.DONE and not self.final and self.said is None:
+            raise ValueError("a translation has no text")
+        return self
 
     @staticmethod
     def of(shelf: str, result: Result, line: int, text: str | None) -> "Made":

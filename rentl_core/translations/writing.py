@@ -4,16 +4,18 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
+
+from pydantic_core import to_json
 
 from rentl_core.files.atomic import replace_file
 from rentl_core.files.git import merge_by_keeping_both
-from rentl_core.fingerprints import fingerprint
 from rentl_core.ledger.existing import Existing
 from rentl_core.store.rows import Shelved
 from rentl_core.store.store import Store
 from rentl_core.translations import current
-from rentl_core.translations.folder import SUFFIX, TERMS, Folder, KeyedLine, Seen, digest
+from rentl_core.translations.folder import SUFFIX, TERMS, Folder, KeyedLine, Seen, digest, files_for
 from rentl_core.translations.rows import FromGame, Made, Row, check_of, file_of
 from rentl_schemas.phases import Phase
 
@@ -34,6 +36,15 @@ class Standing(NamedTuple):
     """The game's file holds this, but a model made it. A teammate must not take it for people's work."""
 
 
+class Layout:
+    """The same for every language: each file's lines, and what tells whether they have changed."""
+
+    def __init__(self, script: Sequence[KeyedLine]) -> None:
+        self.files = files_for(script)
+        lines = list(map(attrgetter("key", "fingerprint", "line.scene_id"), script))
+        self.signatures = {name: _digest_of([lines[at] for at in places]) for name, places in self.files.items()}
+
+
 class Writer:
     """It blocks. `standings` go with `script`; None is for a line that needs no translation."""
 
@@ -48,11 +59,12 @@ class Writer:
         self._folder, self._store, self._script, self._standings = folder, store, script, standings
         self._left_out = [*free_shelves, _COPIED_INTO_GAME]
 
-    def write(self, files: Mapping[str, Sequence[int]]) -> list[str]:
+    def write(self, layout: Layout) -> list[str]:
         """Returns the files that someone has changed since they were read. Those are left for the next run."""
         seen, last_row = self._folder.seen(self._store), self._store.results.last_row()
         stored_since = self._store.results.keys_since(seen.last_row, self._folder.language)
-        signatures = {name: self._signature(places) for name, places in files.items()} | {TERMS: 0}
+        files = layout.files
+        signatures = {name: self._signature(layout.signatures[name], files[name]) for name in files} | {TERMS: ""}
         present = set(self._folder.names())
         due = {
             name
@@ -83,12 +95,9 @@ class Writer:
             self._folder.note(self._store, now)
         return left
 
-    def _signature(self, places: Sequence[int]) -> int:
-        script, standings = self._script, self._standings
-        return fingerprint(
-            *[f"{script[at].key}{script[at].fingerprint}{script[at].line.scene_id}" for at in places],
-            repr([(each := standings[at]) and tuple(each) for at in places]),
-        )
+    def _signature(self, of_lines: str, places: Sequence[int]) -> str:
+        """The source's rows say nothing more about their lines."""
+        return _digest_of([of_lines, *map(self._standings.__getitem__, places)]) if self._folder.language else of_lines
 
     def _files(self, files: Mapping[str, Sequence[int]], due: Collection[str]) -> Iterator[tuple[str, bytes | None]]:
         """None for a file that would hold no work."""
@@ -182,3 +191,7 @@ class Writer:
 def _from_game(existing: Existing, text: str | None) -> FromGame:
     said = None if existing.text == text else existing.text
     return FromGame(said=said, made_for=existing.made_for, place=existing.place)
+
+
+def _digest_of(values: Sequence[object]) -> str:
+    return digest(to_json(values))

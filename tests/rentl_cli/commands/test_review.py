@@ -254,3 +254,12 @@ def test_a_sheet_carries_comments_and_approvals_both_ways(team):
     team.hand_in([row], name="old.csv")
     row = team.rows()[0]
     assert (row["translation"], row["comment"], row["state"][:19]) == ("007", "", "corrected by Ben on")
+
+
+def test_two_copies_of_a_sheet_are_two_peoples_unless_one_is_to_overrule(team):
+    row = team.rows()[0]
+    (team.folder / "ben").mkdir()
+    team.hand_in([row | {"fix": "Home."}])
+    assert codes(team.hand_in([row | {"fix": "Back."}], name="ben/back.csv")) == [(2, "conflict")]
+    team.take(team.folder / "ben/back.csv", "--overrule")
+    assert team.entries == [("ただいま", "Back.")]

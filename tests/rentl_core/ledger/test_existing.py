@@ -155,3 +155,11 @@ def test_keys_that_only_the_sources_file_has_are_translated_and_added(game, temp
 def test_without_a_source_file_a_target_gets_the_entries_of_the_fullest(game):
     run(game, "po", {"de.po": po("de", {LOCKED: "Zu.", OPEN: "Offen."}), "fr.po": po("fr", {LOCKED: FRENCH})})
     assert (f'msgstr "fr {OPEN}"' in exported(game), "Offen" in exported(game)) == (True, False)
+
+
+def test_a_stale_one_is_not_shown_to_the_model(game):
+    def shown(door, after):
+        run(game, "godot", {"text.csv": f"keys,en,fr\nDOOR,{door},{FRENCH}\nNEXT,{after},\nTWIN,{door},\n"})
+        return any(FRENCH in request.user for request in game.endpoint.asked)
+
+    assert (shown(LOCKED, "Knock."), shown(OPEN, "Go in.")) == (True, False)

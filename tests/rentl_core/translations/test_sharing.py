@@ -169,6 +169,7 @@ def test_a_file_that_is_changed_during_a_run_is_left_for_the_next(drafted, endpo
         ("<<<<<<< HEAD", f"{SCENE}, line 2: a merge has left conflict marks"),
         ('{"text":"an "open" quote"}', f"{SCENE}, line 2: Invalid JSON"),
         ('{"line":"zz"}', f"{SCENE}, line 2: line:"),
+        ('{"line":"00","results":[{"by":"qa/critic","data":"[{"}]}', f"{SCENE}, line 2: results:"),
         ('{"rentl":2}', "newer rentl"),
     ],
 )
