@@ -30,8 +30,10 @@ def with_bracketed_words(script: Script, reading: Reading) -> Script:
     for index, line in enumerate(lines):
         if "[" not in line.text:
             continue
-        words = [token.text for token in markup_for(line.markup).scan(line.text) if token.rule.doubtful]
-        words = [word for word in words if word[0] == "["]
+        markup = markup_for(line.markup)
+        words = [token.text for token in markup.scan(line.text) if token.rule.doubtful and token.text[0] == "["]
+        if not words and "[" not in markup.plain(line.text):  # Its brackets are tags, and so would a new word's be.
+            continue
         if reading == "text" or all(map(_SOUND.fullmatch, words)):
             lines[index] = line.model_copy(update={"markup": f"{line.markup}+{BRACKETED_TEXT}"})
         else:

@@ -163,3 +163,8 @@ def test_a_line_that_is_only_a_sound_can_be_translated():
     (line,) = OneFile("csv", "text\n[laughs]\n", source="en", targets=["de"]).script.lines
     markup = markup_for(line.markup)
     assert markup.plain(markup.restore("[lacht]", markup.mask(line.text))) == "[lacht]"
+
+
+def test_a_line_whose_brackets_are_all_tags_gains_no_word_in_brackets():
+    (line,) = OneFile("csv", "text\n[b]Ha[/b]\n", source="en", targets=["de"]).script.lines
+    assert markup_for(line.markup).faults(line.text, "[b]Ha[/b] [lacht]")
