@@ -1,6 +1,5 @@
 """What a test needs to put a question to a model through the real client."""
 
-import json
 from contextlib import asynccontextmanager
 
 from rentl_core.llm.base import Question
@@ -18,11 +17,10 @@ def strict(**properties):
 
 
 def question(*texts):
-    rows = (json.dumps([number, "", text], ensure_ascii=False) for number, text in enumerate(texts or ["Hi"], 1))
+    rows = "\n".join(f"{number}. {text}" for number, text in enumerate(texts or ["Hi"], 1))
     return Question(
-        system='Translate each line.\nTarget language: German (de).\nReply with JSON only, like {"translations":'
-        '[{"id":1,"text":"..."}]}',
-        user="\n".join(rows),
+        system='Reply with JSON only, like {"translations":[{"id":1,"text":"..."}]}',
+        user=f"Rows:\n{rows}\n\nTranslate each row into German (de).",
         reply_name="translations",
         reply_schema=strict(
             translations={"type": "array", "items": strict(id={"type": "integer"}, text={"type": "string"})}
