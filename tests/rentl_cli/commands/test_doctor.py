@@ -50,11 +50,9 @@ def test_a_sound_project_passes_and_is_left_as_it_was(project, endpoint, tmp_pat
     assert sorted(tmp_path.rglob("*")) == before
 
 
-def test_a_new_project_passes_once_it_has_its_key(tmp_path, endpoint, monkeypatch):
+def test_a_new_project_passes_without_a_key_for_a_local_server(tmp_path, endpoint, monkeypatch):
     monkeypatch.delenv("PREFECT_API_URL", raising=False)
     rentl("init", "-c", tmp_path, "--yes", "--base-url", endpoint.url, "--model", "simulated")
-    assert doctor(tmp_path).failed == ["API Keys"]
-    (tmp_path / ".env").write_text(f"RENTL_LOCAL_API_KEY={KEY}")
     assert doctor(tmp_path).statuses["Overall"] == "PASS"
 
 
