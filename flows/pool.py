@@ -17,9 +17,9 @@ from flows.connection import server_failed
 from flows.pool_shard import pooled_shard
 from flows.registering import find_deployment, register
 from rentl_core.project import Project
-from rentl_core.running.dispatch import dispatching
-from rentl_core.running.handover import Ticket
-from rentl_core.running.outpost import JobState
+from rentl_core.running.pool.attempt import JobState
+from rentl_core.running.pool.dispatch import dispatching
+from rentl_core.running.pool.messages import ShardParameters
 from rentl_core.running.run import Run, ShardRunner
 from tasks.names import name_of
 
@@ -53,17 +53,17 @@ class _PrefectPool:
         self._deployment: UUID | None = None
         self._deploying = asyncio.Lock()
 
-    async def submit(self, ticket: Ticket, name: str) -> str:
+    async def submit(self, parameters: ShardParameters, name: str) -> str:
         try:
             async with self._deploying:
                 self._deployment = self._deployment or await self._find_or_deploy()
             tags = TagsContext.get().current_tags
             job = await arun_deployment(
                 self._deployment,
-                parameters=ticket.model_dump(),
+                parameters=parameters.model_dump(),
                 flow_run_name=name,
                 tags=tags,
-                idempotency_key=ticket.attempt,
+                idempotency_key=parameters.attempt,
                 timeout=0,
             )
         except (httpx.HTTPError, ObjectNotFound) as error:
@@ -102,7 +102,7 @@ class _PrefectPool:
             return None
 
     async def end(self, job: str, how: Literal["cancelled", "crashed"], why: str) -> None:
-        """Straight to a final state: a shard stops by itself once its order is gone, and its worker may be dead."""
+        """Straight to a final state: a shard stops by itself once its lease is gone, and its worker may be dead."""
         if (state := await self.state(job)) and state.stage != "ended":
             async with get_client() as client:
                 ended = Crashed(message=why) if how == "crashed" else Cancelled(message=why)

@@ -13,8 +13,8 @@ from flows.keys import with_block_keys
 from flows.shard import error_in, work_on
 from rentl_core.config.environment import read_environment
 from rentl_core.errors import RentlError
-from rentl_core.running.handover import Ticket
-from rentl_core.running.remote import Host, Withdrawn, attend
+from rentl_core.running.pool.messages import ShardParameters
+from rentl_core.running.pool.worker import Withdrawn, Worker, run_on_worker
 from rentl_core.running.workbench import Shard, Workbench
 from rentl_schemas.errors import ErrorInfo
 from tasks.logs import log
@@ -23,7 +23,9 @@ from tasks.logs import log
 @flow(name="rentl-shard", persist_result=False)
 async def pooled_shard(project: str, store_variable: str, run_id: str, shard: int, attempt: str) -> State[Any]:
     """One agent's work on a part of the script. All else that it needs is in the store."""
-    ticket = Ticket(project=project, store_variable=store_variable, run_id=run_id, shard=shard, attempt=attempt)
+    parameters = ShardParameters(
+        project=project, store_variable=store_variable, run_id=run_id, shard=shard, attempt=attempt
+    )
     # Prefect's own name for the worker, by which the run tells which of those online are failing.
     worker = os.environ.get("PREFECT__WORKER_NAME") or socket.gethostname()
     state: State[Any] = Completed()
@@ -37,7 +39,7 @@ async def pooled_shard(project: str, store_variable: str, run_id: str, shard: in
         variables = await asyncio.to_thread(read_environment, Path(), [store_variable])
         for notice in variables.notices:
             log("warn", notice)
-        await attend(ticket, Host(worker, variables.values, log, with_block_keys, work))
+        await run_on_worker(parameters, Worker(worker, variables.values, log, with_block_keys, work))
     except Withdrawn as error:
         log("warn", str(error.info))
         return Cancelled(message=error.info.message)

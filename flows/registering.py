@@ -45,7 +45,7 @@ async def register(
     found = await find_deployment(client, flow, name) or DeploymentResponse.model_construct()
     require_rentl_on(pool.name, pool.type, pool.base_job_template, found.job_variables)
     ours = {"working_dir": working_dir} if working_dir and pool.type == "process" else {}
-    variables = {**ours, **found.job_variables, "env": {**TELEMETRY_OFF, **(found.job_variables.get("env") or {})}}
+    environment: dict[str, Any] = found.job_variables.get("env") or {}
     return await client.create_deployment(
         await client.create_flow(flow),
         name,
@@ -59,7 +59,7 @@ async def register(
         enforce_parameter_schema=True,
         tags=sorted({*found.tags, project_tag(config)}),
         pull_steps=list(pull_steps),
-        job_variables=variables,
+        job_variables={**ours, **found.job_variables, "env": TELEMETRY_OFF | environment},
         concurrency_limit=found.global_concurrency_limit.limit if found.global_concurrency_limit else None,
         concurrency_options=found.concurrency_options,
     )

@@ -50,11 +50,11 @@ async def run_project(project: Project, options: RunOptions, caller: Caller) -> 
         async with open_run(project, options, origin, [PrefectLog(), *caller.watchers]) as run:
             try:
                 await _work_unless_stopped(run, caller)
-                caller.report = await end_run(run)
+                report = caller.report = await end_run(run)
             except Exception as raised:
                 error = as_error(raised)
                 log_error(error, run.journal.redact, raised)
-                caller.report = await end_interrupted_run(run, error)
+                report = caller.report = await end_interrupted_run(run, error)
             except BaseException:  # A worker's cancel, or SIGTERM.
                 caller.stop.set()
                 caller.report = await end_interrupted_run(run, Interrupted())
@@ -62,7 +62,7 @@ async def run_project(project: Project, options: RunOptions, caller: Caller) -> 
             finally:
                 if caller.report:
                     await _unless(caller.is_cut_off, tell_prefect(run, caller.report))
-            return caller.report
+            return report
 
 
 def as_error(raised: Exception) -> RentlError:

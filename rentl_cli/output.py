@@ -14,7 +14,7 @@ from rich.console import Console, ConsoleOptions, RenderableType
 from rich.segment import Segment
 from rich.text import Text
 
-from rentl_core.mishaps import as_rentl_error
+from rentl_core.unexpected import as_rentl_error
 from rentl_schemas.errors import Envelope, ErrorInfo
 
 _MOST_PROBLEMS_SHOWN = 50

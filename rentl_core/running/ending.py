@@ -34,7 +34,7 @@ class Interrupted(RunError):
 
 
 async def end_run(run: Run) -> RunReport:
-    languages, set_aside = await _standing(run)
+    languages, set_aside = await _count_lines(run)
     await _note_settled(run, [counted.target_language for counted in languages])
     await write_translations(run)
     with suppress(RentlError, OSError):  # The next ingest says what is wrong with the file.
@@ -66,12 +66,12 @@ async def end_interrupted_run(run: Run, cause: RentlError) -> RunReport:
     status = "cancelled" if isinstance(cause, Interrupted) else "failed"
     run.journal.amend(status=status, error=error, message=error.message)
     await run.journal.flush()  # Counting a large script takes seconds, and whoever interrupted may not wait.
-    languages, set_aside = await _standing(run)
+    languages, set_aside = await _count_lines(run)
     run.journal.amend(languages=languages, set_aside=set_aside[:_LINES_LISTED])
     return await _write_reports(run)
 
 
-async def _standing(run: Run) -> tuple[list[LanguageReport], list[LeftLine]]:
+async def _count_lines(run: Run) -> tuple[list[LanguageReport], list[LeftLine]]:
     languages: list[LanguageReport] = []
     set_aside: list[LeftLine] = []
     for language in [step.language for step in run.steps if step.phase is Phase.TRANSLATE] if run.script else ():

@@ -1,4 +1,7 @@
-"""What a run says as it goes: its log, its progress events and its report."""
+"""What a run says as it goes: its log, its progress events and its report.
+
+Prefect gets every log line. The files and the stored report serve `rentl status` and programs, which have no server.
+"""
 
 import asyncio
 import time

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from rentl_core.errors import RentlError, RunError
-from rentl_core.mishaps import as_rentl_error
 from rentl_core.running.run import Run
+from rentl_core.unexpected import as_rentl_error
 from rentl_schemas.phases import Step
 from rentl_schemas.primitives import now
 from rentl_schemas.reports import StepReport, StepStatus

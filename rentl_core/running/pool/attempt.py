@@ -5,8 +5,8 @@ import time
 from typing import Literal, NamedTuple, Protocol
 
 from rentl_core.errors import RunError
-from rentl_core.running import handover
-from rentl_core.running.handover import Notes, Order, Pulse, Ticket
+from rentl_core.running.pool import messages
+from rentl_core.running.pool.messages import Heartbeat, Lease, Messages, ShardParameters
 from rentl_core.running.run import Run
 from rentl_core.running.workbench import Shard
 from rentl_schemas.primitives import new_id
@@ -28,7 +28,7 @@ class Pool(Protocol):
 
     name: str
 
-    async def submit(self, ticket: Ticket, name: str) -> str: ...
+    async def submit(self, parameters: ShardParameters, name: str) -> str: ...
 
     async def state(self, job: str) -> JobState | None: ...
 
@@ -49,25 +49,25 @@ class _Stopwatch:
 
     def tick(self, *, reset: bool) -> float:
         gap, self._last = time.monotonic() - self._last, time.monotonic()
-        self._seconds = 0 if reset else self._seconds + min(gap, _LONGEST_GAP_IN_BEATS * handover.BEAT_SECONDS)
+        self._seconds = 0 if reset else self._seconds + min(gap, _LONGEST_GAP_IN_BEATS * messages.BEAT_SECONDS)
         return self._seconds
 
 
-class Outpost:
+class PoolAttempt:
     def __init__(self, run: Run, pool: Pool, shard: Shard, share: int) -> None:
         self._run, self._pool, self._shard, self._share = run, pool, shard, share
         self._attempt = new_id()
-        self._notes = Notes(run.store, run.run_id, self._attempt)
+        self._messages = Messages(run.store, run.run_id, self._attempt)
         self._missing = {item.unit.key: item for item in shard.undone}
         self._last_row = 0
-        self._pulse: Pulse | None = None
+        self._heartbeat: Heartbeat | None = None
         self._job: str | None = None
 
-    async def see_through(self) -> Pulse | None:
-        """The worker's last word, or None if the shard was not needed after all. Follow it with `withdraw`."""
+    async def run(self) -> Heartbeat | None:
+        """The worker's last heartbeat, or None if the shard was not needed after all. Follow it with `withdraw`."""
         try:
             await self._send()
-            last_word = await self._watch()
+            last_heartbeat = await self._watch()
         except Lost as lost:
             await self._give_up("crashed", lost.info.message)
             await self._take_results()
@@ -75,13 +75,13 @@ class Outpost:
         except BaseException:
             await self._give_up("cancelled", "The run was stopped.")
             raise
-        if last_word is None:
+        if last_heartbeat is None:
             await self._give_up("cancelled", "The phase has stopped.")
         await self._take_results()
-        return last_word
+        return last_heartbeat
 
     async def withdraw(self) -> None:
-        await asyncio.to_thread(self._notes.wipe)
+        await asyncio.to_thread(self._messages.wipe)
 
     async def _give_up(self, how: Literal["cancelled", "crashed"], why: str) -> None:
         ending = [self._pool.end(self._job, how, why)] if self._job else []
@@ -90,7 +90,7 @@ class Outpost:
 
     async def _send(self) -> None:
         run, shard, config = self._run, self._shard, self._run.project.config
-        order = Order(
+        lease = Lease(
             name=shard.name,
             phase=shard.step.phase,
             language=shard.step.language,
@@ -100,49 +100,49 @@ class Outpost:
             share=self._share,
         )
         self._last_row = await asyncio.to_thread(run.store.results.last_row)
-        await asyncio.to_thread(self._notes.write, "order", order.model_dump_json())
-        ticket = Ticket(
+        await asyncio.to_thread(self._messages.write, "order", lease.model_dump_json())
+        parameters = ShardParameters(
             project=config.project.project_name,
             store_variable=config.store.url_env or "",
             run_id=run.run_id,
             shard=shard.number,
             attempt=self._attempt,
         )
-        self._job = await self._pool.submit(ticket, shard.name)
+        self._job = await self._pool.submit(parameters, shard.name)
 
-    async def _watch(self) -> Pulse | None:
-        silence, unstaffed = _Stopwatch(), _Stopwatch()
+    async def _watch(self) -> Heartbeat | None:
+        silence, no_worker = _Stopwatch(), _Stopwatch()
         state, quiet_beats = JobState("waiting"), 0
         while True:
-            await asyncio.sleep(handover.BEAT_SECONDS)
+            await asyncio.sleep(messages.BEAT_SECONDS)
             has_beaten = await self._listen()
-            if self._pulse and self._pulse.has_ended:
-                return self._pulse
+            if self._heartbeat and self._heartbeat.has_ended:
+                return self._heartbeat
             if state.stage == "ended":
                 raise Lost(state.message)
             quiet_beats = 0 if has_beaten else quiet_beats + 1
-            is_waiting = state.stage == "waiting" and self._pulse is None
+            is_waiting = state.stage == "waiting" and self._heartbeat is None
             if is_waiting and (self._run.bench.breaker(self._shard.step).tripped or self._run.bench.budget.reached):
                 return None
             self._require_life(silence.tick(reset=has_beaten or is_waiting))
             if quiet_beats and quiet_beats % _BEATS_PER_LOOK == 0:
                 state = await self._pool.state(self._job or "") or state
                 if state.stage == "waiting":
-                    self._require_workers(unstaffed.tick(reset=await self._pool.online_workers() != set()))
+                    self._require_workers(no_worker.tick(reset=await self._pool.online_workers() != set()))
 
     async def _listen(self) -> bool:
-        said = await asyncio.to_thread(self._notes.read, "pulse")
-        pulse = said and Pulse.model_validate_json(said)
-        if not pulse or pulse == self._pulse:
+        said = await asyncio.to_thread(self._messages.read, "pulse")
+        heartbeat = said and Heartbeat.model_validate_json(said)
+        if not heartbeat or heartbeat == self._heartbeat:
             return False
-        before, self._pulse = self._pulse, pulse
+        before, self._heartbeat = self._heartbeat, heartbeat
         if before is None:
-            message = f"“{self._shard.name}” is with the worker {pulse.worker}."
+            message = f"“{self._shard.name}” is with the worker {heartbeat.worker}."
             self._run.journal.log("info", "shard_taken", message, self._shard.step)
-            before = Pulse(worker=pulse.worker)
-        if pulse.usage != before.usage:
-            self._run.journal.count(self._shard.step, usage=pulse.usage - before.usage)
-        if pulse.lines != before.lines:
+            before = Heartbeat(worker=heartbeat.worker)
+        if heartbeat.usage != before.usage:
+            self._run.journal.count(self._shard.step, usage=heartbeat.usage - before.usage)
+        if heartbeat.lines != before.lines:
             await self._take_results()
         return True
 
@@ -162,18 +162,18 @@ class Outpost:
             run.journal.count(self._shard.step, lines=len(taken))
 
     def _require_life(self, silent_seconds: float) -> None:
-        if self._pulse and silent_seconds > handover.SILENT_SHARD_SECONDS:
-            raise Lost(f"The worker {self._pulse.worker} went silent.")
+        if self._heartbeat and silent_seconds > messages.SILENT_SHARD_SECONDS:
+            raise Lost(f"The worker {self._heartbeat.worker} went silent.")
         if silent_seconds > _START_SECONDS:
             raise Lost("A worker took the shard, but never started it.")
 
-    def _require_workers(self, unstaffed_seconds: float) -> None:
+    def _require_workers(self, no_worker_seconds: float) -> None:
         name = self._pool.name
         advice = f"Start one with `prefect worker start --pool {name} --limit 1`, or resume the pool if it is paused."
-        if unstaffed_seconds > _NO_WORKER_MINUTES * 60:
+        if no_worker_seconds > _NO_WORKER_MINUTES * 60:
             raise RunError(f"The work pool {name} has had no worker online for {_NO_WORKER_MINUTES} minutes.", advice)
         journal = self._run.journal
         warning = f"No worker of the pool {name} is online; shards wait up to {_NO_WORKER_MINUTES} minutes. {advice}"
-        if unstaffed_seconds > _NO_WORKER_WARNING_SECONDS and warning not in journal.report.warnings:
+        if no_worker_seconds > _NO_WORKER_WARNING_SECONDS and warning not in journal.report.warnings:
             journal.warn(warning)
             journal.announce("run_waiting", message=warning)

@@ -8,11 +8,11 @@ from itertools import count
 
 from rentl_core.errors import RentlError, RunError, StoreError
 from rentl_core.ledger.setup import Setup
-from rentl_core.running import handover
-from rentl_core.running.handover import Notes, Pulse
-from rentl_core.running.outpost import Lost, Outpost, Pool
+from rentl_core.running.pool import messages
+from rentl_core.running.pool.attempt import Lost, Pool, PoolAttempt
+from rentl_core.running.pool.limits import shards_at_once
+from rentl_core.running.pool.messages import Heartbeat, Messages
 from rentl_core.running.run import Run, ShardRunner
-from rentl_core.running.sharing import shards_at_once
 from rentl_core.running.workbench import Shard
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.phases import Step
@@ -22,8 +22,8 @@ _MOST_FRUITLESS_ATTEMPTS = 5
 
 @asynccontextmanager
 async def dispatching(run: Run, pool: Pool) -> AsyncGenerator[ShardRunner]:
-    notes = Notes(run.store, run.run_id)
-    await asyncio.to_thread(lambda: notes.write("version", handover.own_version()))
+    notes = Messages(run.store, run.run_id)
+    await asyncio.to_thread(lambda: notes.write("version", messages.own_version()))
     await asyncio.to_thread(notes.write, "options", run.options.model_dump_json())
     beating = asyncio.create_task(_keep_beating(notes))
     try:
@@ -34,22 +34,22 @@ async def dispatching(run: Run, pool: Pool) -> AsyncGenerator[ShardRunner]:
             await asyncio.to_thread(notes.wipe)
 
 
-async def _keep_beating(notes: Notes) -> None:
+async def _keep_beating(notes: Messages) -> None:
     for beat in count():
         with suppress(StoreError):
             await asyncio.to_thread(notes.write, "beat", str(beat))
-        await asyncio.sleep(handover.BEAT_SECONDS)
+        await asyncio.sleep(messages.BEAT_SECONDS)
 
 
 class _Dispatcher:
-    def __init__(self, run: Run, pool: Pool, notes: Notes) -> None:
-        self._run, self._pool, self._notes = run, pool, notes
+    def __init__(self, run: Run, pool: Pool, notes: Messages) -> None:
+        self._run, self._pool, self._messages = run, pool, notes
         self._share = shards_at_once(run.project.config, {step.phase for step in run.steps})
         self._gate = asyncio.Semaphore(self._share)
         self._published: Setup | None = None
         self._publishing = asyncio.Lock()
         self._failing: defaultdict[Step, set[str]] = defaultdict(set)
-        self._sitting_out: list[tuple[str, Outpost]] = []
+        self._sitting_out: list[tuple[str, PoolAttempt]] = []
 
     async def run_shard(self, shard: Shard) -> ErrorInfo | None:
         async with self._gate:
@@ -63,11 +63,14 @@ class _Dispatcher:
     async def _publish(self, setup: Setup) -> None:
         async with self._publishing:
             if setup is not self._published:
-                await asyncio.to_thread(lambda: self._notes.write("setup", setup.to_json()))
+                await asyncio.to_thread(lambda: self._messages.write("setup", setup.to_json()))
                 self._published = setup
 
     async def _try_until_done(self, shard: Shard) -> ErrorInfo | None:
-        """An attempt that a worker's own trouble ended is free, as long as lines still arrive from somewhere."""
+        """An attempt that a worker's own trouble ended is free, as long as lines still arrive from somewhere.
+
+        Prefect's own retries would not do here: they stay in the process that failed, and end with it if it is killed.
+        """
         bench, retry = self._run.bench, self._run.project.config.retry_for(shard.step.phase)
         retries, fruitless = retry.shard_retries, 0
         error: ErrorInfo | None = None
@@ -94,34 +97,36 @@ class _Dispatcher:
 
     async def _attempt(self, shard: Shard) -> tuple[ErrorInfo | None, bool]:
         """Its error, and whether another worker is likely to fare better."""
-        outpost = Outpost(self._run, self._pool, shard, self._share)
+        attempt = PoolAttempt(self._run, self._pool, shard, self._share)
         try:
-            pulse = await outpost.see_through()
+            heartbeat = await attempt.run()
         except Lost as lost:
             return RunError(lost.info.message, "Look at the worker's output, and run again.").info, True
-        if pulse is None:
+        if heartbeat is None:
             return None, False
-        if pulse.budget_reached:
-            self._run.bench.budget.stop(pulse.budget_reached)
-        if pulse.error is None:
-            self._failing[shard.step].discard(pulse.worker)
-            await outpost.withdraw()
+        if heartbeat.budget_reached:
+            self._run.bench.budget.stop(heartbeat.budget_reached)
+        if heartbeat.error is None:
+            self._failing[shard.step].discard(heartbeat.worker)
+            await attempt.withdraw()
             return None, False
-        error = pulse.error.model_copy(update={"message": f"On the worker {pulse.worker}: {pulse.error.message}"})
-        if await self._others_may_do_better(shard.step, pulse, outpost):
+        error = heartbeat.error.model_copy(
+            update={"message": f"On the worker {heartbeat.worker}: {heartbeat.error.message}"}
+        )
+        if await self._others_may_do_better(shard.step, heartbeat, attempt):
             return error, True
-        await outpost.withdraw()
-        if pulse.is_fatal:
+        await attempt.withdraw()
+        if heartbeat.is_fatal:
             raise RentlError.of(error)
         return error, False
 
-    async def _others_may_do_better(self, step: Step, pulse: Pulse, outpost: Outpost) -> bool:
-        """A worker that got nowhere sits out, by keeping its order, while there are others to do the work."""
-        if pulse.lines and not pulse.is_fatal:
+    async def _others_may_do_better(self, step: Step, heartbeat: Heartbeat, attempt: PoolAttempt) -> bool:
+        """A worker that got nowhere sits out, by keeping its lease, while there are others to do the work."""
+        if heartbeat.lines and not heartbeat.is_fatal:
             return False
-        self._failing[step].add(pulse.worker)
+        self._failing[step].add(heartbeat.worker)
         others = (await self._pool.online_workers() or set[str]()) - self._failing[step]
-        self._sitting_out.append((pulse.worker, outpost))
+        self._sitting_out.append((heartbeat.worker, attempt))
         if not others - {worker for worker, _ in self._sitting_out}:
             released, self._sitting_out = self._sitting_out, []
             for _, each in released:

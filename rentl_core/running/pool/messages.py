@@ -1,4 +1,8 @@
-"""What a run and the workers of its shards tell each other, through notes in the store.
+"""What a run and the workers of its shards tell each other, through the store.
+
+Prefect cannot carry it. A flow run whose worker was killed stays Running, its heartbeats are at least 30 s apart, and
+nothing stops a worker that wakes up after its shard went to another. So an attempt holds a lease, and has heartbeats of
+its own.
 
 Hosts' clocks are never compared: each side counts its beats, and the other times the silence between them.
 """
@@ -22,7 +26,7 @@ def own_version() -> str:
     return version("rentl-flows")
 
 
-class Ticket(Record):
+class ShardParameters(Record):
     """One attempt at a shard. These are all the parameters of its flow run."""
 
     project: str
@@ -32,8 +36,8 @@ class Ticket(Record):
     attempt: str
 
 
-class Order(Record):
-    """While it is in the store, its attempt may pay for these lines."""
+class Lease(Record):
+    """While it is in the store, under the name "order", its attempt may pay for these lines."""
 
     name: str
     phase: Phase
@@ -45,7 +49,7 @@ class Order(Record):
     """How many shards of the run may be in flight."""
 
 
-class Pulse(Record):
+class Heartbeat(Record):
     """A worker of any release must be able to say why it refuses, so fields may be added but never changed."""
 
     worker: str
@@ -59,7 +63,7 @@ class Pulse(Record):
     budget_reached: str | None = None
 
 
-class Notes:
+class Messages:
     """Those of one run, or of one attempt within it. Its methods block."""
 
     def __init__(self, store: Store, *path: str) -> None:

@@ -13,10 +13,10 @@ from rentl_core.ledger.ledger import Ledger
 from rentl_core.ledger.setup import Setup
 from rentl_core.llm.keys import own_address
 from rentl_core.redaction import Redactor
-from rentl_core.running import handover
 from rentl_core.running.budget import Budget, limits_of
-from rentl_core.running.handover import Notes, Order, Pulse, Ticket
-from rentl_core.running.sharing import endpoints_of, most_sharers
+from rentl_core.running.pool import messages
+from rentl_core.running.pool.limits import endpoints_of, most_sharers
+from rentl_core.running.pool.messages import Heartbeat, Lease, Messages, ShardParameters
 from rentl_core.running.workbench import Shard, Workbench
 from rentl_core.store.database import postgres_url
 from rentl_core.store.store import Store
@@ -38,7 +38,7 @@ class Withdrawn(RunError):
 
 
 @dataclass(frozen=True)
-class Host:
+class Worker:
     """The worker that a shard runs on."""
 
     name: str
@@ -48,20 +48,20 @@ class Host:
     work: Callable[[Workbench, Shard], Awaitable[ErrorInfo | None]]
 
 
-async def attend(ticket: Ticket, host: Host) -> None:
+async def run_on_worker(parameters: ShardParameters, worker: Worker) -> None:
     """Raises `Withdrawn` if the run no longer wants the shard, and another `RentlError` if it fails here."""
-    with await asyncio.to_thread(_open_store, ticket, host.environment) as store:
-        await _Visit(ticket, host, store).run()
+    with await asyncio.to_thread(_open_store, parameters, worker.environment) as store:
+        await _WorkerAttempt(parameters, worker, store).run()
 
 
-def _open_store(ticket: Ticket, environment: Mapping[str, str]) -> Store:
+def _open_store(parameters: ShardParameters, environment: Mapping[str, str]) -> Store:
     # A worker of a later release must not migrate the store under the run.
-    store = Store(postgres_url(ticket.store_variable, environment), migrate=False)
+    store = Store(postgres_url(parameters.store_variable, environment), migrate=False)
     try:
-        if store.database.revision() is None or store.recall("project_name") != ticket.project:
+        if store.database.revision() is None or store.recall("project_name") != parameters.project:
             raise ConfigError(
-                f"The database {store.database.place} is not that of the project {ticket.project!r}.",
-                f"Set {ticket.store_variable} on this worker to the database that the run uses.",
+                f"The database {store.database.place} is not that of the project {parameters.project!r}.",
+                f"Set {parameters.store_variable} on this worker to the database that the run uses.",
             )
     except BaseException:
         store.close()
@@ -69,87 +69,90 @@ def _open_store(ticket: Ticket, environment: Mapping[str, str]) -> Store:
     return store
 
 
-class _Visit:
+class _WorkerAttempt:
     """It is also the shard's `Reporter`."""
 
-    def __init__(self, ticket: Ticket, host: Host, store: Store) -> None:
-        self.ticket, self.store, self._host = ticket, store, host
-        self._run_notes, self._notes = Notes(store, ticket.run_id), Notes(store, ticket.run_id, ticket.attempt)
-        self._pulse = Pulse(worker=host.name)
+    def __init__(self, parameters: ShardParameters, worker: Worker, store: Store) -> None:
+        self.parameters, self.store, self._worker = parameters, store, worker
+        self._run_messages, self._messages = (
+            Messages(store, parameters.run_id),
+            Messages(store, parameters.run_id, parameters.attempt),
+        )
+        self._heartbeat = Heartbeat(worker=worker.name)
         self._run_is_alive = asyncio.Event()
         self._redact = Redactor()
 
     def log(self, level: Level, event: str, message: str, step: Step | None = None, **data: JsonValue) -> None:
-        self._host.log(level, self._redact(f"{step}: {message}" if step else message))
+        self._worker.log(level, self._redact(f"{step}: {message}" if step else message))
 
     def warn(self, message: str) -> None:
         self.log("warn", "run_warning", message)
 
     def count(self, step: Step, *, lines: int = 0, usage: Usage | None = None) -> None:
-        self._amend(lines=self._pulse.lines + lines, usage=self._pulse.usage + (usage or Usage()))
+        self._amend(lines=self._heartbeat.lines + lines, usage=self._heartbeat.usage + (usage or Usage()))
 
-    async def require_order(self) -> None:
-        if not await asyncio.to_thread(self._notes.has, "order"):
+    async def require_lease(self) -> None:
+        if not await asyncio.to_thread(self._messages.has, "order"):
             raise Withdrawn
 
     async def run(self) -> None:
-        await self.require_order()
+        await self.require_lease()
         working, beating = asyncio.create_task(self._work()), asyncio.create_task(self._beat_while_wanted())
         try:
             await asyncio.wait([working, beating], return_when=asyncio.FIRST_COMPLETED)
             if not working.done():
                 raise beating.result()
             working.result()
-            if error := self._pulse.error:
+            if error := self._heartbeat.error:
                 self._amend(has_ended=True)
-                # The run leaves the order standing while sound workers are online. Holding on to this worker's
+                # The run leaves the lease standing while sound workers are online. Holding on to this worker's
                 # place keeps it from taking the shard, and every other, only to fail again.
                 await asyncio.wait([beating], timeout=_SITTING_OUT_SECONDS)
                 raise RentlError.of(error)
             self._amend(has_ended=True)
-            await asyncio.wait([beating], timeout=handover.SILENT_RUN_SECONDS)
+            await asyncio.wait([beating], timeout=messages.SILENT_RUN_SECONDS)
         finally:
             for task in (working, beating):
                 task.cancel()
             await asyncio.wait([working, beating])
 
     def _amend(self, **changes: object) -> None:
-        self._pulse = self._pulse.model_copy(update=changes)
+        self._heartbeat = self._heartbeat.model_copy(update=changes)
 
     async def _beat_while_wanted(self) -> Withdrawn:
         heard: str | None = None
         with suppress(TimeoutError):
-            async with asyncio.timeout(handover.SILENT_RUN_SECONDS) as patience:
+            async with asyncio.timeout(messages.SILENT_RUN_SECONDS) as patience:
                 while True:
-                    self._amend(beat=self._pulse.beat + 1)
+                    self._amend(beat=self._heartbeat.beat + 1)
                     with suppress(StoreError):
-                        is_wanted, beat = await asyncio.to_thread(self._exchange, self._pulse)
+                        is_wanted, beat = await asyncio.to_thread(self._exchange, self._heartbeat)
                         if not is_wanted:
                             return Withdrawn()
                         if heard not in (None, beat):
                             self._run_is_alive.set()
-                            patience.reschedule(asyncio.get_running_loop().time() + handover.SILENT_RUN_SECONDS)
+                            patience.reschedule(asyncio.get_running_loop().time() + messages.SILENT_RUN_SECONDS)
                         heard = beat
-                    await asyncio.sleep(handover.BEAT_SECONDS)
+                    await asyncio.sleep(messages.BEAT_SECONDS)
         return Withdrawn("The run has gone silent: it was killed, or its database cannot be reached.")
 
-    def _exchange(self, pulse: Pulse) -> tuple[bool, str | None]:
-        if not self._notes.has("order"):
+    def _exchange(self, heartbeat: Heartbeat) -> tuple[bool, str | None]:
+        if not self._messages.has("order"):
             return False, None
-        self._notes.write("pulse", pulse.model_dump_json(exclude_defaults=True))
-        return True, self._run_notes.read("beat")
+        self._messages.write("pulse", heartbeat.model_dump_json(exclude_defaults=True))
+        return True, self._run_messages.read("beat")
 
     async def _work(self) -> None:
         try:
-            order, ledger, shard = await asyncio.to_thread(self._rebuild)
+            lease, ledger, shard = await asyncio.to_thread(self._rebuild)
             config = ledger.setup.config
-            environment = await self._host.add_keys(config, self._host.environment)
+            environment = await self._worker.add_keys(config, self._worker.environment)
             self._redact = Redactor.for_project(config, environment)
-            _require_room(config, order, environment)
+            _require_room(config, lease, environment)
             await self._run_is_alive.wait()  # A killed run's shards may start hours later.
-            bench = _Bench(self, ledger, environment, order.share)
+            bench = _Bench(self, ledger, environment, lease.share)
             try:
-                error = await self._host.work(bench, shard)
+                error = await self._worker.work(bench, shard)
             finally:
                 await bench.pool.aclose()
             reached, tripped = bench.budget.reached, bench.breaker(shard.step).tripped
@@ -163,60 +166,64 @@ class _Visit:
         if error:
             self._amend(error=error.model_copy(update={"message": self._redact(error.message)}), is_fatal=is_fatal)
 
-    def _rebuild(self) -> tuple[Order, Ledger, Shard]:
-        theirs, ours = _wanted(self._run_notes, "version"), handover.own_version()
+    def _rebuild(self) -> tuple[Lease, Ledger, Shard]:
+        theirs, ours = _wanted(self._run_messages, "version"), messages.own_version()
         if theirs != ours:
             raise ConfigError(
                 f"The run uses rentl {theirs}, but this worker has {ours}.",
                 f"Install rentl-flows=={theirs} on the worker, and start it again.",
             )
-        order = Order.model_validate_json(_wanted(self._notes, "order"))
-        setup = Setup.model_validate_json(_wanted(self._run_notes, "setup"))
-        options = RunOptions.model_validate_json(_wanted(self._run_notes, "options"))
-        ledger = Ledger(setup, self.store.lines.current(), self.store, options, self.ticket.run_id)
-        seat = ledger.teams.seats(order.phase)[order.seat]
+        lease = Lease.model_validate_json(_wanted(self._messages, "order"))
+        setup = Setup.model_validate_json(_wanted(self._run_messages, "setup"))
+        options = RunOptions.model_validate_json(_wanted(self._run_messages, "options"))
+        ledger = Ledger(setup, self.store.lines.current(), self.store, options, self.parameters.run_id)
+        seat = ledger.teams.seats(lease.phase)[lease.seat]
         agent = seat.agent
         assert isinstance(agent, ModelAgent)
-        board = next(each for each in agent.boards(ledger, order.language) if each.language == order.board_language)
+        board = next(each for each in agent.boards(ledger, lease.language) if each.language == lease.board_language)
         if board.language and agent.works_on_script:
             ledger.board("").finish()  # Summaries and notes.
-        work = board.open(seat, set(order.keys))
-        step = Step(order.phase, order.language)
-        return order, ledger, Shard(self.ticket.shard, order.name, step, agent, work, work.items)
+        work = board.open(seat, set(lease.keys))
+        step = Step(lease.phase, lease.language)
+        return lease, ledger, Shard(self.parameters.shard, lease.name, step, agent, work, work.items)
 
 
-def _wanted(notes: Notes, name: str) -> str:
+def _wanted(notes: Messages, name: str) -> str:
     if (value := notes.read(name)) is None:
         raise Withdrawn
     return value
 
 
-def _require_room(config: Config, order: Order, environment: Mapping[str, str]) -> None:
+def _require_room(config: Config, lease: Lease, environment: Mapping[str, str]) -> None:
     """The run counts on workers' own servers where the config offers them, and may then send out more shards."""
-    for endpoint in endpoints_of(config, [order.phase]):
+    for endpoint in endpoints_of(config, [lease.phase]):
         most = most_sharers(config, endpoint)
-        if endpoint.base_url_env and not own_address(endpoint, environment) and order.share > most:
+        if endpoint.base_url_env and not own_address(endpoint, environment) and lease.share > most:
             raise ConfigError(
                 f"{endpoint.base_url_env} is not set, and the limit of the shared endpoint {endpoint.provider_name!r} "
-                f"cannot be divided among {order.share} shards.",
+                f"cannot be divided among {lease.share} shards.",
                 f"Set {endpoint.base_url_env} on the worker, or lower prefect.shards_in_flight to {most}.",
             )
 
 
 class _Bench(Workbench):
-    """Looks for its order before a request is sent and before its answer is kept.
+    """Looks for its lease before a request is sent and before its answer is kept.
 
     Beats alone would not do: a laptop that wakes up has both under way before its next one.
     """
 
-    def __init__(self, visit: _Visit, ledger: Ledger, environment: Mapping[str, str], share: int) -> None:
+    def __init__(
+        self, worker_attempt: _WorkerAttempt, ledger: Ledger, environment: Mapping[str, str], share: int
+    ) -> None:
         config, options = ledger.setup.config, ledger.options
-        super().__init__(visit.ticket.run_id, config, options, environment, visit.store, visit, share)
-        self._visit, self.has_asked = visit, False
+        super().__init__(
+            worker_attempt.parameters.run_id, config, options, environment, worker_attempt.store, worker_attempt, share
+        )
+        self._worker_attempt, self.has_asked = worker_attempt, False
 
         class WhileWanted(Budget):
             async def reserve(self, worst_case: Usage) -> None:
-                await visit.require_order()
+                await worker_attempt.require_lease()
                 await super().reserve(worst_case)
 
         self.budget = WhileWanted(limits_of(config, options), self._spent, share)
@@ -224,4 +231,4 @@ class _Bench(Workbench):
     async def record(self, shard: Shard, line_count: int, attempt: Attempt) -> None:
         self.has_asked = True
         await super().record(shard, line_count, attempt)
-        await self._visit.require_order()
+        await self._worker_attempt.require_lease()

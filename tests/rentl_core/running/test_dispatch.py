@@ -8,14 +8,14 @@ from functools import partial
 import pytest
 
 from rentl_core.errors import RentlError
-from rentl_core.running import handover, outpost, remote
-from rentl_core.running.dispatch import dispatching
 from rentl_core.running.ending import end_run
 from rentl_core.running.export import export
 from rentl_core.running.ingest import ingest
-from rentl_core.running.outpost import JobState
 from rentl_core.running.phase import perform
-from rentl_core.running.remote import Host, Withdrawn, attend
+from rentl_core.running.pool import attempt, messages, worker
+from rentl_core.running.pool.attempt import JobState
+from rentl_core.running.pool.dispatch import dispatching
+from rentl_core.running.pool.worker import Withdrawn, Worker, run_on_worker
 from rentl_core.running.run import open_run
 from rentl_core.running.runner import run_shard
 from rentl_core.running.team import work_as_team
@@ -31,12 +31,12 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(autouse=True)
 def quick_beats(monkeypatch):
-    monkeypatch.setattr(handover, "BEAT_SECONDS", 0.03)
+    monkeypatch.setattr(messages, "BEAT_SECONDS", 0.03)
 
 
 @dataclass
 class Job:
-    ticket: object
+    parameters: object
     name: str
     state: JobState = field(default_factory=lambda: JobState("waiting"))
     outcome: str | None = None
@@ -55,8 +55,8 @@ class Pool:
         self.jobs, self.logs = [], []
         self.queue = asyncio.Queue()
 
-    async def submit(self, ticket, name):
-        self.jobs.append(Job(ticket, name))
+    async def submit(self, parameters, name):
+        self.jobs.append(Job(parameters, name))
         self.queue.put_nowait(self.jobs[-1])
         return str(len(self.jobs) - 1)
 
@@ -79,14 +79,14 @@ class Pool:
             except RentlError as error:
                 return error.info
 
-        return Host(name, self.workers[name], lambda level, message: self.logs.append(message), add_keys, work)
+        return Worker(name, self.workers[name], lambda level, message: self.logs.append(message), add_keys, work)
 
     async def serve(self, name):
         while True:
             job = await self.queue.get()
             job.state, job.worker, job.task = JobState("taken"), name, asyncio.current_task()
             try:
-                await attend(job.ticket, self.host(name))
+                await run_on_worker(job.parameters, self.host(name))
                 job.state = JobState("ended")
             except RentlError as error:
                 job.state = JobState("ended", str(error.info))
@@ -240,7 +240,7 @@ def test_a_key_that_fails_on_every_worker_stops_the_phase(game, pool, endpoint):
 
 def test_a_worker_of_another_release_refuses(game, pool, endpoint, monkeypatch):
     versions = iter(["1.2.0"])
-    monkeypatch.setattr(handover, "own_version", lambda: next(versions, "1.1.0"))
+    monkeypatch.setattr(messages, "own_version", lambda: next(versions, "1.1.0"))
     pooled(game)
     report = run_on(game, pool(old={}))
     assert "On the worker old: The run uses rentl 1.2.0, but this worker has 1.1.0." in report.error.message
@@ -256,7 +256,7 @@ def test_a_worker_with_the_wrong_database_says_so_and_leaves_it_empty(game, pool
 
 
 def test_a_killed_workers_shard_goes_to_another_which_pays_only_for_the_rest(game, pool, monkeypatch):
-    monkeypatch.setattr(handover, "SILENT_SHARD_SECONDS", 2)
+    monkeypatch.setattr(messages, "SILENT_SHARD_SECONDS", 2)
     pooled(game, 200, chunk=200, config={"retry": {"shard_retries": 0}, **one_at_a_time()})
     with serving(base_seconds=0.2) as first, serving() as second:
         workers = pool(first={"OWN_URL": first.url}, second={"OWN_URL": second.url})
@@ -276,20 +276,22 @@ def test_a_killed_workers_shard_goes_to_another_which_pays_only_for_the_rest(gam
 
 
 def test_a_shard_that_was_given_up_pays_for_nothing_more_even_before_its_next_beat(game, pool, monkeypatch):
-    asleep, exchange = [], remote._Visit._exchange
+    asleep, exchange = [], worker._WorkerAttempt._exchange
 
-    def unless_asleep(visit, pulse):
-        return (True, str(pulse.beat)) if visit.ticket in asleep else exchange(visit, pulse)
+    def unless_asleep(worker_attempt, heartbeat):
+        return (
+            (True, str(heartbeat.beat)) if worker_attempt.parameters in asleep else exchange(worker_attempt, heartbeat)
+        )
 
-    monkeypatch.setattr(remote._Visit, "_exchange", unless_asleep)
-    monkeypatch.setattr(handover, "SILENT_SHARD_SECONDS", 1.5)
+    monkeypatch.setattr(worker._WorkerAttempt, "_exchange", unless_asleep)
+    monkeypatch.setattr(messages, "SILENT_SHARD_SECONDS", 1.5)
     pooled(game, 200, chunk=200, config=one_at_a_time())
     with serving(base_seconds=0.5) as first, serving() as second:
         workers = pool(first={"OWN_URL": first.url}, second={"OWN_URL": second.url})
 
         async def stop_its_beats(_):
             await until(lambda: first.requests)
-            asleep.append(workers.jobs[0].ticket)
+            asleep.append(workers.jobs[0].parameters)
 
         report = run_on(game, workers, stop_its_beats)
 
@@ -316,8 +318,8 @@ def test_cancelling_the_run_stops_its_shards_and_those_that_wait(game, pool, end
 
 
 def test_the_shard_of_a_killed_run_sends_nothing(game, pool, endpoint, monkeypatch):
-    monkeypatch.setattr(handover, "SILENT_RUN_SECONDS", 1)
-    monkeypatch.setattr(handover.Notes, "wipe", lambda self: None)  # A killed run tidies nothing.
+    monkeypatch.setattr(messages, "SILENT_RUN_SECONDS", 1)
+    monkeypatch.setattr(messages.Messages, "wipe", lambda self: None)  # A killed run tidies nothing.
     pooled(game)
     workers = pool()
 
@@ -329,13 +331,13 @@ def test_the_shard_of_a_killed_run_sends_nothing(game, pool, endpoint, monkeypat
     run_on(game, workers, kill)
 
     with pytest.raises(Withdrawn, match="gone silent"):
-        asyncio.run(attend(workers.jobs[0].ticket, pool(late={}).host("late")))
+        asyncio.run(run_on_worker(workers.jobs[0].parameters, pool(late={}).host("late")))
     assert endpoint.requests == []
 
 
 def test_without_workers_the_run_says_so_and_gives_up_in_the_end(game, pool, monkeypatch):
-    monkeypatch.setattr(outpost, "_NO_WORKER_WARNING_SECONDS", 0)
-    monkeypatch.setattr(outpost, "_NO_WORKER_MINUTES", 0.01)
+    monkeypatch.setattr(attempt, "_NO_WORKER_WARNING_SECONDS", 0)
+    monkeypatch.setattr(attempt, "_NO_WORKER_MINUTES", 0.01)
     pooled(game)
     workers = pool()
     report = run_on(game, workers)
