@@ -21,13 +21,14 @@ from rentl_schemas.review import FiledCorrection
 Pins = dict[str, list[int]]
 """From `name_of` an entry to the keys of its lines."""
 
+_ByLanguage = dict[str, dict[int, list[FiledCorrection]]]
 _PINS = "correction_pins"
 NAMING = {"language", "scene", "speaker", "source", "line_id", "occurrence"}
 
 
 @dataclass
 class Placed:
-    by_language: dict[str, dict[int, list[FiledCorrection]]] = field(default_factory=dict)
+    by_language: _ByLanguage = field(default_factory=_ByLanguage)
     """For each line's key, its entries in the order of the file."""
     orphans: list[FiledCorrection] = field(default_factory=list[FiledCorrection])
     """Those whose line is not in the script."""

@@ -165,7 +165,9 @@ def undo(project: Project, language: str) -> Undone:
             raise InvalidInput(f"There is nothing to undo in {language}.", advice, code="not_found")
         step, file = _Step.model_validate_json(steps[-1].read_bytes()), open_corrections(project, language)
         present = set(file.corrections)
-        back = [Change(removed=each.added, added=each.removed) for each in step.changes if present >= {*each.added}]
+        back = [
+            Change(removed=each.added, added=each.removed) for each in step.changes if present.issuperset(each.added)
+        ]
         _write(project, language, file, back)
         steps[-1].unlink()
     return Undone(target_language=language, via=step.via, lines=len(back), changed_since=len(step.changes) - len(back))

@@ -42,7 +42,7 @@ class Search:
                 rf"(?<!\w)(?:{pattern})(?!\w)" if self.whole_words else pattern, regex.I * self.ignore_case
             )
         except regex.error as error:
-            message = f"{self.old!r} is not a regular expression: {error.msg}."
+            message = f"{self.old!r} is not a regular expression: {error}."
             raise InvalidInput(message, "Mend it, or leave out --regex to look for plain text.") from None
 
     def applied_to(self, text: str, markup: Markup) -> str:
@@ -50,8 +50,8 @@ class Search:
         for token in markup.scan(text):
             searched = searched[: token.start] + _HIDDEN * (token.end - token.start) + searched[token.end :]
         try:
-            found = [each for each in self.pattern.finditer(searched, timeout=_SECONDS_PER_LINE) if _is_prose(each)]
-            for each in reversed(found):
+            found = self.pattern.finditer(searched, timeout=_SECONDS_PER_LINE)  # pyright: ignore[reportUnknownMemberType]
+            for each in reversed(list(filter(_is_prose, found))):
                 text = (
                     text[: each.start()] + (each.expand(self.new) if self.is_regex else self.new) + text[each.end() :]
                 )

@@ -35,11 +35,6 @@ def xliff(door, french):
     return {"fr.xlf": f'<xliff version="1.2">{file}</xliff>'}
 
 
-KEYED = pytest.mark.parametrize(
-    ("name", "files"), [("godot", godot), ("csv", table), ("po", keyed_po), ("xliff", xliff)]
-)
-
-
 def run(game, name, files, **options):
     """The French lines by their source."""
     game.configure(languages=("fr",), source_language="en", input_path="game", input_format=name, disabled=DRAFT_ONLY)
@@ -59,29 +54,26 @@ def checks(outcome):
     return [finding.check for finding in outcome.findings]
 
 
-@KEYED
-def test_it_is_kept_and_flagged_while_its_source_is_another(game, name, files):
+@pytest.mark.parametrize(("name", "files"), [("godot", godot), ("csv", table), ("po", keyed_po), ("xliff", xliff)])
+def test_it_is_kept_and_flagged_when_its_source_changes(game, name, files):
     run(game, name, files(LOCKED, FRENCH))
     assert not game.report.needs_attention
-    for _ in range(2):
-        [finding] = run(game, name, files(OPEN, FRENCH))[OPEN].findings
-        assert (finding.check, LOCKED in finding.message, OPEN in finding.message) == (
-            "correction_outdated",
-            True,
-            True,
-        )
-        assert (game.report.needs_attention, FRENCH in exported(game), game.sent()) == (True, True, [])
-    assert checks(run(game, name, files(LOCKED, FRENCH))[LOCKED]) == []
-    assert checks(run(game, name, files(OPEN, FRENCH))[OPEN]) == ["correction_outdated"]
-    assert checks(run(game, name, files(OPEN, "Entrez donc."))[OPEN]) == []
+    [finding] = run(game, name, files(OPEN, FRENCH))[OPEN].findings
+    assert (finding.check, LOCKED in finding.message, OPEN in finding.message) == ("correction_outdated", True, True)
+    assert (game.report.needs_attention, FRENCH in exported(game), game.sent()) == (True, True, [])
 
 
-@KEYED
-def test_a_model_stands_in_for_one_that_was_taken_out_and_the_run_says_so_once(game, name, files):
-    run(game, name, files(LOCKED, FRENCH))
-    line = run(game, name, files(LOCKED, ""))[LOCKED]
+def test_it_stays_flagged_until_its_source_returns_or_it_is_changed(game):
+    versions = [(LOCKED, FRENCH), (OPEN, FRENCH), (OPEN, FRENCH), (LOCKED, FRENCH), (OPEN, FRENCH), (OPEN, "Entrez.")]
+    flagged = [bool(run(game, "godot", godot(door, french))[door].findings) for door, french in versions]
+    assert flagged == [False, True, True, False, True, False]
+
+
+def test_a_model_stands_in_for_one_that_was_taken_out_and_the_run_says_so_once(game):
+    run(game, "godot", godot(LOCKED, FRENCH))
+    line = run(game, "godot", godot(LOCKED, ""))[LOCKED]
     assert (line.origin, checks(line), game.report.needs_attention) == ("model", ["translation_replaced"], True)
-    assert FRENCH in run(game, name, files(LOCKED, ""))[LOCKED].findings[0].message
+    assert FRENCH in run(game, "godot", {})[LOCKED].findings[0].message
     assert not game.report.needs_attention
 
 

@@ -185,3 +185,20 @@ def test_a_whole_run_pays_once_and_then_only_for_a_changed_line(stored_game):
     game.write(lines)
     game.run()
     assert game.sent() == [lines[4]["text"]]
+
+
+def test_a_retired_line_keeps_its_place_and_results_are_found_by_line(store):
+    lines = {key: Line(line_id=f"{key}", text="a", existing={"en": "b"} if key == 3 else None) for key in (1, 2, 3, 4)}
+    for order in ((3, 1, 2), (4, 3, 2)):
+        store.lines.save([(key, lines[key]) for key in order], "run")
+    assert (store.lines.whole_order(), store.lines.with_translations()) == ([4, 3, 1, 2], [(3, lines[3])])
+
+    store.results.add("translate", "en", "agent", [result(2), result(-5), result(1), result(2, "again")])
+    store.results.add("qa/free", "en", "agent", [result(2)])
+    found = store.results.of_lines("en", [2, 3], but=["qa/free"])
+    assert {key: [each.result.text for each in own] for key, own in found.items()} == {2: ["text", "again"]}
+    assert [each.result for each in store.results.beside_script("en")] == [result(-5)]
+    assert (store.results.keys_by_input("translate", "en"), store.results.summaries()) == (
+        {-(2**63): [-5, 1, 2, 2]},
+        [],
+    )
