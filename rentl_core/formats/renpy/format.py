@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from rentl_core.errors import ConfigError
+from rentl_core.errors import ConfigError, IngestError
 from rentl_core.files.errors import BadFile
 from rentl_core.files.fonts import glyphs_in
 from rentl_core.formats.base import Font, Format, Patch, Release, SourceFile, Written
@@ -40,8 +40,12 @@ class RenpyFormat(Format):
 
     def look_around(self, input_path: Path, workspace: Path) -> None:
         game, _ = locate(input_path) or (None, None)
-        # With an engine, each run brings the files up to date.
-        if game and input_path.is_relative_to(game / "tl") and not input_path.is_file() and not self._options.engine:
+        if game is None or not game.is_dir() or not input_path.is_relative_to(game / "tl") or input_path.is_file():
+            return
+        if not input_path.exists():
+            advice = f"Set project.paths.input_path to {game}: rentl then needs no translation files."
+            raise IngestError(f"The script {input_path} does not exist.", advice, code="io_error")
+        if not self._options.engine:  # With one, each run brings the files up to date.
             self._scripts_beside = behind.scripts_in(game, workspace)
 
     def claims(self, name: str) -> bool:

@@ -4,7 +4,7 @@ import io
 import pickle
 import zlib
 from functools import lru_cache
-from typing import Any, Self, cast
+from typing import Any, ClassVar, Self, cast
 
 from rentl_core.files.limits import MEGABYTE
 
@@ -57,7 +57,7 @@ def _inert(name: str) -> type[Inert]:
 
 # The one written in Python: the one in C reserves as much memory as a damaged number asks for.
 class _Unpickler(pickle._Unpickler):  # pyright: ignore[reportPrivateUsage]
-    dispatch: dict[int, Any] = {
+    dispatch: ClassVar[dict[int, Any]] = {
         code: load
         for code, load in pickle._Unpickler.dispatch.items()  # pyright: ignore[reportPrivateUsage]
         if bytes([code]) not in (pickle.BYTEARRAY8, pickle.EXT1, pickle.EXT2, pickle.EXT4)

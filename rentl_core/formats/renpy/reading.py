@@ -89,7 +89,7 @@ class Reading:
             last_at = {unit.place: unit for unit in says if unit.place and unit.place.file not in self._story.files}
             for unit in (unit for unit in says if unit.current and unit.current != unit.source):
                 is_replaced = unit.place is not None and last_at.get(unit.place, unit) is not unit
-                if is_replaced or self._catalogue.line_of(folder, unit) not in self._catalogue.entries:
+                if unit.say and (is_replaced or self._catalogue.line_of(folder, unit) not in self._catalogue.entries):
                     scene, speaker = label_in(unit.line_id), self._speaker(unit.say.who) or unit.say.name
                     yield Correction(
                         language=code, scene=scene, speaker=speaker, source=unit.source, text=unit.current or ""

@@ -98,6 +98,8 @@ def test_no_patch_overwrites_the_language_that_serves_as_template(rain):
 def test_a_game_with_an_engine_and_no_translation_files_is_planned_without_running_it(rain):
     configure(rain, project={"formats": {"options": {"engine": "absent/renpy.sh"}}})
     assert "1 new" in said(rain, "plan")
+    configure(rain, "Rain/game/tl")
+    assert "needs no translation files" in said(rain, "plan", exit_code=21)
 
 
 @pytest.mark.parametrize("with_script", [True, False])
