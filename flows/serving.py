@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import time
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -15,19 +16,25 @@ from prefect.workers.process import ProcessWorker
 
 from flows.crashes import UNDER_WAY, close_ended_runs
 from flows.deployments import Deployed, deploy
-from flows.local_server import Server
+from flows.local_server import Server, prefect_home
+from flows.server_watch import ServerGone, exit_at_once
 from rentl_core.errors import RunError
 from rentl_core.project import Project
 from rentl_core.running.records import note_killed_runs
-from rentl_core.store.lock import ProjectBusy, holding
+from rentl_core.store.lock import ProjectBusy, holding, is_held
 from rentl_core.store.store import Store
 from tasks.names import name_of
 
 _WIND_UP_SECONDS = 30
 
 
-async def serve_project(project: Project, server: Server, ready: Callable[[Deployed, int], None]) -> None:
-    """Runs until it is cancelled. `ready` also hears how many scheduled runs were missed."""
+async def serve_project(
+    project: Project, server: Server, ready: Callable[[Deployed, int], None], report: Callable[[RunError], int]
+) -> None:
+    """Runs until it is cancelled. `ready` also hears how many scheduled runs were missed.
+
+    If its own server dies, it has `report` say so, and exits with the code that this gives.
+    """
     pool = name_of(project.config, "serve")
     deployed = await deploy(project, pool)
     missed = await _drop_missed_runs(deployed.ids.values())
@@ -35,7 +42,11 @@ async def serve_project(project: Project, server: Server, ready: Callable[[Deplo
     ready(deployed, missed)
     working = asyncio.create_task(ProcessWorker(pool, name=socket.gethostname()).start())
     try:
-        while not working.done() and not (server.process and server.process.poll() is not None):
+        while not working.done():
+            if server.process and server.process.poll() is not None:
+                await asyncio.to_thread(_wait_for_run, project)
+                advice = f"Finished work is kept. Start `rentl serve` again. The server's log is in {prefect_home()}."
+                exit_at_once(report(RunError("The Prefect server is gone.", advice, code=ServerGone.code)))
             await asyncio.wait([working], timeout=1)
     finally:
         with suppress(httpx.HTTPError, TimeoutError):
@@ -43,6 +54,15 @@ async def serve_project(project: Project, server: Server, ready: Callable[[Deplo
         working.cancel()
         await asyncio.gather(working, return_exceptions=True)
     raise RunError("The Prefect server or the worker has stopped.", "Start `rentl serve` again.")
+
+
+def _wait_for_run(project: Project) -> None:
+    """It notices by itself that the server is gone, and writes its report."""
+    deadline = time.monotonic() + _WIND_UP_SECONDS
+    if Store.exists(project):
+        with Store.open(project) as store:
+            while is_held(store) and time.monotonic() < deadline:
+                time.sleep(0.5)
 
 
 async def _cancel_runs(deployments: Collection[UUID]) -> None:

@@ -16,7 +16,7 @@ def serve(
 
     from flows.local_server import lasting_server
     from rentl_cli.launching import use_prefect_settings_of
-    from rentl_cli.output import reporting_errors
+    from rentl_cli.output import report_error, reporting_errors
     from rentl_core.config.loading import load_project
 
     with reporting_errors(), suppress(KeyboardInterrupt):
@@ -32,7 +32,7 @@ def serve(
             from rentl_cli.views.deployments import print_serving
 
             with connected_to(server):
-                asyncio.run(serve_project(project, server, print_serving))
+                asyncio.run(serve_project(project, server, print_serving, report_error))
 
 
 def register(app: typer.Typer) -> None:
