@@ -55,11 +55,15 @@ def _summary(report: RunReport) -> list[str]:
         table(["Output", "Path"], [*paths, *([("report", report.html_report)] if report.html_report else [])]),
         table(
             ["Phase", "Ended", "Tokens", "What happened"],
-            ([each.step, each.status.replace("_", " "), each.usage.tokens_text, each.message] for each in report.steps),
+            ([each.step, _ended(each.status), each.usage.tokens_text, each.message] for each in report.steps),
         ),
         table(["Warning"], ([warning] for warning in report.warnings[:_ROWS]), len(report.warnings)),
         f"In a terminal: `rentl inspect {report.run_id}`",
     ]
+
+
+def _ended(status: str) -> str:
+    return "not run" if status == "pending" else status.replace("_", " ")
 
 
 def _languages(report: RunReport) -> str:

@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import pairwise
 
 import pytest
@@ -81,8 +82,9 @@ def test_a_key_comes_from_a_secret_block_and_a_broken_notice_fails_nothing(opera
     secret = operated.endpoint.key = "hunter2-not-shaped-like-a-key"
     block = save_block(operated.server, "secret", value=secret)
     endpoint = {"api_key_env": None, "api_key_block": block}
-    settings = {"endpoint": endpoint, "prefect": {"notify_block": webhook.block}}
-    operated.configure(disabled=("context", "pretranslation", "edit"), config=settings)
+    prices = {"default_model": {"input_cost_per_mtok": 1, "output_cost_per_mtok": 2}}
+    settings = {"endpoint": endpoint, "prefect": {"notify_block": webhook.block}, "pipeline": prices}
+    operated.configure(disabled=("pretranslation", "edit"), config=settings)
     operated.endpoint.refuse_text, operated.endpoint.flag_rate, webhook.status = "1002", 1, 500
 
     assert operated.rentl("run-pipeline").returncode == 0
@@ -92,6 +94,11 @@ def test_a_key_comes_from_a_secret_block_and_a_broken_notice_fails_nothing(opera
     assert "needs attention" in webhook.notices[0]
     assert r"line\_3" in operated.artifacts(run["id"])["set-aside"]
     assert script(4)[0]["text"] in operated.artifacts(run["id"])["findings"]
+    rows = re.findall(
+        r"^\| (?:en|Shared|Total).*\$([\d.]+) \|$", operated.artifacts(run["id"])["summary"], re.MULTILINE
+    )
+    own, shared, total = map(float, rows)
+    assert own + shared == pytest.approx(total, abs=0.00011)
     said = messages(operated, run["id"])
     assert "was not sent" in said
     assert "secret-path" not in said
