@@ -115,7 +115,7 @@ def test_deployed_runs_plan_notice_a_lost_store_and_tell_of_a_bad_config(operate
         assert operated.endpoint.requests == []
 
         assert server.ended(operated.start(start_over=True))["state_name"] == "Completed"
-        for folder in (".rentl", "out"):
+        for folder in (".rentl", "out", "translations"):
             shutil.rmtree(operated.folder / folder)
         operated.endpoint.take()
         assert "missing or empty" in server.ended(operated.start())["state"]["message"]
