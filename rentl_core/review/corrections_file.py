@@ -12,6 +12,7 @@ import re
 import tomllib
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from typing import Any, get_args
 
@@ -85,24 +86,32 @@ class CorrectionsFile:
     def corrections(self) -> list[FiledCorrection]:
         return [piece.correction for piece in self._pieces if piece.correction]
 
+    @property
+    def data(self) -> bytes:
+        return "".join([piece.text for piece in self._pieces]).encode()
+
     def updated(
         self, replacements: Mapping[int, FiledCorrection | None], additions: Sequence[FiledCorrection]
-    ) -> bytes:
+    ) -> "CorrectionsFile":
         """`replacements` is keyed by the `id()` of entries of `corrections`; None removes one.
 
         An addition follows the last entry of its scene.
         """
         last_of_scene = {piece.correction.scene: at for at, piece in enumerate(self._pieces) if piece.correction}
-        following: dict[int, list[str]] = {}
+        following: dict[int, list[_Piece]] = {}
         for correction in additions:
             at = last_of_scene.get(correction.scene, len(self._pieces) - 1)
-            following.setdefault(at, []).append(self._newline + self._entry(correction))
-        parts: list[str] = []
+            following.setdefault(at, []).append(_Piece(self._newline + self._entry(correction), correction))
+        file = copy(self)
+        file._pieces = list[_Piece]()
         for at, piece in enumerate(self._pieces):
-            is_replaced = id(piece.correction) in replacements
-            parts.append(self._rewritten(piece, replacements[id(piece.correction)]) if is_replaced else piece.text)
-            parts.extend(following.get(at, ()))
-        return "".join(parts).encode()
+            if id(piece.correction) in replacements:
+                correction = replacements[id(piece.correction)]
+                piece = _Piece(self._rewritten(piece, correction), correction, piece.edited)
+            file._pieces.append(piece)
+            if at in following:
+                file._pieces += following[at]
+        return file
 
     def _entry(self, correction: FiledCorrection) -> str:
         rows = [f"[[{correction.kind}]]", *(f"{key} = {value}" for key, value in _spelt(correction).items())]

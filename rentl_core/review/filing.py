@@ -22,7 +22,7 @@ from rentl_schemas.lines import Line
 from rentl_schemas.primitives import new_id, now
 from rentl_schemas.review import EntryKind, FiledCorrection, Undone
 
-_UNDO_STEPS = 20
+UNDO_STEPS = 20
 
 
 class Change(Record):
@@ -111,15 +111,26 @@ class Decisions:
         line, place = self.outcomes[index].line, self.equal.place(index)
         return entry_for(line, place, self.language, kind, text, self._author, replaces, comment)
 
-    def save(self, project: Project) -> None:
-        """Blocks. `undo` takes them back together."""
-        if self.changes:
-            with _locked(project):
-                _write(project, self.language, open_corrections(project, self.language), self.changes)
-                step = _Step(via=self._author.via, changes=self.changes).model_dump_json(exclude_defaults=True)
-                replace_file(_undo_folder(project, self.language) / f"{new_id()}.json", step.encode())
-                for old in _steps(project, self.language)[:-_UNDO_STEPS]:
-                    old.unlink()
+    def save(self, project: Project, file: CorrectionsFile | None = None) -> CorrectionsFile | None:
+        """Blocks. `undo` takes them back together. Returns the file, if it was written.
+
+        Whoever holds the lock, and knows that the file is still that one, can pass it in to spare reading it.
+        """
+        if not self.changes:
+            return None
+        with locked(project):
+            # First, so that a failure never leaves decisions saved that were reported as not.
+            step = _undo_folder(project, self.language) / f"{new_id()}.json"
+            record = _Step(via=self._author.via, changes=self.changes).model_dump_json(exclude_defaults=True)
+            replace_file(step, record.encode())
+            try:
+                file = _write(project, self.language, file or open_corrections(project, self.language), self.changes)
+            except Exception:
+                step.unlink()
+                raise
+            for old in undo_steps(project, self.language)[:-UNDO_STEPS]:
+                old.unlink()
+        return file
 
 
 def entry_for(
@@ -153,14 +164,14 @@ def entry_for(
 
 def file_changes(project: Project, language: str, changes: Sequence[Change]) -> None:
     """Blocks."""
-    with _locked(project):
+    with locked(project):
         _write(project, language, open_corrections(project, language), changes)
 
 
 def undo(project: Project, language: str) -> Undone:
     """Blocks. Takes back the last decisions saved in this folder, but for lines that were decided again since."""
-    with _locked(project):
-        if not (steps := _steps(project, language)):
+    with locked(project):
+        if not (steps := undo_steps(project, language)):
             advice = "Only decisions made in this folder can be undone. For others, edit the corrections file."
             raise InvalidInput(f"There is nothing to undo in {language}.", advice, code="not_found")
         step, file = _Step.model_validate_json(steps[-1].read_bytes()), open_corrections(project, language)
@@ -173,11 +184,13 @@ def undo(project: Project, language: str) -> Undone:
     return Undone(target_language=language, via=step.via, lines=len(back), changed_since=len(step.changes) - len(back))
 
 
-def _write(project: Project, language: str, file: CorrectionsFile, changes: Sequence[Change]) -> None:
+def _write(project: Project, language: str, file: CorrectionsFile, changes: Sequence[Change]) -> CorrectionsFile:
     """An entry that someone else has filed meanwhile stays, and shows as a conflict."""
     filed: dict[FiledCorrection, list[FiledCorrection]] = {}
-    for entry in file.corrections:
-        filed.setdefault(entry, []).append(entry)
+    sources = {removed.source for change in changes for removed in change.removed}
+    for entry in file.corrections if sources else ():
+        if entry.source in sources:
+            filed.setdefault(entry, []).append(entry)
     replacements: dict[int, FiledCorrection | None] = {}
     additions: list[FiledCorrection] = []
     for change in changes:
@@ -185,19 +198,22 @@ def _write(project: Project, language: str, file: CorrectionsFile, changes: Sequ
         replacements |= dict.fromkeys(places) | dict(zip(places, change.added, strict=False))
         additions += change.added[len(places) :]
     path = corrections_path(project, language)
-    replace_file(path, file.updated(replacements, additions))
     merge_by_keeping_both(path.parent, path.name)
+    file = file.updated(replacements, additions)
+    replace_file(path, file.data)
+    return file
 
 
-def _locked(project: Project) -> FileLock:
+def locked(project: Project) -> FileLock:
+    """Keeps other threads and processes from filing. Its holder can take it again."""
     project.state_dir.mkdir(parents=True, exist_ok=True)
-    return FileLock(project.state_dir / "corrections.lock")
+    return FileLock(project.state_dir / "corrections.lock", is_singleton=True)
 
 
 def _undo_folder(project: Project, language: str) -> Path:
     return project.state_dir / "undo" / language
 
 
-def _steps(project: Project, language: str) -> list[Path]:
+def undo_steps(project: Project, language: str) -> list[Path]:
     """Oldest first."""
     return sorted(_undo_folder(project, language).glob("*.json"))

@@ -12,7 +12,7 @@ from rentl_core.markup.base import Markup, markup_for
 from rentl_core.markup.tokens import Role
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
-from rentl_core.review.filing import Author
+from rentl_core.review.filing import Author, Decisions
 from rentl_core.review.findings import OUTDATED, UNUSABLE
 from rentl_core.review.fixes import fault_in
 from rentl_core.review.languages import chosen_language
@@ -31,6 +31,10 @@ class Search:
     whole_words: bool = False
     ignore_case: bool = False
     is_regex: bool = False
+
+    @property
+    def title(self) -> str:
+        return f"replace “{self.old}” with “{self.new}”"
 
     @cached_property
     def pattern(self) -> "regex.Pattern[str]":
@@ -81,22 +85,30 @@ def replace_text(
     """Blocks. Each changed line gets a correction."""
     language, tags = chosen_language(project, language), tuple(project.config.project.formats.markup_patterns)
     search.applied_to("", markup_for("generic"))  # A bad pattern is refused before the script is read.
-    author = Author.of(project, by, f"replace “{search.old}” with “{search.new}”")
+    with reviewing(project, language, Author.of(project, by, search.title), dry_run=dry_run) as (decisions, _):
+        chosen = decisions.once_each(selected(decisions.outcomes, selection))
+        lines, left_alone = replace_in(decisions, search, chosen, tags)
+    return Replaced(target_language=language, dry_run=dry_run, lines=lines, left_alone=left_alone)
+
+
+def replace_in(
+    decisions: Decisions, search: Search, indexes: Sequence[int], tags: tuple[str, ...]
+) -> tuple[list[Replacement], list[LeftAlone]]:
+    """Adds the changes to `decisions`, and saves nothing."""
     lines: list[Replacement] = []
     left_alone: list[LeftAlone] = []
-    with reviewing(project, language, author, dry_run=dry_run) as (decisions, _):
-        for index in decisions.once_each(selected(decisions.outcomes, selection)):
-            outcome = decisions.outcomes[index]
-            line, before, markup = outcome.line, outcome.text, markup_for(outcome.line.markup, tags)
-            if before is None or (typed := search.applied_to(before, markup)) == before:
-                continue
-            after = markup.repair(line.text, typed)
-            if reason := _objection(outcome, after, markup, tags):
-                left_alone.append(LeftAlone(line_id=line.line_id, reason=reason))
-            else:
-                decisions.reword(index, after)
-                lines.append(Replacement(line_id=line.line_id, before=before, after=after))
-    return Replaced(target_language=language, dry_run=dry_run, lines=lines, left_alone=left_alone)
+    for index in indexes:
+        outcome = decisions.outcomes[index]
+        line, before, markup = outcome.line, outcome.text, markup_for(outcome.line.markup, tags)
+        if before is None or (typed := search.applied_to(before, markup)) == before:
+            continue
+        after = markup.repair(line.text, typed)
+        if reason := _objection(outcome, after, markup, tags):
+            left_alone.append(LeftAlone(line_id=line.line_id, reason=reason))
+        else:
+            decisions.reword(index, after)
+            lines.append(Replacement(line_id=line.line_id, before=before, after=after))
+    return lines, left_alone
 
 
 def _objection(outcome: LineOutcome, text: str, markup: Markup, tags: Sequence[str]) -> str | None:

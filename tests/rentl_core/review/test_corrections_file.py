@@ -43,7 +43,7 @@ def entry(source, text, **more):
 
 @given(st.lists(st.builds(entry, TEXT, TEXT, scene=st.none() | TEXT, **SIGNED), max_size=3))
 def test_any_text_comes_back_exactly_and_other_tools_read_the_same(entries):
-    data = opened("").updated({}, entries)
+    data = opened("").updated({}, entries).data
     assert opened(data).corrections == entries
     assert opened(data.replace(b"\ntext = ", b"\ntext  = ")).corrections == entries
     theirs = tomllib.loads(data.decode()).get("correction", [])
@@ -54,7 +54,7 @@ def test_any_text_comes_back_exactly_and_other_tools_read_the_same(entries):
 def test_an_edited_entry_can_take_any_text(text):
     file = opened(EDITED)
     new = entry("ただいま", text, scene="home", line_id="1")
-    assert opened(file.updated({id(file.corrections[0]): new}, [])).corrections == [new, file.corrections[1]]
+    assert opened(file.updated({id(file.corrections[0]): new}, []).data).corrections == [new, file.corrections[1]]
 
 
 def test_entries_may_be_written_in_any_toml_style():
@@ -66,7 +66,7 @@ def test_an_update_changes_only_its_own_lines(newline):
     file = opened(EDITED.replace("\n", newline))
     data = file.updated(
         {id(file.corrections[1]): entry("はい", "Sure.", scene="school")}, [entry("ねえ", "Hey.", scene="home")]
-    )
+    ).data
     added = '\n[[correction]]\nscene = "home"\nsource = "ねえ"\ntext = "Hey."\n'
     expected = EDITED.replace('"Yes."', '"Sure."').replace("\n# Keep this", added + "\n# Keep this")
     assert data.decode() == expected.replace("\n", newline)
@@ -74,7 +74,7 @@ def test_an_update_changes_only_its_own_lines(newline):
 
 def test_comments_inside_a_replaced_entry_stay():
     file = opened(EDITED)
-    data = file.updated({id(file.corrections[0]): entry("ただいま", "Home.", scene="home")}, [])
+    data = file.updated({id(file.corrections[0]): entry("ただいま", "Home.", scene="home")}, []).data
     assert data.decode().startswith('# Agreed on Friday.\n# sic\n[[correction]]\nscene = "home"\n')
 
 
