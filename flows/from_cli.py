@@ -81,6 +81,7 @@ async def _localize(project: Project, options: RunOptions, caller: Caller) -> No
         start_over=options.start_over,
         input_path=options.input_path or "",
         output_path=options.output_path or "",
+        instruction=options.instruction or "",
         return_state=True,
     )
     state = await cast("Awaitable[State[Any]]", running)  # Prefect's overloads do not know async flows.

@@ -52,6 +52,7 @@ async def localize(
     start_over: bool = False,
     input_path: str = "",
     output_path: str = "",
+    instruction: str = "",
 ) -> State[Any]:
     """Brings every target language up to date with the project's folder, and pays only for what changed.
 
@@ -72,6 +73,7 @@ async def localize(
         start_over: Go on although the store of earlier runs is missing, and pay for everything again.
         input_path: Read this script, from the workspace. Empty: the config's.
         output_path: Export one language here, from the workspace. Empty: to the run's folder.
+        instruction: Translate the chosen routes, scenes or lines again, saying this to the model: more formal.
     """
     caller = CALLER.get() or Caller()
     options = RunOptions(
@@ -90,6 +92,7 @@ async def localize(
         start_over=start_over,
         input_path=input_path or None,
         output_path=output_path or None,
+        instruction=instruction.strip() or None,
     )
     try:
         project = caller.project or await asyncio.to_thread(load_project, Path(config_path))

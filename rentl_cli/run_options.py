@@ -54,6 +54,14 @@ RedoPhases = Annotated[
     list[Phase] | None,
     typer.Option("--redo-phase", metavar="PHASE", help="Redo only in this phase. Repeatable.", rich_help_panel=_PAYING),
 ]
+Instruction = Annotated[
+    str | None,
+    typer.Option(
+        metavar="TEXT",
+        help='Translate the lines of --line, --scene or --route again, saying this to the model: "more formal".',
+        rich_help_panel=_PAYING,
+    ),
+]
 MaxCost = Annotated[
     float | None,
     typer.Option(

@@ -1,8 +1,8 @@
 """What one run is asked to do, beyond what the config says."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from rentl_schemas.base import Record
 from rentl_schemas.phases import Phase
@@ -31,6 +31,16 @@ class RunOptions(Record):
     """Go on although the store of earlier runs is missing."""
     input_path: str | None = None
     output_path: str | None = None
+    instruction: str | None = None
+    """The chosen lines are translated again, with this said to the translator."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _instruction_redoes(cls, given: dict[str, Any]) -> dict[str, Any]:
+        if not given.get("instruction"):
+            return given
+        phases = dict.fromkeys([Phase.TRANSLATE, *given.get("redo_phases", ())])
+        return {**given, "redo": "all", "redo_phases": list(phases)}
 
     @property
     def narrows_lines(self) -> bool:

@@ -15,6 +15,7 @@ def plan(
     limit: shared.Limit = None,
     redo: shared.Redo = None,
     redo_phases: shared.RedoPhases = None,
+    instruction: shared.Instruction = None,
     max_cost: shared.MaxCost = None,
     max_tokens: shared.MaxTokens = None,
     exact: Annotated[bool, typer.Option("--exact", help="Check every line of a large script, not a sample.")] = False,
@@ -38,6 +39,7 @@ def plan(
             limit=limit,
             redo=redo,
             redo_phases=redo_phases,
+            instruction=instruction,
             max_cost_usd=max_cost,
             max_tokens=max_tokens,
         )

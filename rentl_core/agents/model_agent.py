@@ -143,6 +143,7 @@ class ModelAgent(Agent):
             unplaced("Glossary:\n", "glossary_terms"),
             fill(self._user),
             unplaced("", "lines", *ROW_VARIABLES),
+            self.instruction(board),
             unplaced("Your last answer was not accepted:\n", "alignment_feedback"),
             self._last_words(len(items), board.language),
         ]
@@ -152,6 +153,10 @@ class ModelAgent(Agent):
             reply_name=self.reply.name,
             reply_schema=self.reply.schema,
         )
+
+    def instruction(self, board: "Board") -> str:
+        """What a person asks of these rows. It is in no fingerprint, so later runs keep the result."""
+        return ""
 
     def _style_guide(self, language: str) -> str:
         return self.setup.knowledge.style_guides.get(language, "")

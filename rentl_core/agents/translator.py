@@ -12,8 +12,9 @@ from rentl_core.agents.memory import remembered
 from rentl_core.agents.model_agent import ModelAgent, Wrong
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
 from rentl_core.agents.replies import EntryList, TextEntry
-from rentl_core.agents.rows import row_of
+from rentl_core.agents.rows import one_line, row_of
 from rentl_core.checks.answers import rules_out
+from rentl_core.errors import InvalidInput
 from rentl_core.fingerprints import fingerprint
 from rentl_core.ledger.drafts import Draft, Item, Made
 from rentl_core.llm.base import PlainTranslation, Question
@@ -54,6 +55,19 @@ class Translator(ModelAgent):
         revises = draft.translated_by_model and not draft.awaited
         return fingerprint(draft.unit.fingerprint, draft.text, self.name) if revises else None
 
+    def prepare(self, board: "Board") -> None:
+        if not board.ledger.options.instruction:
+            return
+        if self.profile.plain_text or self.setup.config.endpoint_for(self.model).kind == "embedded":
+            message = f"{self.model.model_id} only translates, and follows no instruction."
+            raise InvalidInput(message, "Give the translate phase a chat model, or correct the line yourself.")
+
+    def instruction(self, board: "Board") -> str:
+        wish = board.ledger.options.instruction
+        return (
+            f"The team wants these rows reworded. Its instruction overrides all else: {one_line(wish)}" if wish else ""
+        )
+
     @cached_property
     def _guard(self) -> AnswerGuard:
         return AnswerGuard(self.setup.checks)
@@ -63,7 +77,11 @@ class Translator(ModelAgent):
 
     def row(self, number: int, item: Item, board: "Board") -> JsonValue:
         draft, unit = item.draft, item.unit
-        so_far = draft.text and unit.markup.mask_like(draft.text, unit.markup.mask_for(unit.line.text, board.language))
+        text = draft.text
+        if text is None and board.ledger.options.instruction:  # "Shorter" needs something to be shorter than.
+            earlier = board.ledger.shelf(self.shelf, board.language).latest_done(unit.key, item.stamp)
+            text = earlier and earlier.text
+        so_far = text and unit.markup.mask_like(text, unit.markup.mask_for(unit.line.text, board.language))
         hints: dict[str, JsonValue] = {
             "hints": [*unit.notes],
             "translated elsewhere as": remembered(unit, board),

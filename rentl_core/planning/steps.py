@@ -17,6 +17,9 @@ def steps_of(config: Config, options: RunOptions) -> list[Step]:
             details = ErrorDetails(field="target_language", provided=language, valid_options=config.target_languages)
             advice = did_you_mean(language, config.target_languages)
             raise InvalidInput(f"{language!r} is not a target language of this project.", advice, details=details)
+    if options.instruction and not (options.routes or options.scenes or options.lines):
+        advice = "Name them with --line, --scene or --route. For the whole game, put it in the style guide."
+        raise InvalidInput("An instruction needs the lines that it is for.", advice)
     languages = list(dict.fromkeys(options.languages or config.target_languages))
     phases = [phase for phase in config.pipeline.enabled if phase.position <= options.last_phase.position]
     source = [Step(phase) for phase in phases if not phase.per_language]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rentl_core.agents.teams import Teams
-from rentl_core.errors import RunError
+from rentl_core.errors import RunError, some_of
 from rentl_core.files.atomic import write_atomically
 from rentl_core.files.sheets import csv_bytes
 from rentl_core.ledger.selection import select
@@ -56,6 +56,7 @@ async def ingest(run: Run) -> Ending:
     for warning in (
         *ingested.warnings,
         *signs_of_a_translation(project, survey),
+        *await survey.ledger.in_turn(_kept_despite_instruction, survey),
         *survey.people.warnings(survey.ledger.languages),
     ):
         run.journal.warn(warning, _STEP)
@@ -82,6 +83,17 @@ def _take_in(run: Run, setup: Setup, ingested: Ingested) -> Survey:
     select(survey.ledger, survey.occurrences)
     survey.save(run.project, run.store)
     return survey
+
+
+def _kept_despite_instruction(survey: Survey) -> list[str]:
+    ledger = survey.ledger
+    kept = [
+        f"{draft.unit.line.line_id} ({language})"
+        for language in (ledger.languages if ledger.options.instruction else ())
+        for draft in ledger.board(language).drafts
+        if draft.unit.selected and draft.origin in ("correction", "existing")
+    ]
+    return [f"The instruction leaves people's translations and approvals alone: {some_of(kept, 5)}."] if kept else []
 
 
 def _require_store(run: Run) -> None:
