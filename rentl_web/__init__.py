@@ -1,0 +1,1 @@
+"""The review editor: a local web page over the core. It does not know Prefect."""

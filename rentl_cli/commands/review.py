@@ -159,7 +159,7 @@ def replace(
 
 
 def undo(language: LanguageOption = None, config: ConfigOption = DEFAULT_CONFIG, json: JsonOption = False) -> None:
-    """Take back the last import, approval or replacement made in this folder. Repeat it to go further back."""
+    """Take back the last save, import, approval or replacement made in this folder. Repeat it to go further back."""
     from rentl_cli.output import print_envelope, reporting_errors
     from rentl_cli.views.review import show_undone
     from rentl_core.config.loading import load_project
@@ -186,8 +186,32 @@ def status(
         (print_envelope if json else show_status)(review_status(load_project(config), language))
 
 
+def open_(
+    language: Annotated[str | None, typer.Option("--target-language", "-t", help="The language to start with.")] = None,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="On this machine only.", show_default="4300, or a free one")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+    config: ConfigOption = DEFAULT_CONFIG,
+) -> None:
+    """Review, fix and approve lines in your browser. It works while a run is going."""
+    import threading
+    import webbrowser
+    from contextlib import suppress
+
+    from rentl_cli.output import reporting_errors
+    from rentl_core.config.loading import load_project
+    from rentl_web.serving import opened
+
+    with reporting_errors(), suppress(KeyboardInterrupt), opened(load_project(config), language, port) as editor:
+        typer.echo(f"The editor is at {editor.address}\nCtrl-C stops it.")
+        if browser:  # A browser in the terminal does not return.
+            threading.Thread(target=webbrowser.open, args=[editor.address], daemon=True).start()
+        editor.serve()
+
+
 def register(app: typer.Typer) -> None:
-    review = typer.Typer(help="Approve and fix translations, here or in a sheet.", no_args_is_help=True)
-    for command in (status, export, import_, approve, replace, undo):
+    review = typer.Typer(help="Approve and fix translations: in a browser, here or in a sheet.", no_args_is_help=True)
+    for command in (open_, status, export, import_, approve, replace, undo):
         review.command(command.__name__.rstrip("_"))(command)
     app.add_typer(review, name="review", rich_help_panel=Panel.REVIEW)

@@ -21,10 +21,10 @@ _RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"
 def render_report(report: RunReport, outcomes: Mapping[str, Sequence[LineOutcome]], source_language: str) -> bytes:
     """Blocking. The summary is plain HTML; the script is packed, and the browser draws a page of it at a time."""
     codes = {source_language, *outcomes, *(language.target_language for language in report.languages)}
-    languages = {code: _language(code) for code in sorted(codes)}
+    languages = {code: language_facts(code) for code in sorted(codes)}
     data = script_data(outcomes, report.run_id) | {"source_language": source_language, "languages": languages}
     encoded = json.dumps(data, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
-    style, script = _asset("page.css"), _asset("page.js")
+    style, script = _asset("colours.css") + _asset("page.css"), _asset("page.js")
     environment = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -57,7 +57,7 @@ def _hash(text: str) -> str:
     return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
 
 
-def _language(code: str) -> dict[str, str]:
+def language_facts(code: str) -> dict[str, str]:
     language = langcodes.Language.get(code)
     direction = "rtl" if language.maximize().script in _RIGHT_TO_LEFT_SCRIPTS else "ltr"
     return {"name": language.display_name(), "dir": direction}
