@@ -77,7 +77,13 @@ def is_workbook(data: bytes) -> bool:
 
 
 def open_grids(
-    data: bytes, name: str, *, encoding: str | None, language: str | Sequence[str] | None, delimiter: str | None, sheet: str | None
+    data: bytes,
+    name: str,
+    *,
+    encoding: str | None,
+    language: str | Sequence[str] | None,
+    delimiter: str | None,
+    sheet: str | None,
 ) -> Sequence[Grid]:
     if is_workbook(data):
         from rentl_core.files.workbooks import sheet_grids  # openpyxl is slow to import.
