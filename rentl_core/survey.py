@@ -18,7 +18,7 @@ from rentl_core.project import Project
 from rentl_core.review.corrections import read_corrections
 from rentl_core.review.filing import Author, Change, file_changes
 from rentl_core.review.matching import shared_key
-from rentl_core.script import read_script
+from rentl_core.script import Ingested, read_script
 from rentl_core.store.store import Store
 from rentl_core.translations.edits import place_edits
 from rentl_core.translations.folder import Folder
@@ -72,10 +72,10 @@ class Survey:
             file_changes(project, language, changes)
 
 
-def survey(project: Project, options: RunOptions | None = None) -> Survey:
+def survey(project: Project, options: RunOptions | None = None, ingested: Ingested | None = None) -> Survey:
     """Blocks. For commands that only look; the store is read on as long as the survey is used."""
     collect_garbage_less_often()
-    ingested = asyncio.run(read_script(project))
+    ingested = ingested or asyncio.run(read_script(project))
     store = Store.open(project) if Store.exists(project) else None
     surveyed = survey_of(project, Setup.read(project), ingested.script.lines, store, options or RunOptions())
     return replace(surveyed, warnings=[*ingested.warnings, *ingested.script.attention])

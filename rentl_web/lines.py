@@ -1,5 +1,6 @@
 """One language's lines in memory, as a survey found them and as the editor has changed them since."""
 
+import asyncio
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -10,12 +11,14 @@ from rentl_core.checks.suite import CheckSuite
 from rentl_core.errors import InvalidInput
 from rentl_core.fingerprints import fingerprint
 from rentl_core.ledger.drafts import Draft
+from rentl_core.memory import collect_garbage_less_often
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
 from rentl_core.review.filing import Author, Decisions
 from rentl_core.review.fixes import fault_in
 from rentl_core.review.matching import EqualLines
 from rentl_core.review.progress import progress_of
+from rentl_core.script import read_script
 from rentl_core.survey import survey
 from rentl_schemas.findings import Finding
 from rentl_schemas.options import RunOptions
@@ -32,7 +35,10 @@ class Lines:
     def __init__(self, project: Project, language: str) -> None:
         self.project, self.language = project, language
         self.author = Author.of(project).name
-        self.survey = survey(project, RunOptions(languages=[language]))
+        collect_garbage_less_often()
+        ingested = asyncio.run(read_script(project))
+        self.text_boxes = ingested.format.text_boxes(ingested.files, language)
+        self.survey = survey(project, RunOptions(languages=[language]), ingested)
         self.ledger = self.survey.ledger
         self.outcomes = self.survey.outcomes(language)
         self.board = self.ledger.board(language)

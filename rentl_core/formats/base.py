@@ -4,12 +4,15 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from rentl_core.registry import Registry
 from rentl_schemas.base import Settings
 from rentl_schemas.config.project import FormatsConfig
 from rentl_schemas.lines import LineKind, Problem, Script
+
+if TYPE_CHECKING:
+    from rentl_core.formats.wrapping import TextBox
 
 Shape = TypeVar("Shape", bound=Settings)
 
@@ -135,6 +138,10 @@ class Format(ABC):
     def title(self, files: Sequence[SourceFile]) -> str | None:
         """For `rentl init`: the game's name, where some of its files give it."""
         return None
+
+    def text_boxes(self, files: Sequence[SourceFile], language: str) -> "Mapping[str, TextBox]":
+        """For the editor: by line id, the windows that `write` wraps translations for."""
+        return {}
 
     def refresh(self, input_path: Path, workspace: Path) -> None:  # noqa: B027 (optional hook)
         """Has the engine bring the files up to date before a run reads them. It may block."""

@@ -8,6 +8,7 @@ from abc import abstractmethod
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from rentl_core.files.decoding import Decoded, can_encode, decode
 from rentl_core.files.errors import BadFile
@@ -16,6 +17,9 @@ from rentl_core.files.splicing import splice
 from rentl_core.formats.base import Format, SourceFile, Written
 from rentl_core.formats.json_spans import Node, literal, parse
 from rentl_schemas.lines import Line, LineKind, Problem, Script, Skipped
+
+if TYPE_CHECKING:
+    from rentl_core.formats.wrapping import TextBox
 
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
@@ -32,6 +36,8 @@ class Walk:
         self.skipped: list[Skipped] = []
         self.problems: list[Problem] = []
         self.unwritten: dict[str, Problem] = {}
+        self.text_boxes: dict[str, TextBox] = {}
+        """By line id. Only a walk that writes notes them."""
 
     def script(self) -> Script:
         return Script(lines=[*self.names.values(), *self.lines], skipped=self.skipped, problems=self.problems)

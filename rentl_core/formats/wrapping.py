@@ -107,6 +107,15 @@ class Wrapper:
         return _Glyph(token.text, "x" if cells else "", cells)
 
 
+@dataclass(frozen=True, slots=True)
+class TextBox:
+    """The window that a line is shown in."""
+
+    wrapper: Wrapper
+    width: int
+    rows: int | None = None
+
+
 def cells_of(text: str) -> int:
     return len(text) if text.isascii() else sum(max(wcwidth(character), 0) for character in text)
 

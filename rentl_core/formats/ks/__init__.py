@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -21,6 +22,7 @@ from rentl_core.formats.ks.window import window_cells
 from rentl_core.formats.prose import is_chinese_or_japanese
 from rentl_core.formats.surroundings import Surroundings
 from rentl_core.formats.walking import Document, Walk, WalkingFormat
+from rentl_core.formats.wrapping import TextBox
 from rentl_schemas.base import Settings
 from rentl_schemas.config.project import Pattern
 
@@ -88,6 +90,9 @@ class KsFormat(WalkingFormat):
             text = splice(document.text, document.replacements)
             return document.decoded.encode(text, None if text.isascii() else "utf-16")
         return super().encoded(document)
+
+    def text_boxes(self, files: Sequence[SourceFile], language: str) -> Mapping[str, TextBox]:
+        return self._walk(files, language, {}).text_boxes
 
     def patch(self, release: Release) -> Patch:
         if release.font and self._surroundings:

@@ -13,6 +13,7 @@ from rentl_core.formats.ks.pieces import Attribute, Kind, Piece
 from rentl_core.formats.ks.window import KagWrapper
 from rentl_core.formats.prose import holds_prose, is_chinese_or_japanese, uses_spaces
 from rentl_core.formats.walking import Document, one_row
+from rentl_core.formats.wrapping import TextBox
 from rentl_core.markup.base import markup_for
 from rentl_schemas.lines import LineKind
 
@@ -208,6 +209,8 @@ class Scenario:
         """Ids count from the last label, so that a new line moves few of them."""
         self._counts[self._label] += 1
         line_id = f"{self._document.name}*{self._label}:{self._counts[self._label]}"
+        if kind is LineKind.DIALOGUE and self._game.width:
+            self._document.walk.text_boxes[line_id] = TextBox(self._wrapper, self._game.width)
         translation = self._document.offer(position, line_id, text, scene_id=self._scene_id, kind=kind, **fields)
         return None if translation == text else translation
 

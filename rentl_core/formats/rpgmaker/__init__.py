@@ -1,7 +1,7 @@
 """The `data` folder of RPG Maker MV and MZ. The older RPG Makers are in `rgss`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rentl_core.files.errors import BadFile
@@ -16,6 +16,7 @@ from rentl_core.formats.rpgmaker.options import RpgMakerOptions
 from rentl_core.formats.rpgmaker.plugins import PLUGINS_FILE, Plugins, enabled, plugin_list
 from rentl_core.formats.surroundings import Surroundings
 from rentl_core.formats.walking import Document, Walk, WalkingFormat
+from rentl_core.formats.wrapping import TextBox
 from rentl_core.markup.base import markup_for
 
 _IN_A_GAME = re.compile(r"(?:.*/)?data/[^/]+\.json|(?:www/)?js/plugins\.js", re.IGNORECASE)
@@ -74,6 +75,9 @@ class RpgMakerFormat(WalkingFormat):
     def title(self, files: Sequence[SourceFile]) -> str | None:
         lines = self.read([file for file in files if file.name.lower().endswith("system.json")]).lines
         return next((line.text for line in lines if line.line_id.endswith("/gameTitle")), None)
+
+    def text_boxes(self, files: Sequence[SourceFile], language: str) -> Mapping[str, TextBox]:
+        return self._walk(files, language, {}).text_boxes
 
     def patch(self, release: Release) -> Patch:
         return patching.patch(release, self._surroundings or Surroundings.of(release.input_path, release.folder))

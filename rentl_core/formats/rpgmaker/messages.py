@@ -7,6 +7,7 @@ from itertools import groupby
 
 from rentl_core.formats.rpgmaker.data import Node
 from rentl_core.formats.rpgmaker.game import Game, Scene
+from rentl_core.formats.wrapping import TextBox
 from rentl_schemas.lines import LineKind
 
 _STYLE = r"(?:\\[CcIi]\[[0-9]+\]|\\[<>]|\s)*+"
@@ -59,14 +60,18 @@ def visit_message(scene: Scene, header: Node | None, commands: Sequence[Node], n
         index = str(header.at(1).value)
         speaker = game.faces.get((face, index)) or (f"{face} ({index})" if _STOCK_FACES.fullmatch(face) else face)
     text = game.ruler().unwrap(rows)
-    translation = scene.offer(first, scene.next_id("message"), text, LineKind.DIALOGUE, speaker=speaker, note=note)
-    if translation is not None:
+    key = scene.next_id("message")
+    translation = scene.offer(first, key, text, LineKind.DIALOGUE, speaker=speaker, note=note)
+    if game.language:
         window = game.message_window
         width = game.width(replace(window, box=scene.message_pixels or window.box), face=bool(face))
-        wrapping = "always" if "<wordwrap>" in (box + text).lower() else window.wrapping
-        rows = game.rows_for(translation, width, max(window.rows - len(above), 1), wrapping)
-        # Blank rows that only filled the window must not spill on to a page of their own.
-        below = below[: -(len(above) + len(rows)) % window.rows] if len(every_row) <= window.rows else below
+        page_rows = max(window.rows - len(above), 1)
+        scene.file.source.walk.text_boxes[f"{scene.place}/{key}"] = TextBox(game.ruler(), width, page_rows)
+        if translation is not None:
+            wrapping = "always" if "<wordwrap>" in (box + text).lower() else window.wrapping
+            rows = game.rows_for(translation, width, page_rows, wrapping)
+            # Blank rows that only filled the window must not spill on to a page of their own.
+            below = below[: -(len(above) + len(rows)) % window.rows] if len(every_row) <= window.rows else below
     scene.file.set_rows(commands, [*above, new_box + rows[0], *rows[1:], *below])
 
 

@@ -372,3 +372,9 @@ def test_a_tyrano_patch_has_the_games_layout_and_puts_the_font_first(tmp_path):
     assert patch["data/others/My_Font.ttf"] == b"font"
     assert b'"TranslationFont"; src: url("../../data/others/My_Font.ttf")' in patch["tyrano/css/font.css"]
     assert b";userFace = TranslationFont, Quicksand," in patch["data/system/Config.tjs"]
+
+
+def test_a_kag_passage_has_a_text_box_where_it_is_wrapped():
+    game = Game(KsFormat, {"first.ks": "おはよう。[p]\n"}, options={"flavour": "kag", "width": 30})
+    assert game.format.text_boxes(game.files, "en")[game.lines[0].line_id].width == 30
+    assert game.format.text_boxes(game.files, "zh") == {}

@@ -430,3 +430,11 @@ def test_mv_uses_the_given_font_even_where_it_would_turn_to_the_systems(tmp_path
     )
     done = subprocess.run([require_program("node")], input=script, capture_output=True, check=True)
     assert done.stdout.split() == [b"Basic,TranslationFont", b"GameFont"]
+
+
+def test_each_message_has_the_text_box_that_its_translation_is_wrapped_for():
+    game = game_of(*message("おはよう。"), *message("こんばんは。", face="Actor1"))
+    plain, beside_face = map(game.format.text_boxes(game.files, "en").get, (line.line_id for line in game.lines))
+    long = " ".join(["lighthouse"] * 12)
+    assert beside_face.width < plain.width
+    assert rows(game, {"こんばんは。": long})[1:] == beside_face.wrapper.wrap(long, beside_face.width, beside_face.rows)

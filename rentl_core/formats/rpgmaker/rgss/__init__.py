@@ -20,6 +20,7 @@ from rentl_core.formats.rpgmaker.rgss.scripts import code_of, visit_scripts
 from rentl_core.formats.rpgmaker.rgss.title import visit_title
 from rentl_core.formats.surroundings import Surroundings
 from rentl_core.formats.walking import Source, Walk
+from rentl_core.formats.wrapping import TextBox
 from rentl_core.markup.base import markup_for
 from rentl_schemas.lines import Script
 
@@ -77,6 +78,11 @@ class RgssFormat(Format):
     def title(self, files: Sequence[SourceFile]) -> str | None:
         lines = self.read([file for file in files if file.name.lower() == _SETTINGS]).lines
         return lines[0].text if lines else None
+
+    def text_boxes(self, files: Sequence[SourceFile], language: str) -> Mapping[str, TextBox]:
+        walk = self._new_walk(language, {})
+        self._visit(walk, files)
+        return walk.text_boxes
 
     def patch(self, release: Release) -> Patch:
         scripts = _scripts_among(release.sources)
