@@ -15,7 +15,7 @@ from rentl_core.running.run import Run
 from rentl_schemas.config import Config
 from rentl_schemas.phases import Step
 from rentl_schemas.plan import Reason
-from rentl_schemas.reports import RunReport
+from rentl_schemas.reports import LanguageReport, RunReport
 from rentl_schemas.usage import Usage
 from tasks.logs import log
 from tasks.markdown import leave, table, text
@@ -58,8 +58,18 @@ def _summary(report: RunReport) -> list[str]:
             ([each.step, _ended(each.status), each.usage.tokens_text, each.message] for each in report.steps),
         ),
         table(["Warning"], ([warning] for warning in report.warnings[:_ROWS]), len(report.warnings)),
+        *(_scenes(each) for each in report.languages),
         f"In a terminal: `rentl inspect {report.run_id}`",
     ]
+
+
+def _scenes(language: LanguageReport) -> str:
+    """Nothing until people have begun, since every scene would be at 0%."""
+    if not (language.review and language.review.reviewed and (review := language.scene_review)):
+        return ""
+    rows = ([each.scene_name, each.lines, f"{each.percent}%", each.needs_review] for each in review.unfinished)
+    listed = table(["Scene", "Lines", "Reviewed", "Flagged"], rows, review.total - review.finished)
+    return f"**Review of {text(language.target_language)}:** {review}.\n\n{listed}"
 
 
 def _ended(status: str) -> str:

@@ -8,7 +8,7 @@ from rentl_schemas.findings import Category, Severity
 from rentl_schemas.phases import Phase, Step
 from rentl_schemas.plan import ScriptChanges
 from rentl_schemas.primitives import Timestamp
-from rentl_schemas.review import Progress
+from rentl_schemas.review import Progress, SceneReview
 from rentl_schemas.usage import Usage
 
 RunStatus = Literal["pending", "running", "completed", "failed", "cancelled"]
@@ -88,6 +88,7 @@ class LanguageReport(Record):
     findings_by_check: dict[str, int] = {}
     review: Progress | None = None
     """How much people have reviewed."""
+    scene_review: SceneReview | None = None
     edits_fixed: int = 0
     edits_left: int = 0
     edits_rejected: int = 0

@@ -97,6 +97,10 @@ class Progress(Record):
     needs_review: int = 0
 
     @property
+    def scene_name(self) -> str:
+        return self.scene_id or "(no scene)"
+
+    @property
     def reviewed(self) -> int:
         return self.approved + self.corrected
 
@@ -110,10 +114,29 @@ class Progress(Record):
         return f"{self.reviewed:,} of {self.lines:,} reviewed ({self.percent}%){flagged}"
 
 
+class SceneReview(Record):
+    """What a run's report keeps of the scenes' progress. A game may have thousands, and every night has a report."""
+
+    total: int
+    finished: int
+    unfinished: list[Progress]
+    """Up to 50, in the script's order, with those that people have begun first."""
+
+    def __str__(self) -> str:
+        return f"{self.finished:,} of {self.total:,} scenes fully reviewed"
+
+
 class LanguageProgress(Record):
     target_language: str
     whole: Progress
     scenes: list[Progress]
+
+    def scene_review(self) -> SceneReview | None:
+        """None where the script is not divided into scenes."""
+        if len(self.scenes) < 2:
+            return None
+        left = sorted((each for each in self.scenes if each.reviewed < each.lines), key=lambda each: not each.reviewed)
+        return SceneReview(total=len(self.scenes), finished=len(self.scenes) - len(left), unfinished=left[:50])
 
 
 class ReviewStatus(Record):

@@ -91,7 +91,7 @@ def _scenes(scenes: Sequence[Progress]) -> Table:
         table.add_column(title, justify="right")
     for scene in scenes:
         counts = (f"{count:,}" if count else "" for count in (scene.approved, scene.corrected, scene.needs_review))
-        table.add_row(scene.scene_id or "(no scene)", f"{scene.lines:,}", f"{scene.percent}%", *counts)
+        table.add_row(scene.scene_name, f"{scene.lines:,}", f"{scene.percent}%", *counts)
     return table
 
 

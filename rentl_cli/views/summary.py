@@ -9,8 +9,10 @@ from rentl_cli.views.steps import print_steps, short_id
 from rentl_core.project import Project
 from rentl_core.running.paths import RunPaths
 from rentl_schemas.reports import LanguageReport, RunReport
+from rentl_schemas.review import SceneReview
 
 _LINES_SHOWN = 10
+_SCENES_SHOWN = 5
 
 
 def short_path(path: str | Path) -> str:
@@ -61,5 +63,14 @@ def _print_standing(out: Console, language: LanguageReport) -> None:
         say(out, "  Findings", ", ".join(f"{count:,} {severity}" for severity, count in ranked), "dim")
     if language.review and language.review.lines:
         say(out, "  Review", str(language.review), "dim")
+        if language.review.reviewed and language.scene_review:
+            say(out, "  Scenes", _scenes(language.scene_review), "dim")
     if language.output_path:
         say(out, "  Export", short_path(language.output_path), "dim")
+
+
+def _scenes(review: SceneReview) -> str:
+    shares = [f"{scene.scene_name} {scene.percent}%" for scene in review.unfinished[:_SCENES_SHOWN]]
+    if (unlisted := review.total - review.finished - len(shares)) > 0:
+        shares.append(f"and {unlisted:,} more, which `rentl review status` lists")
+    return f"{review}; {', '.join(shares)}" if shares else str(review)

@@ -44,6 +44,7 @@ def tally(ledger: Ledger, language: str, lines: Sequence[LineOutcome]) -> Langua
     flagged = [draft for draft in ledger.board(language).finish() if draft.was_flagged]
     threshold = ledger.setup.config.quality.edit_from
     left = sum(has_finding_from(draft, threshold) for draft in flagged)
+    progress = progress_of(lines, language)
     return LanguageReport(
         target_language=language,
         lines=len(lines),
@@ -55,7 +56,8 @@ def tally(ledger: Ledger, language: str, lines: Sequence[LineOutcome]) -> Langua
         findings_by_severity=dict(Counter(finding.severity for finding in findings)),
         findings_by_category=dict(Counter(finding.category for finding in findings)),
         findings_by_check=dict(Counter(finding.check for finding in findings).most_common()),
-        review=progress_of(lines, language).whole,
+        review=progress.whole,
+        scene_review=progress.scene_review(),
         edits_fixed=len(flagged) - left,
         edits_left=left,
         edits_rejected=sum(draft.edit_rejected for draft in flagged),

@@ -33,6 +33,17 @@ def test_status_shows_the_newest_run_or_the_one_named(game):
     assert "--watch" in envelope(game, "status", "--watch", exit_code=11)["error"]["message"]
 
 
+def test_status_shows_the_share_reviewed_by_scene_with_begun_scenes_first(game):
+    game.configure(disabled=DRAFT_ONLY)
+    game.write(script(16, per_scene=2))
+    game.run()
+    said(game, "review", "approve", "--line", "line_1", "--line", "line_2", "--line", "line_15")
+    game.run()
+    shown = " ".join(said(game, "status").split())
+    assert "1 of 8 scenes fully reviewed; scene_8 50%, scene_2 0%," in shown
+    assert "scene_5 0%, and 2 more" in shown
+
+
 def test_runs_are_listed_newest_first(game):
     game.write(script(10))
     reports = [game.run(), game.run()]

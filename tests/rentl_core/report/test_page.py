@@ -48,6 +48,7 @@ def report(**changes):
         translated=449,
         human=1,
         review=progress_of(english(), "en").whole,
+        scene_review=progress_of(english(), "en").scene_review(),
         set_aside=1,
         to_do=0,
         changed_this_run=1,
@@ -123,6 +124,9 @@ def test_the_share_reviewed_is_shown_by_language_and_scene_and_leads_to_its_line
     expect(shown.locator("tr.scene")).to_contain_text(["1 of 100 reviewed", "0 of 100 reviewed"])
     shown.locator("a[href*='needs_review']").click()
     expect(shown.locator("tr.line .who a")).to_have_text(["line_1", "line_2"])
+    shown.get_by_text("English: 0 of 5 scenes fully reviewed").click()
+    shown.get_by_role("row", name="scene 4 50 0%").get_by_role("link").click()
+    expect(shown.locator("#count")).to_have_text("50 lines")
 
 
 def test_search_finds_all_that_a_row_shows(shown):

@@ -9,6 +9,7 @@ from rentl_core.formats.base import FORMATS
 from rentl_core.review.corrections import read_corrections
 from rentl_core.translations import folder
 from rentl_core.translations.rows import rows_in
+from tests.rentl_core.formats.test_rpgmaker import map_of, message
 from tests.rentl_core.ledger.test_existing import FRENCH, LOCKED, OPEN, checks, godot, run
 from tests.support.games import DRAFT_ONLY, script, sentence
 from tests.support.team import changed_files, clone, commit, git, pull
@@ -243,6 +244,22 @@ def test_rows_of_the_first_version_of_the_format_are_read():
     [read] = rows_in(f'{{"rentl":1}}\n\n{row}\n'.encode(), "a")
     assert not read.is_changed_by_hand
     assert read.results[0].result(read, 7, "run") == (7, -256, 2, 10, "done", "Morning.", None, "run")
+
+
+def test_a_clone_of_an_rpg_maker_game_with_repeats_sends_nothing_and_exports_the_same_bytes(game, endpoint):
+    def files(each):
+        return {path.name: path.read_bytes() for path in (each.folder / "out/latest/en").rglob("*.json")}
+
+    endpoint.flag_rate = 0.5
+    game.configure(input_path="data", input_format="rpgmaker")
+    for number in (1, 2, 3):
+        game.put(f"data/Map00{number}.json", map_of(*message(sentence(0)), *message(sentence(number))))
+    game.run()
+    assert game.sent() == [sentence(number) for number in range(4)]
+    mate = clone(game)
+    mate.run()
+    assert (endpoint.take(), changed_files(mate), len(files(mate))) == ([], [], 3)
+    assert files(mate) == files(game)
 
 
 def test_a_repeat_keeps_its_translation_when_the_line_that_was_paid_for_is_gone(game, monkeypatch):
