@@ -7,6 +7,8 @@ from rentl_schemas.config import Config
 from rentl_schemas.config.pipeline import PhaseConfig
 from rentl_schemas.phases import Phase
 
+_READ_PARAMETERS = {(Phase.CONTEXT, "names_only"), (Phase.QA, "deterministic")}
+
 
 def idle_settings(config: Config) -> Iterator[str]:
     if keys := [f"cache.{key}" for key in config.cache.model_dump(exclude_defaults=True)]:
@@ -35,7 +37,7 @@ def _model_keys(entry: PhaseConfig) -> list[str]:
 
 
 def _unread_parameters(entry: PhaseConfig) -> list[str]:
-    keys = [f"parameters.{key}" for key in entry.parameters if (entry.phase, key) != (Phase.QA, "deterministic")]
+    keys = [f"parameters.{key}" for key in entry.parameters if (entry.phase, key) not in _READ_PARAMETERS]
     return [] if keys and _has_foreign_agent(entry) else keys
 
 

@@ -116,6 +116,7 @@ def _host(url: str) -> str:
 def _commands(project: Project) -> Iterator[str]:
     if engine := project.config.project.formats.options.get("engine"):
         words = engine if isinstance(engine, list) else [engine]
-        yield f"Runs `{shlex.join(map(str, words))}` on the game, in each run (project.formats.options.engine)."
+        command = shlex.join(map(str, words))
+        yield f"Runs `{command}` on the game, in each run and in `rentl patch` (project.formats.options.engine)."
     for step in project.config.prefect.pull:
         yield f"Runs {json.dumps(step, ensure_ascii=False)} before each deployed run (prefect.pull)."

@@ -151,6 +151,7 @@ def test_settings_without_effect_are_reported(tmp_path):
         "cache": {"enabled": True, "ttl_s": 5},
         "phases": {
             "ingest": {"execution": {"strategy": "full"}, "retry": {"max_retries": 1, "phase_retries": 2}},
+            "context": {"parameters": {"names_only": True}},
             "qa": {"parameters": {"deterministic": {}, "notes": "x"}, "concurrency": {"max_parallel_scenes": 2}},
         },
     }
