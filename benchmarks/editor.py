@@ -23,14 +23,14 @@ from playwright.sync_api import sync_playwright
 from benchmarks.simulation.server import Server
 from benchmarks.speed import DRAFT, Bench, MeteredSimulator, script
 from rentl_core.config.loading import load_project
+from rentl_core.execution.runner import run_shard
+from rentl_core.phases.ending import end_run
+from rentl_core.phases.ingest import ingest
+from rentl_core.phases.team import work_as_team
 from rentl_core.project import Project
 from rentl_core.review.approving import approve
 from rentl_core.review.selecting import Selection
-from rentl_core.running.ending import end_run
-from rentl_core.running.ingest import ingest
-from rentl_core.running.run import open_run
-from rentl_core.running.runner import run_shard
-from rentl_core.running.team import work_as_team
+from rentl_core.runs.run import open_run
 from rentl_schemas.options import RunOptions
 from rentl_schemas.phases import Phase, Step
 
@@ -41,7 +41,7 @@ async def _translate(project: Project) -> None:
     """Without Prefect, which the editor does not use."""
     async with open_run(project, RunOptions(last_phase=Phase.TRANSLATE)) as run:
         await ingest(run)
-        await work_as_team(run, Step(Phase.TRANSLATE, "en"), lambda shard: run_shard(run.bench, shard))
+        await work_as_team(run, Step(Phase.TRANSLATE, "en"), lambda shard: run_shard(run.resources, shard))
         await end_run(run)
 
 

@@ -11,7 +11,7 @@ from rentl_core.agents.cast import Cast, stored_cast
 from rentl_core.inspection.outlook import Outlook
 from rentl_core.outcomes import LineOutcome
 from rentl_core.report.page import shared_usage
-from rentl_core.running.run import Run
+from rentl_core.runs.run import Run
 from rentl_schemas.config import Config
 from rentl_schemas.phases import Step
 from rentl_schemas.plan import Reason
@@ -31,7 +31,7 @@ async def leave_artifacts(run: Run, report: RunReport) -> None:
         await leave(config, "findings", "Findings that still stand, worst first", "# Findings", advice, findings)
     if report.set_aside:
         await leave(config, "set-aside", "Lines that are exported untranslated", *_set_aside(report))
-    if run.script and (cast := await asyncio.to_thread(stored_cast, run.survey.ledger)):
+    if run.script and (cast := await asyncio.to_thread(stored_cast, run.survey.state)):
         await leave(config, "cast", "The speakers and the recurring terms", *_cast(cast))
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from flows.server_watch import ServerWatch
 from rentl_core.project import Project
-from rentl_core.running.journal import Watcher
+from rentl_core.runs.journal import Watcher
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.reports import RunReport
 

@@ -15,7 +15,7 @@ from prefect.states import Crashed
 
 from flows.server_watch import ServerGone
 from flows.states import state_of
-from rentl_core.running.records import was_killed
+from rentl_core.runs.records import was_killed
 from rentl_core.store.store import Store
 from rentl_schemas.config import Config
 from rentl_schemas.reports import RunReport

@@ -6,9 +6,9 @@ from typing import Any, cast
 from prefect import State, Task, allow_failure, tags
 
 from flows.states import passing_on_cancellation
+from rentl_core.phases.phase import block
 from rentl_core.planning.steps import earlier_steps
-from rentl_core.running.phase import block
-from rentl_core.running.run import Run
+from rentl_core.runs.run import Run
 from rentl_schemas.phases import Phase, Step
 from tasks.context import context
 from tasks.edit import edit

@@ -16,11 +16,11 @@ from prefect.states import Cancelled, Crashed
 from flows.connection import server_failed
 from flows.pool_shard import pooled_shard
 from flows.registering import find_deployment, register
+from rentl_core.pool.attempt import JobState
+from rentl_core.pool.dispatch import dispatching
+from rentl_core.pool.messages import ShardParameters
 from rentl_core.project import Project
-from rentl_core.running.pool.attempt import JobState
-from rentl_core.running.pool.dispatch import dispatching
-from rentl_core.running.pool.messages import ShardParameters
-from rentl_core.running.run import Run, ShardRunner
+from rentl_core.runs.run import Run, ShardRunner
 from tasks.names import name_of
 
 

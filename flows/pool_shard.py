@@ -13,9 +13,9 @@ from flows.keys import with_block_keys
 from flows.shard import error_in, work_on
 from rentl_core.config.environment import read_environment
 from rentl_core.errors import RentlError
-from rentl_core.running.pool.messages import ShardParameters
-from rentl_core.running.pool.worker import Withdrawn, Worker, run_on_worker
-from rentl_core.running.workbench import Shard, Workbench
+from rentl_core.execution.resources import Shard, ShardResources
+from rentl_core.pool.messages import ShardParameters
+from rentl_core.pool.worker import Withdrawn, Worker, run_on_worker
 from rentl_schemas.errors import ErrorInfo
 from tasks.logs import log
 
@@ -30,9 +30,9 @@ async def pooled_shard(project: str, store_variable: str, run_id: str, shard: in
     worker = os.environ.get("PREFECT__WORKER_NAME") or socket.gethostname()
     state: State[Any] = Completed()
 
-    async def work(bench: Workbench, shard: Shard) -> ErrorInfo | None:
+    async def work(resources: ShardResources, shard: Shard) -> ErrorInfo | None:
         nonlocal state
-        state = await work_on(bench, shard)
+        state = await work_on(resources, shard)
         return await error_in(state)
 
     try:

@@ -13,7 +13,7 @@ from prefect.exceptions import ObjectNotFound
 
 from flows import TELEMETRY_OFF
 from flows.work_pools import ensure_pool
-from rentl_core.pool_types import require_rentl_on
+from rentl_core.pool.types import require_rentl_on
 from rentl_schemas.config import Config
 from tasks.names import project_tag
 

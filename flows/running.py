@@ -21,10 +21,10 @@ from flows.server_watch import PATIENCE_SECONDS, ServerGone
 from flows.shard import run_here
 from rentl_core.errors import RentlError
 from rentl_core.importing.earlier import require_nothing_to_import
+from rentl_core.phases.ending import Interrupted, end_interrupted_run, end_run
+from rentl_core.phases.phase import typed
 from rentl_core.project import Project
-from rentl_core.running.ending import Interrupted, end_interrupted_run, end_run
-from rentl_core.running.phase import typed
-from rentl_core.running.run import Origin, Run, ShardRunner, open_run
+from rentl_core.runs.run import Origin, Run, ShardRunner, open_run
 from rentl_schemas.options import RunOptions
 from rentl_schemas.reports import RunReport
 from tasks.current import CURRENT, Current

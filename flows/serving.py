@@ -20,7 +20,7 @@ from flows.local_server import Server, prefect_home
 from flows.server_watch import ServerGone, exit_at_once
 from rentl_core.errors import RunError
 from rentl_core.project import Project
-from rentl_core.running.records import note_killed_runs
+from rentl_core.runs.records import note_killed_runs
 from rentl_core.store.lock import ProjectBusy, holding, is_held
 from rentl_core.store.store import Store
 from tasks.names import name_of

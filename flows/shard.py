@@ -14,8 +14,8 @@ from prefect.states import Cancelled, Completed, Failed
 from flows.connection import server_failed
 from flows.states import passing_on_cancellation
 from rentl_core.errors import RentlError, RunError
-from rentl_core.running.runner import run_shard
-from rentl_core.running.workbench import Shard, Workbench
+from rentl_core.execution.resources import Shard, ShardResources
+from rentl_core.execution.runner import run_shard
 from rentl_schemas.errors import ErrorInfo
 from tasks.current import CURRENT
 from tasks.logs import log
@@ -27,12 +27,12 @@ _SHARD: ContextVar[Shard] = ContextVar("rentl_shard")
 @flow(name="rentl-shard", persist_result=False, validate_parameters=False)
 async def shard_flow(agent: str, lines: int) -> State[Any]:
     """One agent's work on a part of the script. Running it again asks only for what is missing."""
-    shard, bench = _SHARD.get(), CURRENT.get().run.bench
+    shard, resources = _SHARD.get(), CURRENT.get().run.resources
     try:
-        state = await work_on(bench, shard)
+        state = await work_on(resources, shard)
     except asyncio.CancelledError:
         return Cancelled(message=f"{shard.name}: the run was interrupted.")
-    if state.is_failed() and bench.breaker(shard.step).tripped:
+    if state.is_failed() and resources.breaker(shard.step).tripped:
         # The phase has given up, so a retry would only repeat the error. Flows have no retry condition.
         async with get_client() as client:
             await client.update_flow_run(flow_run.id, empirical_policy=FlowRunPolicy(retries=0))
@@ -51,9 +51,9 @@ async def error_in(state: State[Any]) -> ErrorInfo | None:
     return RunError(f"The shard ended {state.name}: {state.message}", "Run again.").info
 
 
-async def work_on(bench: Workbench, shard: Shard) -> State[Any]:
+async def work_on(resources: ShardResources, shard: Shard) -> State[Any]:
     try:
-        await run_shard(bench, shard)
+        await run_shard(resources, shard)
     except RentlError as error:
         message = f"{shard.name}: {len(shard.undone):,} of {len(shard.items):,} lines are left. {error.info}"
         log("error", message)

@@ -9,7 +9,7 @@ from prefect import State
 from prefect.exceptions import TerminationSignal
 from prefect.states import Cancelled, Completed, Crashed, Failed
 
-from rentl_core.running.records import was_killed
+from rentl_core.runs.records import was_killed
 from rentl_schemas.reports import RunReport
 
 

@@ -18,9 +18,9 @@ from rentl_core.errors import RentlError, RunError
 from rentl_core.importing.earlier import require_nothing_to_import
 from rentl_core.inspection.outlook import embedded_model_needed
 from rentl_core.llm.embedded.weights import converted_model
+from rentl_core.phases.ingest import check_ready
 from rentl_core.project import Project
-from rentl_core.running.envelopes import run_result
-from rentl_core.running.ingest import check_ready
+from rentl_core.runs.envelopes import run_result
 from rentl_core.store.lock import ProjectBusy, is_held
 from rentl_core.store.store import Store
 from rentl_schemas.errors import ErrorInfo

@@ -7,7 +7,7 @@ from pydantic import JsonValue
 
 from rentl_core.project import Project
 from rentl_core.redaction import Redactor
-from rentl_core.running.paths import RunPaths
+from rentl_core.runs.paths import RunPaths
 from rentl_core.unexpected import as_rentl_error
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.events import Level, LogLine

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rentl_core.review.findings import NEED_REVIEW
+from rentl_core.findings import NEED_REVIEW
 from rentl_schemas.findings import Finding, Severity
 from rentl_schemas.lines import Line
 from rentl_schemas.review import FiledCorrection, ReviewState

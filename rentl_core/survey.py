@@ -4,21 +4,21 @@ import asyncio
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
-from rentl_core.ledger import standing
-from rentl_core.ledger.corrected import place_corrections, save_pins, stored_pins
-from rentl_core.ledger.drafts import Unit
-from rentl_core.ledger.existing import follow, save_existing, stored_existing, with_teammates
-from rentl_core.ledger.identity import identify
-from rentl_core.ledger.ledger import Ledger
-from rentl_core.ledger.people import People, hear
-from rentl_core.ledger.setup import Setup
+from rentl_core.agents.drafts import Unit
+from rentl_core.agents.setup import Setup
+from rentl_core.corrections.filing import Author, Change, file_changes
+from rentl_core.corrections.matching import shared_key
+from rentl_core.corrections.reading import read_corrections
 from rentl_core.memory import collect_garbage_less_often
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
-from rentl_core.review.corrections import read_corrections
-from rentl_core.review.filing import Author, Change, file_changes
-from rentl_core.review.matching import shared_key
 from rentl_core.script import Ingested, read_script
+from rentl_core.state.corrected import place_corrections, save_pins, stored_pins
+from rentl_core.state.existing import follow, save_existing, stored_existing, with_teammates
+from rentl_core.state.identity import identify
+from rentl_core.state.outcomes import outcomes_of
+from rentl_core.state.people import People, hear
+from rentl_core.state.script import ScriptState
 from rentl_core.store.store import Store
 from rentl_core.translations.edits import place_edits
 from rentl_core.translations.folder import Folder
@@ -30,7 +30,7 @@ from rentl_schemas.plan import ScriptChanges
 
 @dataclass(frozen=True)
 class Survey:
-    ledger: Ledger
+    state: ScriptState
     occurrences: list[tuple[Line, Unit]]
     """Every line of the script, with the unit that translates it."""
     changes: ScriptChanges
@@ -49,7 +49,7 @@ class Survey:
         return [line for line, _ in self.occurrences]
 
     def outcomes(self, language: str) -> list[LineOutcome]:
-        outcomes = standing.outcomes(self.ledger, self.occurrences, language)
+        outcomes = outcomes_of(self.state, self.occurrences, language)
         if said := self.people.said.get(language):
             keys = {line.line_id: unit.key for line, unit in self.occurrences if unit.key in said}
             for at, outcome in enumerate(outcomes):
@@ -61,10 +61,10 @@ class Survey:
         """Blocks. Makes this the script that the store knows. Call it while holding the project."""
         self.file_hand_edits(project)
         save_existing(store, self.people.existing)  # Before the lines, which may be the only other record.
-        self.ledger.save_script()
+        self.state.save_script()
         save_pins(store, self.people.placed.pins)
         self.pulled.save(store)
-        self.ledger.pulled = {}
+        self.state.pulled = {}
 
     def file_hand_edits(self, project: Project) -> None:
         """Blocks."""
@@ -91,9 +91,9 @@ def survey_of(
     identified = identify(distinct, order, known, versions, store.lines.whole_order if store else list)
     script = dict(zip(identified.keys, distinct, strict=True))
     past = [*versions, *known.values()]
-    ledger = Ledger(setup, list(script.items()), store, options, run_id, identified.donors)
-    pulled = pull(Folder.of(project, ["", *ledger.languages]), store, ledger.units, past)
-    ledger.pulled = pulled.results
+    state = ScriptState(setup, list(script.items()), store, options, run_id, identified.donors)
+    pulled = pull(Folder.of(project, ["", *state.languages]), store, state.units, past)
+    state.pulled = pulled.results
     pins = pulled.pins | stored_pins(store)
     placed = place_corrections(read_corrections(project), script, past, pins, identified.donors)
     unfiled = place_edits(pulled.edits, script, placed, Author.of(project)) if pulled.edits else {}
@@ -101,13 +101,13 @@ def survey_of(
     before = stored_existing(store)
     before |= {language: with_teammates(before.get(language, []), each) for language, each in pulled.existing.items()}
     now = {language: follow(before.get(language, []), keyed, language) for language in setup.config.target_languages}
-    people = hear(script, placed, before, now, ledger.is_machine_made)
-    ledger.setup = ledger.setup.model_copy(update={"corrections": people.corrected()})
-    occurrences = [(line, ledger.units[place]) for line, place in zip(lines, places, strict=True)]
+    people = hear(script, placed, before, now, state.is_machine_made)
+    state.setup = state.setup.model_copy(update={"corrections": people.corrected()})
+    occurrences = [(line, state.units[place]) for line, place in zip(lines, places, strict=True)]
     changes = identified.changes.model_copy(update={"total": len(lines)})
     seen = {row.text for row in past} if changes.any else None
-    unseen = [] if seen is None else [unit for unit in ledger.units if unit.line.text not in seen]
-    return Survey(ledger, occurrences, changes, len(order) or pulled.line_count, people, unseen, pulled, unfiled)
+    unseen = [] if seen is None else [unit for unit in state.units if unit.line.text not in seen]
+    return Survey(state, occurrences, changes, len(order) or pulled.line_count, people, unseen, pulled, unfiled)
 
 
 def _distinct(lines: Sequence[Line]) -> tuple[list[Line], list[int]]:

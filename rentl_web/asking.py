@@ -3,10 +3,10 @@
 import asyncio
 from dataclasses import dataclass, replace
 
+from rentl_core.agents.drafts import Item
 from rentl_core.agents.model_agent import Wrong
 from rentl_core.agents.translator import Translator
 from rentl_core.errors import InvalidInput, ModelError
-from rentl_core.ledger.drafts import Item
 from rentl_core.llm.base import Answer, Question
 from rentl_core.llm.pool import ModelPool
 from rentl_core.llm.pricing import estimate_tokens, price_of
@@ -36,7 +36,7 @@ class _Request:
 
     async def record(self, attempt: Attempt, reserved: Usage) -> None:
         self.usage += attempt.usage
-        if store := self.lines.ledger.store:
+        if store := self.lines.state.store:
             step = Step(Phase.TRANSLATE, self.lines.language)
             await asyncio.to_thread(store.requests.add, _RUN_ID, step, self.agent.name, 1, attempt)
 
@@ -79,24 +79,26 @@ async def suggest(session: Session, ask: Ask) -> Suggestion:
 
 def _prepared(session: Session, ask: Ask) -> _Request:
     with session.reading() as lines:
-        ledger = lines.ledger
-        agents = (seat.agent for seat in ledger.teams.seats(Phase.TRANSLATE))
+        state = lines.state
+        agents = (turn.agent for turn in state.teams.turns(Phase.TRANSLATE))
         agent = next((agent for agent in agents if isinstance(agent, Translator)), None)
         if agent is None:
             raise InvalidInput("This project translates with no model.", "Give its translate phase one.")
-        ledger.board("").finish()  # Summaries and notes.
+        state.lines("").finish()  # Summaries and notes.
         # A try of its own is judged as a run's last: an answer that is only doubtful is left to the person.
         item = Item(replace(lines.drafts[lines.place_of(ask.line_id)]), 0, Reason.REDO, tries=1)
-        ledger.options = ledger.options.model_copy(update={"instruction": ask.instruction.strip() or None})
-        agent.prepare(lines.board)
+        state.options = state.options.model_copy(update={"instruction": ask.instruction.strip() or None})
+        agent.prepare(lines.language_state)
         sizes = {"expected_output_tokens": item.unit.tokens, "max_output_tokens": longest_reply([item], lines.language)}
-        return _Request(lines, agent, item, agent.question([item], lines.board).model_copy(update=sizes), Usage())
+        return _Request(
+            lines, agent, item, agent.question([item], lines.language_state).model_copy(update=sizes), Usage()
+        )
 
 
 def _read(session: Session, request: _Request, answer: Answer) -> Suggestion:
     agent, items, usage = request.agent, [request.item], request.usage
     with session.reading():
-        (made,) = agent.read(agent.data_of(answer, items), items, request.lines.board)
+        (made,) = agent.read(agent.data_of(answer, items), items, request.lines.language_state)
     if isinstance(made, Wrong):
         raise ModelError(f"The model's answer cannot be used. {made}", f"Its cost was {usage.cost_text}. Ask again.")
     return Suggestion(model=answer.model, tokens=usage.total_tokens, cost=usage.cost_text, text=made.text or "")

@@ -1,8 +1,8 @@
 """What is said about a text while it is typed."""
 
+from rentl_core.agents.drafts import Unit
 from rentl_core.checks import fit
 from rentl_core.formats.wrapping import Wrapper, cells_of
-from rentl_core.ledger.drafts import Unit
 from rentl_web.lines import Lines
 from rentl_web.messages import Checked, TextBox, Typed
 
@@ -27,7 +27,7 @@ def _box(lines: Lines, unit: Unit, line_id: str, text: str) -> TextBox | None:
     """The format's, or else that of the `text_box` check."""
     if known := lines.text_boxes.get(line_id):
         return _filled(unit, known.wrapper.wrap(text, known.width, known.rows), known.width, known.rows)
-    for spec in lines.ledger.setup.checks.checks:
+    for spec in lines.state.setup.checks.checks:
         if spec.id == fit.TextBox.id:
             box = fit.TextBox.Parameters.model_validate(spec.parameters, strict=False)
             if unit.line.kind in box.kinds and lines.language in (box.languages or [lines.language]):

@@ -16,7 +16,7 @@ _SIMILAR_SHOWN, _LEAST_PERCENT = 3, 60
 
 def details(lines: Lines, line_id: str) -> Details:
     place = lines.place_of(line_id)
-    outcome, draft, store = lines.outcomes[place], lines.drafts[place], lines.ledger.store
+    outcome, draft, store = lines.outcomes[place], lines.drafts[place], lines.state.store
     history = store.results.history(draft.unit.key) if store else []
     return Details(
         note=outcome.line.note,

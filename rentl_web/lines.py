@@ -7,17 +7,17 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from rentl_core.agents.checker import subject_of
+from rentl_core.agents.drafts import Draft
 from rentl_core.checks.suite import CheckSuite
+from rentl_core.corrections.filing import Author, Decisions
+from rentl_core.corrections.matching import EqualLines
+from rentl_core.corrections.progress import progress_of
 from rentl_core.errors import InvalidInput
 from rentl_core.fingerprints import fingerprint
-from rentl_core.ledger.drafts import Draft
 from rentl_core.memory import collect_garbage_less_often
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
-from rentl_core.review.filing import Author, Decisions
 from rentl_core.review.fixes import fault_in
-from rentl_core.review.matching import EqualLines
-from rentl_core.review.progress import progress_of
 from rentl_core.script import read_script
 from rentl_core.survey import survey
 from rentl_schemas.findings import Finding
@@ -39,14 +39,14 @@ class Lines:
         ingested = asyncio.run(read_script(project))
         self.text_boxes = ingested.format.text_boxes(ingested.files, language)
         self.survey = survey(project, RunOptions(languages=[language]), ingested)
-        self.ledger = self.survey.ledger
+        self.state = self.survey.state
         self.outcomes = self.survey.outcomes(language)
-        self.board = self.ledger.board(language)
+        self.language_state = self.state.lines(language)
         self.patterns = tuple(project.config.project.formats.markup_patterns)
         self.places = {outcome.line.line_id: place for place, outcome in enumerate(self.outcomes)}
-        drafts = self.board.finish()
+        drafts = self.language_state.finish()
         self.drafts = [drafts[unit.index] for line, unit in self.survey.occurrences if line.line_id in self.places]
-        self._suite = CheckSuite(self.ledger.setup.checks)
+        self._suite = CheckSuite(self.state.setup.checks)
         self._check_new_corrections()
         self.equal = EqualLines([outcome.line for outcome in self.outcomes], language)
         self.searched = list(map(_searched, self.outcomes))
@@ -74,8 +74,8 @@ class Lines:
             self.outcomes[place] = replace(outcome, findings=(*found, *outcome.findings))
 
     def close(self) -> None:
-        if self.ledger.store:
-            self.ledger.store.close()
+        if self.state.store:
+            self.state.store.close()
 
     def place_of(self, line_id: str) -> int:
         if line_id not in self.places:
@@ -111,7 +111,7 @@ class Lines:
         return list(dict.fromkeys(token for token in tokens if token.strip()))
 
     def inspect(self, place: int, text: str) -> list[Finding]:
-        return self._suite.inspect(subject_of(self.drafts[place], text, self.board))
+        return self._suite.inspect(subject_of(self.drafts[place], text, self.language_state))
 
     def mended(self, place: int, typed: str) -> tuple[str, str | None]:
         """The text to save, and why it cannot be saved."""

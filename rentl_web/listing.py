@@ -19,11 +19,11 @@ _SHOWN: dict[Show, Callable[[LineOutcome], bool]] = {
 
 
 def overview(lines: Lines, revision: int) -> Overview:
-    runs = lines.ledger.store.runs(_RUNS_LISTED) if lines.ledger.store else []
+    runs = lines.state.store.runs(_RUNS_LISTED) if lines.state.store else []
     return Overview(
         revision=revision,
         lines=len(lines.outcomes),
-        checks=[spec.id for spec in lines.ledger.setup.checks.checks],
+        checks=[spec.id for spec in lines.state.setup.checks.checks],
         whole=lines.whole,
         scenes=list(lines.scenes.values()),
         speakers=sorted({speaker for outcome in lines.outcomes if (speaker := outcome.line.speaker)}),

@@ -1,7 +1,7 @@
 """Find and replace over the lines that the page's filters show. What is saved is what the preview showed."""
 
+from rentl_core.corrections.filing import Author, Decisions
 from rentl_core.errors import InvalidInput
-from rentl_core.review.filing import Author, Decisions
 from rentl_core.review.replacing import Search, replace_in
 from rentl_schemas.review import LeftAlone, Replacement
 from rentl_web.lines import Lines

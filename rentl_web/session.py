@@ -9,13 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from rentl_core import findings
 from rentl_core.config.loading import load_project
+from rentl_core.corrections import filing
+from rentl_core.corrections.file import CorrectionsFile
+from rentl_core.corrections.filing import Decisions
+from rentl_core.corrections.reading import corrections_path
 from rentl_core.errors import InvalidInput
 from rentl_core.outcomes import LineOutcome
-from rentl_core.review import filing, findings
-from rentl_core.review.corrections import corrections_path
-from rentl_core.review.corrections_file import CorrectionsFile
-from rentl_core.review.filing import Decisions
 from rentl_core.review.languages import chosen_language
 from rentl_core.store.lock import is_held
 from rentl_core.store.store import Store
@@ -79,7 +80,7 @@ class Session:
     def pulse(self) -> Pulse:
         """A run stores results all the time, so those wait for its end."""
         with self.reading() as lines:
-            store = lines.ledger.store
+            store = lines.state.store
             is_running = bool(store and is_held(store))
             has_results = store.results.last_row() != self._last_result if store else Store.exists(lines.project)
             has_changed = any(stamp_of(path) != stamp for path, stamp in self._stamps.items())
@@ -91,7 +92,7 @@ class Session:
         return stamp_of(corrections_path(lines.project, lines.language)) != self._corrections
 
     def _was_redone(self, lines: Lines, line_id: str) -> bool:
-        store, place = lines.ledger.store, lines.places.get(line_id)
+        store, place = lines.state.store, lines.places.get(line_id)
         if store is None or place is None or lines.outcomes[place].decision:
             return False
         stored = store.results.of_lines(lines.language, [key := lines.drafts[place].unit.key]).get(key, ())

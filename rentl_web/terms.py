@@ -11,7 +11,7 @@ from rentl_web.messages import LineCount, ProposedTerm
 
 def lines_redone(lines: Lines, wanted: ProposedTerm) -> LineCount:
     """A run redoes each machine translation whose approved terms have changed, however it reads now."""
-    proposed, knowledge = _proposed(lines, wanted), lines.ledger.setup.knowledge
+    proposed, knowledge = _proposed(lines, wanted), lines.state.setup.knowledge
     accepted = Term(term=proposed.term, language=lines.language, translation=wanted.translation)
     terms = [accepted if term is proposed else term for term in knowledge.terms]
     index = TermIndex(knowledge.model_copy(update={"terms": terms}), lines.language)
@@ -28,7 +28,7 @@ def accept(lines: Lines, wanted: ProposedTerm) -> LineCount:
 
 
 def _proposed(lines: Lines, wanted: ProposedTerm) -> Term:
-    for term in lines.ledger.setup.knowledge.terms:
+    for term in lines.state.setup.knowledge.terms:
         if term.proposed and (term.language, term.term) == (lines.language, wanted.term):
             return term
     raise InvalidInput(f"“{wanted.term}” is not a proposed term.", "It may have been accepted already.")

@@ -3,7 +3,7 @@
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from rentl_core.running.run import Run, ShardRunner
+from rentl_core.runs.run import Run, ShardRunner
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """What a failed phase says on its own page: which shards and lines, why, and what to do."""
 
-from rentl_core.running.run import Run
+from rentl_core.runs.run import Run
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.phases import Step
 from rentl_schemas.reports import ShardFailure

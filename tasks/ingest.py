@@ -4,7 +4,7 @@ from typing import Any
 from prefect import State, task
 from prefect.cache_policies import NO_CACHE
 
-from rentl_core.running import ingest as core
+from rentl_core.phases import ingest as core
 from rentl_schemas.phases import Phase, Step
 from tasks.current import CURRENT
 from tasks.states import as_state

@@ -12,7 +12,7 @@ from prefect.exceptions import TerminationSignal
 
 from rentl_core.errors import RentlError
 from rentl_core.redaction import Redactor
-from rentl_core.running.journal import Watcher
+from rentl_core.runs.journal import Watcher
 from rentl_schemas.events import Level, LogLine
 
 _LEVELS: dict[Level, int] = {

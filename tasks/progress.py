@@ -8,8 +8,8 @@ from uuid import UUID
 import httpx
 from prefect.artifacts import acreate_progress_artifact, aupdate_progress_artifact
 
-from rentl_core.running.progress import share_done
-from rentl_core.running.run import Run
+from rentl_core.runs.progress import share_done
+from rentl_core.runs.run import Run
 from rentl_schemas.phases import Step
 
 _EVERY_SECONDS = 3

@@ -10,8 +10,8 @@ from prefect.client.schemas.objects import State, TaskRun
 from prefect.states import Cancelled, Completed, Failed
 
 from rentl_core.errors import RentlError
-from rentl_core.running.phase import Ending, may_pass, perform
-from rentl_core.running.team import work_as_team
+from rentl_core.phases.phase import Ending, may_pass, perform
+from rentl_core.phases.team import work_as_team
 from rentl_schemas.phases import Step
 from tasks.current import CURRENT
 from tasks.failure import explain_failure

@@ -40,8 +40,8 @@ def run_rentl(
 
     project = load_project(folder / "rentl.toml")
     surveyed = survey(project)
-    outcomes, shelf = surveyed.outcomes(target), surveyed.ledger.shelf(Phase.TRANSLATE.value, target)
-    drafts = [(shelf.latest_done(unit.key, unit.fingerprint), line) for line, unit in surveyed.occurrences]
+    outcomes, results = surveyed.outcomes(target), surveyed.state.results(Phase.TRANSLATE.value, target)
+    drafts = [(results.latest_done(unit.key, unit.fingerprint), line) for line, unit in surveyed.occurrences]
     [report] = (project.logs_dir / "reports").glob("*.json")
     return PipelineRun(
         report=RunReport.model_validate_json(report.read_bytes()),

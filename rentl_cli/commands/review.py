@@ -163,7 +163,7 @@ def undo(language: LanguageOption = None, config: ConfigOption = DEFAULT_CONFIG,
     from rentl_cli.output import print_envelope, reporting_errors
     from rentl_cli.views.review import show_undone
     from rentl_core.config.loading import load_project
-    from rentl_core.review import filing
+    from rentl_core.corrections import filing
     from rentl_core.review.languages import chosen_language
 
     with reporting_errors(envelope=json):

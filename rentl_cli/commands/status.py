@@ -20,8 +20,8 @@ def status(
     from rentl_core.config.loading import load_project
     from rentl_core.errors import InvalidInput, RunError
     from rentl_core.inspection.runs import store_with_runs
-    from rentl_core.running.envelopes import status_result
-    from rentl_core.running.records import find_run
+    from rentl_core.runs.envelopes import status_result
+    from rentl_core.runs.records import find_run
 
     with reporting_errors(envelope=json):
         if watch and json:

@@ -12,8 +12,8 @@ from rentl_cli.views.summary import print_summary, short_path
 from rentl_core.outcomes import LineOutcome
 from rentl_core.patching.building import patch_name
 from rentl_core.project import Project
-from rentl_core.running.envelopes import usage_so_far
-from rentl_core.running.paths import LATEST
+from rentl_core.runs.envelopes import usage_so_far
+from rentl_core.runs.paths import LATEST
 from rentl_schemas.reports import RunReport
 
 

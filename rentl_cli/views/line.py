@@ -8,9 +8,9 @@ from rich.text import Text
 
 from rentl_cli.output import console
 from rentl_cli.views.steps import short_id
-from rentl_core.inspection.lines import Answer, LineStory, Standing
+from rentl_core.findings import signature
+from rentl_core.inspection.lines import Answer, CurrentTranslation, LineStory
 from rentl_core.outcomes import Origin
-from rentl_core.review.findings import signature
 from rentl_core.store.rows import Outcome
 from rentl_schemas.findings import Finding
 from rentl_schemas.knowledge import Term
@@ -43,18 +43,18 @@ def show_line(story: LineStory) -> None:
     ]
     title = f"{line.line_id}{', which has left the script' if story.is_retired else ''}"
     _section(title, [*about, *_history(story, None)])
-    standings = {each.target_language: each for each in story.languages}
-    for language in dict.fromkeys([*standings, *(each.target_language for each in story.answers)]):
+    by_language = {each.target_language: each for each in story.languages}
+    for language in dict.fromkeys([*by_language, *(each.target_language for each in story.answers)]):
         if language:
-            standing = standings.get(language)
-            title = f"{language}: {_how_it_stands(standing)}" if standing else language
+            current = by_language.get(language)
+            title = f"{language}: {_how_it_stands(current)}" if current else language
             console().print()
-            _section(title, [*(_present(standing) if standing else ()), *_history(story, language)])
+            _section(title, [*(_present(current) if current else ()), *_history(story, language)])
 
 
-def _how_it_stands(standing: Standing) -> str:
-    origin = "approved by a person" if standing.state == "approved" else _ORIGINS[standing.origin]
-    return f"{origin}; needs review" if standing.state == "needs_review" else origin
+def _how_it_stands(current: CurrentTranslation) -> str:
+    origin = "approved by a person" if current.state == "approved" else _ORIGINS[current.origin]
+    return f"{origin}; needs review" if current.state == "needs_review" else origin
 
 
 def _section(title: str, rows: Sequence[_Row]) -> None:
@@ -69,14 +69,14 @@ def _section(title: str, rows: Sequence[_Row]) -> None:
     out.print(Padding.indent(table, 2))
 
 
-def _present(standing: Standing) -> Iterator[_Row]:
-    yield "Now", standing.text
-    yield "Reason", standing.reason
-    for entry in standing.entries:
+def _present(current: CurrentTranslation) -> Iterator[_Row]:
+    yield "Now", current.text
+    yield "Reason", current.reason
+    for entry in current.entries:
         said = entry.comment if entry.kind == "comment" else " / ".join(filter(None, (entry.text, entry.comment)))
         yield entry.kind.capitalize(), Text.assemble(said or "", (signature(entry), "dim"))
-    yield from (("Term", _term(term)) for term in standing.terms)
-    yield from (("Finding", _finding(finding)) for finding in standing.findings)
+    yield from (("Term", _term(term)) for term in current.terms)
+    yield from (("Finding", _finding(finding)) for finding in current.findings)
 
 
 def _history(story: LineStory, language: str | None) -> Iterator[_Row]:

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from rentl_cli.output import console, print_log_line
 from rentl_cli.views.steps import steps_table
-from rentl_core.running.journal import Watcher
+from rentl_core.runs.journal import Watcher
 from rentl_schemas.events import LogLine, ProgressEvent
 from rentl_schemas.reports import RunReport
 

@@ -5,8 +5,8 @@ from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
-from rentl_core.running.envelopes import usage_so_far
-from rentl_core.running.progress import run_progress, seconds_left, share_done
+from rentl_core.runs.envelopes import usage_so_far
+from rentl_core.runs.progress import run_progress, seconds_left, share_done
 from rentl_schemas.primitives import now
 from rentl_schemas.reports import RunReport, RunStatus, StepReport, StepStatus
 

@@ -7,7 +7,7 @@ from rich.console import Console
 from rentl_cli.output import say
 from rentl_cli.views.steps import print_steps, short_id
 from rentl_core.project import Project
-from rentl_core.running.paths import RunPaths
+from rentl_core.runs.paths import RunPaths
 from rentl_schemas.reports import LanguageReport, RunReport
 from rentl_schemas.review import SceneReview
 
@@ -26,7 +26,7 @@ def print_summary(out: Console, project: Project, report: RunReport) -> None:
     if report.script:
         say(out, "Script", str(report.script))
     for language in report.languages:
-        _print_standing(out, language)
+        _print_counts(out, language)
     print_set_aside(out, report, _LINES_SHOWN)
     for warning in report.warnings:
         say(out, "Warning", warning, "yellow")
@@ -46,7 +46,7 @@ def print_set_aside(out: Console, report: RunReport, most: int) -> None:
         out.print(f"  and {unlisted:,} more, which the report lists")
 
 
-def _print_standing(out: Console, language: LanguageReport) -> None:
+def _print_counts(out: Console, language: LanguageReport) -> None:
     counts = {
         "by people": language.human,
         "in this run": language.changed_this_run,

@@ -6,7 +6,7 @@ from rich.live import Live
 
 from rentl_cli.output import console
 from rentl_cli.views.steps import steps_table
-from rentl_core.running.records import find_run
+from rentl_core.runs.records import find_run
 from rentl_core.store.store import Store
 from rentl_schemas.reports import RunReport
 

@@ -2,19 +2,16 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from pydantic import JsonValue
 
+from rentl_core.agents.base import LanguageView
+from rentl_core.agents.drafts import Draft, Item, Made
 from rentl_core.agents.model_agent import ModelAgent, Wrong
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
 from rentl_core.agents.replies import Entry, EntryList, storable
-from rentl_core.ledger.drafts import Draft, Item, Made
 from rentl_core.store.rows import Result
 from rentl_schemas.phases import Phase
-
-if TYPE_CHECKING:
-    from rentl_core.ledger.board import Board
 
 
 class _Idiom(Entry):
@@ -33,19 +30,19 @@ class Annotator(ModelAgent):
     lines_per_request = 48
     reply_share = 0.15
 
-    def stamp(self, draft: Draft) -> int | None:
+    def input_fingerprint(self, draft: Draft) -> int | None:
         unit = draft.unit
         return unit.fingerprint if unit.is_spoken and unit.has_words else None
 
-    def row(self, number: int, item: Item, board: "Board") -> JsonValue:
+    def row(self, number: int, item: Item, lines: LanguageView) -> JsonValue:
         unit = item.unit
         row: list[JsonValue] = [number, unit.line.speaker or "", unit.plain]
         return [*row, {"already noted": [*unit.notes]}] if unit.notes else row
 
-    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:
+    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], lines: LanguageView) -> list[Made | Wrong]:
         return [_made(idioms) for idioms in _IDIOMS.by_line(data, len(items))]
 
-    def apply(self, draft: Draft, result: Result, board: "Board") -> None:
+    def apply(self, draft: Draft, result: Result, lines: LanguageView) -> None:
         if result.data:
             draft.unit.notes += tuple(json.loads(result.data))
 

@@ -4,23 +4,20 @@ import re
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from typing import TYPE_CHECKING
 
 from rentl_core.agents.alignment import misplaced_rows
+from rentl_core.agents.base import LanguageView
 from rentl_core.agents.checker import subject_of
 from rentl_core.agents.cleaning import game_text
+from rentl_core.agents.drafts import Draft, Item, Made
 from rentl_core.agents.model_agent import Declined, Doubt, Wrong
 from rentl_core.agents.replies import TextEntry
 from rentl_core.checks.answers import ANSWER_CHECKS, rules_out
 from rentl_core.checks.plausibility import weighed_length
 from rentl_core.checks.refusal import Refusal
 from rentl_core.checks.suite import CheckSetup, CheckSuite
-from rentl_core.ledger.drafts import Draft, Item, Made
 from rentl_core.markup.base import BrokenMarkup
 from rentl_schemas.findings import Finding
-
-if TYPE_CHECKING:
-    from rentl_core.ledger.board import Board
 
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _NUMBER = re.compile(r"\d{1,9}")
@@ -42,23 +39,23 @@ class AnswerGuard:
         """For the latest answers, by language and words: the lines that each was given for, with their lengths."""
 
     def verdicts(
-        self, answers: Sequence[list[TextEntry] | None], items: Sequence[Item], board: "Board"
+        self, answers: Sequence[list[TextEntry] | None], items: Sequence[Item], lines: LanguageView
     ) -> list[Made | Wrong]:
         """A line that was asked for again by itself is only rejected, and no longer doubted."""
         faults: dict[int, Wrong] = {}
         texts: dict[int, str] = {}
         for place, (entries, item) in enumerate(zip(answers, items, strict=True)):
             try:
-                texts[place] = game_text(entries, place + 1, item, board)
+                texts[place] = game_text(entries, place + 1, item, lines)
             except BrokenMarkup as fault:
                 faults[place] = Wrong(fault)
         said = {items[place].unit.index: items[place].unit.markup.plain(text) for place, text in texts.items()}
         for index, plain in said.items():
-            self._remember(plain, board.drafts[index], board)
-        misplaced = _misplaced(said, list(texts), [bool(entries) for entries in answers], board)
+            self._remember(plain, lines.drafts[index], lines)
+        misplaced = _misplaced(said, list(texts), [bool(entries) for entries in answers], lines)
         trusts = len(items) == 1 and items[0].tries > 0
         for place, text in texts.items():
-            found = [*self._faults(text, place + 1, items[place].draft, said, board)]
+            found = [*self._faults(text, place + 1, items[place].draft, said, lines)]
             if place in misplaced:
                 found.append(Doubt("It seems to belong to another row."))
             found.sort(key=lambda fault: isinstance(fault, Doubt))
@@ -66,16 +63,18 @@ class AnswerGuard:
                 faults[place] = found[0]
         return [faults[place] if place in faults else Made(texts[place]) for place in range(len(items))]
 
-    def findings(self, text: str, draft: Draft, board: "Board") -> list[Finding]:
-        return self._suite.inspect(subject_of(draft, text, board))
+    def findings(self, text: str, draft: Draft, lines: LanguageView) -> list[Finding]:
+        return self._suite.inspect(subject_of(draft, text, lines))
 
-    def _faults(self, text: str, number: int, draft: Draft, said: dict[int, str], board: "Board") -> Iterator[Wrong]:
-        for finding in self.findings(text, draft, board):
+    def _faults(
+        self, text: str, number: int, draft: Draft, said: dict[int, str], lines: LanguageView
+    ) -> Iterator[Wrong]:
+        for finding in self.findings(text, draft, lines):
             kind = Declined if finding.check == Refusal.id else Wrong if rules_out(finding) else Doubt
             yield kind(f"{finding.message} {finding.suggestion}")
         unit, plain = draft.unit, said[draft.unit.index]
-        words, length = _words(plain), weighed_length(_words(plain), board.language)
-        served = self._sources_by_answer.get((board.language, words), {}).values()
+        words, length = _words(plain), weighed_length(_words(plain), lines.language)
+        served = self._sources_by_answer.get((lines.language, words), {}).values()
         if len(served) >= _FEWEST_LINES_FOR_A_STOCK_ANSWER:
             telling = [most for source_length in served if (most := max(source_length, length)) >= _MORE_THAN_A_CRY]
             if sum(telling) >= _LETTERS_OF_A_STOCK_ANSWER:
@@ -84,7 +83,7 @@ class AnswerGuard:
         if summary and (words in summary or summary in words):
             yield Wrong("It is the scene's summary.")
         if length >= _DISTINCT:
-            yield from _from_neighbours(plain, draft, said, board)
+            yield from _from_neighbours(plain, draft, said, lines)
         if says_twice(plain, unit.plain):
             yield Doubt("It says a sentence twice.")
         added_numbers = {int(each) for each in _NUMBER.findall(plain)} - {*map(int, _NUMBER.findall(unit.plain))}
@@ -93,12 +92,12 @@ class AnswerGuard:
         if unit.line.speaker and _NAME_AND_COLON.match(plain) and not {":", "："} & {*unit.plain}:
             yield Doubt("It starts with a name. Leave the speaker out.")
 
-    def _remember(self, plain: str, draft: Draft, board: "Board") -> None:
+    def _remember(self, plain: str, draft: Draft, lines: LanguageView) -> None:
         source, served = (
             _words(draft.unit.plain),
-            self._sources_by_answer.setdefault((board.language, _words(plain)), {}),
+            self._sources_by_answer.setdefault((lines.language, _words(plain)), {}),
         )
-        served[source] = weighed_length(source, board.ledger.setup.config.source_language)
+        served[source] = weighed_length(source, lines.state.setup.config.source_language)
         if len(self._sources_by_answer) > _ANSWERS_REMEMBERED:
             self._sources_by_answer.popitem(last=False)
 
@@ -111,20 +110,20 @@ def says_twice(text: str, source: str) -> bool:
     return repeats(text, 8) and not repeats(re.sub("[,、，]", ".", source), 1)
 
 
-def _misplaced(said: dict[int, str], places: Sequence[int], answered: Sequence[bool], board: "Board") -> set[int]:
-    sources = [board.drafts[index].unit.plain for index in said]
-    languages = board.ledger.setup.config.source_language, board.language
+def _misplaced(said: dict[int, str], places: Sequence[int], answered: Sequence[bool], lines: LanguageView) -> set[int]:
+    sources = [lines.drafts[index].unit.plain for index in said]
+    languages = lines.state.setup.config.source_language, lines.language
     before_a_gap = {place - 1 for place, is_answered in enumerate(answered) if not is_answered}  # It may hold both.
     return before_a_gap | {places[row] for row in misplaced_rows(sources, list(said.values()), *languages)}
 
 
-def _from_neighbours(plain: str, draft: Draft, said: dict[int, str], board: "Board") -> Iterator[Wrong]:
+def _from_neighbours(plain: str, draft: Draft, said: dict[int, str], lines: LanguageView) -> Iterator[Wrong]:
     unit, words = draft.unit, _words(plain)
-    for other in board.drafts[max(0, unit.index - _NEARBY) : unit.index + _NEARBY + 1]:
+    for other in lines.drafts[max(0, unit.index - _NEARBY) : unit.index + _NEARBY + 1]:
         theirs = said.get(other.unit.index) or (other.text and other.unit.markup.plain(other.text))
         if other is draft or not theirs or len(theirs) > len(plain) + _DISTINCT or _words(theirs) not in words:
             continue
-        length = weighed_length(_words(theirs), board.language)
+        length = weighed_length(_words(theirs), lines.language)
         if length < _DISTINCT or _words(other.unit.plain) in _words(unit.plain):
             continue
         numbers, own, others = ([*map(int, _NUMBER.findall(text))] for text in (plain, unit.plain, other.unit.plain))

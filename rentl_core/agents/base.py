@@ -4,23 +4,63 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar, Protocol
 
 from pydantic import TypeAdapter
 
-from rentl_core.ledger.drafts import Draft, Item, Unit
+from rentl_core.agents.drafts import Draft, Item, Unit
+from rentl_core.agents.setup import Setup
+from rentl_core.knowledge.matching import CastIndex, TermIndex
+from rentl_core.markup.base import Markup
 from rentl_core.project import Project
 from rentl_core.registry import Registry
+from rentl_core.store.result_index import ResultIndex
 from rentl_core.store.rows import Result
+from rentl_core.store.store import Store
 from rentl_schemas.findings import Finding
+from rentl_schemas.knowledge import Knowledge
+from rentl_schemas.lines import Line
+from rentl_schemas.options import Redo, RunOptions
 from rentl_schemas.phases import Phase
 
-if TYPE_CHECKING:
-    from rentl_core.ledger.board import Board, Work
-    from rentl_core.ledger.ledger import Ledger
-    from rentl_core.ledger.setup import Setup
-
 FINDINGS = TypeAdapter(tuple[Finding, ...])
+
+
+class ScriptView(Protocol):
+    """What an agent may know of the whole script. `rentl_core.state` provides it."""
+
+    setup: Setup
+    options: RunOptions
+    store: Store | None
+    units: list[Unit]
+    languages: list[str]
+    cast: CastIndex
+    may_sample: bool
+
+    def turns(self, phase: Phase) -> Sequence["Turn"]: ...
+
+    def redo_for(self, phase: Phase) -> Redo: ...
+
+    def markup_of(self, line: Line) -> Markup: ...
+
+    def terms(self, language: str) -> TermIndex: ...
+
+    def learn(self, knowledge: Knowledge) -> None: ...
+
+    def results(self, kind: str, language: str) -> ResultIndex: ...
+
+    def finished(self, language: str) -> list[Draft]: ...
+
+
+class LanguageView(Protocol):
+    """The lines in the language that an agent works in. `language` is empty for the source."""
+
+    language: str
+    drafts: list[Draft]
+    in_view: list[Draft]
+
+    @property
+    def state(self) -> ScriptView: ...
 
 
 class Agent(ABC):
@@ -28,9 +68,9 @@ class Agent(ABC):
     costs: ClassVar[bool] = False
     """An agent that costs nothing works on the whole script, and redoes outdated results unasked."""
     works_on_script: ClassVar[bool] = True
-    """False for one that brings its own `boards`."""
+    """False for one that works on `own_drafts` instead."""
 
-    def __init__(self, name: str, setup: "Setup") -> None:
+    def __init__(self, name: str, setup: Setup) -> None:
         self.name, self.setup = name, setup
 
     @cached_property
@@ -38,7 +78,7 @@ class Agent(ABC):
         return self.phase in (Phase.TRANSLATE, Phase.EDIT)
 
     @property
-    def shelf(self) -> str:
+    def result_kind(self) -> str:
         """Translators share one, so that a new translator finds the old one's work outdated, not missing."""
         return Phase.TRANSLATE.value if self.phase is Phase.TRANSLATE else f"{self.phase}/{self.name}"
 
@@ -47,30 +87,30 @@ class Agent(ABC):
         """A fingerprint of how it works. Results of another recipe are outdated."""
 
     @abstractmethod
-    def stamp(self, draft: Draft) -> int | None:
+    def input_fingerprint(self, draft: Draft) -> int | None:
         """A fingerprint of what it would be given, or None if the line is not for it."""
 
     @abstractmethod
-    def apply(self, draft: Draft, result: Result, board: "Board") -> None:
+    def apply(self, draft: Draft, result: Result, lines: LanguageView) -> None:
         """Puts a stored result into the draft, for the agents after it."""
 
     def miss(self, draft: Draft, before_term_changed: Result | None) -> None:  # noqa: B027 (optional hook)
         """Called in place of `apply` while there is no result."""
 
-    def has_failed(self, draft: Draft, result: Result, board: "Board") -> bool:
+    def has_failed(self, draft: Draft, result: Result, lines: LanguageView) -> bool:
         """Whether a stored result would be rejected today, so that `--redo failed` takes it up."""
         return False
 
-    def prepare(self, board: "Board") -> None:  # noqa: B027 (optional hook)
-        """Called before the lines are stamped."""
+    def prepare(self, lines: LanguageView) -> None:  # noqa: B027 (optional hook)
+        """Called before the lines' input fingerprints are taken."""
 
     def is_worth_doing(self, draft: Draft) -> bool:
         """Context for a line that every language already has would be paid for and never read."""
         return draft.unit.needed or self.phase.per_language
 
-    def reconsider(self, work: "Work") -> list[Item]:
+    def reconsider(self, items: list[Item], lines: LanguageView) -> list[Item]:
         """The last word on what is due, for an agent that does not judge line by line."""
-        return work.items
+        return items
 
     def also_reads(
         self, units: Sequence[Unit], busy: Sequence[Unit], has_done: Callable[[Unit], bool]
@@ -78,16 +118,17 @@ class Agent(ABC):
         """For a plan: the lines of `units` that its work on the `busy` ones depends on."""
         return ()
 
-    def boards(self, ledger: "Ledger", language: str) -> list["Board"]:
-        return [ledger.board(language)]
+    def own_drafts(self, state: ScriptView) -> dict[str, list[Draft]]:
+        """By language: what it works on, if that is not the script."""
+        return {}
 
-    def conclude(self, ledger: "Ledger", project: Project) -> int:
+    def conclude(self, state: ScriptView, project: Project) -> int:
         """Called after its work in a run, where the project's folder is. Gives the lines it worked on. It may block."""
         return 0
 
 
 @dataclass(frozen=True, eq=False)
-class Seat:
+class Turn:
     """An agent's place in its phase's team. The checker and the editors have several."""
 
     phase: Phase

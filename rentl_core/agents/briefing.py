@@ -2,24 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
 
+from rentl_core.agents.base import LanguageView
+from rentl_core.agents.drafts import Draft, Item, Unit
 from rentl_core.agents.rows import one_line, spoken
-from rentl_core.ledger.drafts import Draft, Item, Unit
 from rentl_schemas.knowledge import Character, Term
-
-if TYPE_CHECKING:
-    from rentl_core.ledger.board import Board
 
 _FARTHEST_SUMMARY = 32
 _GUESS = "a guess"
 
 
-def characters(items: Sequence[Item], board: "Board") -> str:
+def characters(items: Sequence[Item], lines: LanguageView) -> str:
     """Only those who speak or are named in these lines."""
-    cast = board.ledger.cast
+    cast = lines.state.cast
     present = {who.name: who for item in items for who in cast.present(item.unit.plain, item.unit.line.speaker)}
-    known = {name: facts for name, who in present.items() if (facts := _facts(who, board.language))}
+    known = {name: facts for name, who in present.items() if (facts := _facts(who, lines.language))}
     return "\n".join(one_line(f"- {name}: {facts}") for name, facts in known.items())
 
 
@@ -54,12 +51,12 @@ def _listed(facts: Mapping[str, str | None]) -> str:
     return "; ".join(f"{name}: {fact}" for name, fact in facts.items() if fact)
 
 
-def scenes(items: Sequence[Item], board: "Board", *, borrows_summaries: bool) -> Iterator[str]:
+def scenes(items: Sequence[Item], lines: LanguageView, *, borrows_summaries: bool) -> Iterator[str]:
     def about(numbered: tuple[int, Item]) -> str:
         unit = numbered[1].unit
         if not unit.is_spoken:
             return "interface text and names"
-        summary = summary_for(board.drafts, unit.index) if borrows_summaries else unit.summary
+        summary = summary_for(lines.drafts, unit.index) if borrows_summaries else unit.summary
         scene = f'scene "{unit.line.scene_id}"' if unit.line.scene_id else "a scene" * bool(summary)
         return f"{scene}. {summary}" if summary else scene
 
@@ -69,9 +66,9 @@ def scenes(items: Sequence[Item], board: "Board", *, borrows_summaries: bool) ->
             yield one_line(f"Rows {first}-{others[-1]}: {told}" if others else f"Row {first}: {told}")
 
 
-def neighbours(items: Sequence[Item], board: "Board", earlier_lines: int, later_lines: int) -> Iterator[str]:
+def neighbours(items: Sequence[Item], lines: LanguageView, earlier_lines: int, later_lines: int) -> Iterator[str]:
     """The lines around each stretch of rows. They stand apart from the rows, or small models answer them too."""
-    units, shown = board.ledger.units, {item.unit.index for item in items}
+    units, shown = lines.state.units, {item.unit.index for item in items}
     for number, item in enumerate(items, 1):
         index = item.unit.index
         around = {"before": leading_up(units, index, earlier_lines), "after": following(units, index, later_lines)}
@@ -79,7 +76,7 @@ def neighbours(items: Sequence[Item], board: "Board", earlier_lines: int, later_
             if unseen := [unit for unit in near if unit.index not in shown]:
                 shown.update(unit.index for unit in unseen)
                 yield f"Just {side} row {number}:"
-                yield from (_neighbour(board.drafts[unit.index]) for unit in unseen)
+                yield from (_neighbour(lines.drafts[unit.index]) for unit in unseen)
 
 
 def _neighbour(draft: Draft) -> str:
@@ -114,5 +111,7 @@ def following(units: Sequence[Unit], index: int, most: int) -> list[Unit]:
 
 def _of_its_scene(unit: Unit, others: Sequence[Unit]) -> list[Unit]:
     return [
-        other for other in others if other.is_spoken and other.line.scene_id == unit.line.scene_id and not other.touchy
+        other
+        for other in others
+        if other.is_spoken and other.line.scene_id == unit.line.scene_id and not other.kept_apart
     ]

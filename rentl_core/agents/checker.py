@@ -3,27 +3,23 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from rentl_core.agents.base import FINDINGS
+from rentl_core.agents.base import FINDINGS, LanguageView
+from rentl_core.agents.drafts import Draft, Item, Made
 from rentl_core.agents.local import FreeAgent
 from rentl_core.checks.base import Subject
 from rentl_core.checks.suite import CheckSuite
 from rentl_core.fingerprints import fingerprint
-from rentl_core.ledger.drafts import Draft, Item, Made
 from rentl_core.store.rows import Result
 from rentl_schemas.findings import Finding
 from rentl_schemas.knowledge import Term
 from rentl_schemas.lines import LineKind
 from rentl_schemas.phases import Phase
 
-if TYPE_CHECKING:
-    from rentl_core.ledger.board import Board
 
-
-def subject_of(draft: Draft, text: str, board: "Board") -> Subject:
-    source_language = board.ledger.setup.config.source_language
-    return Subject(draft.unit.line, text, source_language, board.language, draft.unit.markup, draft.terms, draft.twins)
+def subject_of(draft: Draft, text: str, lines: LanguageView) -> Subject:
+    source_language = lines.state.setup.config.source_language
+    return Subject(draft.unit.line, text, source_language, lines.language, draft.unit.markup, draft.terms, draft.twins)
 
 
 def is_no_worse(after: Sequence[Finding], before: Sequence[Finding]) -> bool:
@@ -54,9 +50,9 @@ class Checker(FreeAgent):
     def recipe(self, language: str) -> int:
         return fingerprint(self.setup.checks.model_dump_json(), *self.setup.config.project.formats.markup_patterns)
 
-    def prepare(self, board: "Board") -> None:
+    def prepare(self, lines: LanguageView) -> None:
         seen: defaultdict[tuple[str, str | None], list[str]] = defaultdict(list)
-        for draft in [draft for draft in board.in_view if not draft.unit.is_spoken]:
+        for draft in [draft for draft in lines.in_view if not draft.unit.is_spoken]:
             line = draft.unit.line
             if line.kind is LineKind.INTERFACE and draft.text is not None:
                 earlier = seen[line.text, line.note]
@@ -64,19 +60,19 @@ class Checker(FreeAgent):
                 if draft.text not in earlier:
                     earlier.append(draft.text)
 
-    def stamp(self, draft: Draft) -> int | None:
+    def input_fingerprint(self, draft: Draft) -> int | None:
         if draft.checked is draft.text or draft.awaited or draft.unchecked or draft.origin == "copied":
             return None
         encoding = draft.unit.line.encoding
         if not (encoding or draft.twins or draft.terms):
-            return draft.text_stamp
-        return fingerprint(draft.text_stamp, encoding, *draft.twins, *map(self._spelt_out, draft.terms))
+            return draft.text_fingerprint
+        return fingerprint(draft.text_fingerprint, encoding, *draft.twins, *map(self._spelt_out, draft.terms))
 
-    def make(self, items: Sequence[Item], board: "Board") -> list[Made]:
-        found = (self._suite.inspect(subject_of(item.draft, item.draft.text or "", board)) for item in items)
+    def make(self, items: Sequence[Item], lines: LanguageView) -> list[Made]:
+        found = (self._suite.inspect(subject_of(item.draft, item.draft.text or "", lines)) for item in items)
         return [Made(data=FINDINGS.dump_json(tuple(findings)).decode() if findings else None) for findings in found]
 
-    def apply(self, draft: Draft, result: Result, board: "Board") -> None:
+    def apply(self, draft: Draft, result: Result, lines: LanguageView) -> None:
         draft.checked = draft.text
         draft.check_findings = FINDINGS.validate_json(result.data) if result.data else ()
 

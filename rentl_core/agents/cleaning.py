@@ -1,16 +1,13 @@
 """From a model's row to the game's text."""
 
 import re
-from typing import TYPE_CHECKING
 
+from rentl_core.agents.base import LanguageView
+from rentl_core.agents.drafts import Item
 from rentl_core.agents.replies import TextEntry, storable
 from rentl_core.agents.rows import NO_SPEAKER, break_in, one_line
 from rentl_core.checks.stray_text import without_stray_text
-from rentl_core.ledger.drafts import Item
 from rentl_core.markup.base import BrokenMarkup
-
-if TYPE_CHECKING:
-    from rentl_core.ledger.board import Board
 
 _LONGEST_RATIO = 12
 _LONGEST_SLACK = 80
@@ -20,16 +17,16 @@ _QUOTED = re.compile(r'["“«„「] ?([^"“”«»„「」]+?) ?["”»“�
 _QUOTES = frozenset('"“”«»„「」『』〝〟‘—')
 
 
-def game_text(entries: list[TextEntry] | None, number: int, item: Item, board: "Board") -> str:
+def game_text(entries: list[TextEntry] | None, number: int, item: Item, lines: LanguageView) -> str:
     """The one answer for a row, with its markup back in place. Raises `BrokenMarkup`, which says what is wrong."""
     if not entries:
         raise BrokenMarkup("The row is missing.")
     if len({entry.text for entry in entries}) > 1:
         raise BrokenMarkup("The row is there several times; give it once.")
     markup, source = item.unit.markup, item.unit.line.text
-    masked = markup.mask_for(source, board.language)
+    masked = markup.mask_for(source, lines.language)
     answer = _without_the_row(entries[0].text.strip(" \t\r\n"), number, item, masked.text)
-    answer = without_stray_text(answer, source, _names_of_speaker(item, board))
+    answer = without_stray_text(answer, source, _names_of_speaker(item, lines))
     if (quoted := _QUOTED.fullmatch(answer)) and _QUOTES.isdisjoint(source):
         answer = quoted[1]
     has_breaks = "\n" in markup.plain(source.strip())
@@ -63,7 +60,7 @@ def _without_the_row(answer: str, number: int, item: Item, source: str) -> str:
     return rest[arrow.end() :] if (arrow := _ARROW.match(rest)) and not _ARROW.match(source) else answer.strip(" \t")
 
 
-def _names_of_speaker(item: Item, board: "Board") -> list[str]:
+def _names_of_speaker(item: Item, lines: LanguageView) -> list[str]:
     if not (speaker := item.unit.line.speaker):
         return []
-    return [speaker, *(term.translation for term in board.ledger.terms(board.language).matches(speaker, speaker))]
+    return [speaker, *(term.translation for term in lines.state.terms(lines.language).matches(speaker, speaker))]

@@ -1,22 +1,19 @@
 """QA agents that ask a model."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, JsonValue
 
-from rentl_core.agents.base import FINDINGS
+from rentl_core.agents.base import FINDINGS, LanguageView
+from rentl_core.agents.drafts import Draft, Item, Made
 from rentl_core.agents.model_agent import ModelAgent, Wrong
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
 from rentl_core.agents.replies import Entry, EntryList, storable
 from rentl_core.agents.rows import row_of
-from rentl_core.ledger.drafts import Draft, Item, Made
 from rentl_core.store.rows import Result
 from rentl_schemas.findings import Category, Finding, Severity
 from rentl_schemas.phases import Phase
-
-if TYPE_CHECKING:
-    from rentl_core.ledger.board import Board
 
 
 def _minor_or_major(word: object) -> str:
@@ -44,14 +41,14 @@ class Critic(ModelAgent):
     earlier_lines = 2
     reply_share = 0.15
 
-    def stamp(self, draft: Draft) -> int | None:
-        return draft.text_stamp if draft.is_machine_made else None
+    def input_fingerprint(self, draft: Draft) -> int | None:
+        return draft.text_fingerprint if draft.is_machine_made else None
 
-    def row(self, number: int, item: Item, board: "Board") -> JsonValue:
+    def row(self, number: int, item: Item, lines: LanguageView) -> JsonValue:
         reported: JsonValue = [finding.message for finding in item.draft.findings]
-        return row_of(number, item.draft, board.language, translated=True, tags=None, already_reported=reported)
+        return row_of(number, item.draft, lines.language, translated=True, tags=None, already_reported=reported)
 
-    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:
+    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], lines: LanguageView) -> list[Made | Wrong]:
         return [self._made(reviews) for reviews in _REVIEWS.by_line(data, len(items))]
 
     def _made(self, reviews: list[_Review] | None) -> Made | Wrong:
@@ -70,7 +67,7 @@ class Critic(ModelAgent):
         )
         return Made(data=FINDINGS.dump_json(findings).decode() if findings else None)
 
-    def apply(self, draft: Draft, result: Result, board: "Board") -> None:
+    def apply(self, draft: Draft, result: Result, lines: LanguageView) -> None:
         if result.data:
             draft.other_findings += FINDINGS.validate_json(result.data)
 

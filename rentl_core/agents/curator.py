@@ -4,11 +4,13 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import JsonValue
 
+from rentl_core.agents.base import LanguageView, ScriptView
 from rentl_core.agents.cast import current_cast
+from rentl_core.agents.drafts import Draft, Item, Made, Unit
 from rentl_core.agents.model_agent import ModelAgent, Wrong
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
 from rentl_core.agents.replies import Entry, EntryList, storable
@@ -16,17 +18,12 @@ from rentl_core.fingerprints import fingerprint
 from rentl_core.knowledge.loading import load_knowledge
 from rentl_core.knowledge.proposals import add_proposals
 from rentl_core.knowledge.recurring import is_pronoun, is_treated_as_name
-from rentl_core.ledger.board import Board
-from rentl_core.ledger.drafts import Draft, Item, Made, Unit
 from rentl_core.project import Project
 from rentl_core.store.rows import Result
 from rentl_schemas.base import Record
 from rentl_schemas.knowledge import Character, Term
 from rentl_schemas.lines import Line, LineKind
 from rentl_schemas.phases import Phase
-
-if TYPE_CHECKING:
-    from rentl_core.ledger.ledger import Ledger
 
 _EXAMPLES = 2
 _LONGEST_EXAMPLE = 80
@@ -48,7 +45,7 @@ _TERMS = EntryList("terms", _Proposal, '{"id":1,"kind":"name","translation":"...
 
 
 class GlossaryCurator(ModelAgent):
-    """Its lines are the script's speakers and recurring terms, on a board of their own for each language."""
+    """Its lines are the script's speakers and recurring terms, in each language."""
 
     phase = Phase.CONTEXT
     profile_path = BUILT_IN_PROFILES / "context" / "glossary_curator.toml"
@@ -60,69 +57,68 @@ class GlossaryCurator(ModelAgent):
     lines_per_request = 30
     reply_share = 2
 
-    def boards(self, ledger: "Ledger", language: str) -> list[Board]:
-        cast = current_cast(ledger)
+    def own_drafts(self, state: ScriptView) -> dict[str, list[Draft]]:
+        cast = current_cast(state)
         speakers = {name for name, _ in cast.speakers}
         # Sorted, so that a name and its longer forms meet in one request.
         candidates = sorted(text for text in speakers | dict(cast.terms).keys() if not is_pronoun(text))
         if self.setup.config.phase(self.phase).parameters.get("names_only"):
-            script = ["\n".join(unit.line.text for unit in ledger.units)]
+            script = ["\n".join(unit.line.text for unit in state.units)]
             candidates = [text for text in candidates if text in speakers or is_treated_as_name(text, script)]
-        needed = [unit.line for unit in ledger.units if unit.needed and unit.selected]
-        names = {unit.line.text for unit in ledger.units if unit.line.kind is LineKind.NAME}
+        needed = [unit.line for unit in state.units if unit.needed and unit.selected]
+        names = {unit.line.text for unit in state.units if unit.line.kind is LineKind.NAME}
         # Where a format lists the names that players see, any other speaker is a label, such as a face's file.
         labels = {line.speaker for line in needed if line.speaker}
         shown = labels & names if names else {label for label in labels if not _FILE_NAME.search(label)}
         in_use = "\n".join([*shown, *(line.text for line in needed)])
-        lineup = [seat for seat in ledger.teams.seats(self.phase) if seat.agent is self]
 
-        def board(language: str) -> Board:
-            known = {term.term for term in ledger.setup.knowledge.terms if term.language == language}
+        def drafts_in(language: str) -> list[Draft]:
+            known = {term.term for term in state.setup.knowledge.terms if term.language == language}
             drafts: list[Draft] = []
             for text in (text for text in candidates if text not in known and any(map(str.isalpha, text))):
                 line = Line(line_id=text, text=text, kind=LineKind.NAME if text in speakers else LineKind.INTERFACE)
                 # Lines of the script have positive keys.
-                unit = Unit(len(drafts), -1 - abs(fingerprint(text)) // 2, line, ledger.markup_of(line))
+                unit = Unit(len(drafts), -1 - abs(fingerprint(text)) // 2, line, state.markup_of(line))
                 unit.needed = text in in_use
-                drafts.append(Draft(unit, ledger.terms(language).matches(text, None)))
-            return Board(ledger, language, lineup, lambda: drafts)
+                drafts.append(Draft(unit, state.terms(language).matches(text, None)))
+            return drafts
 
-        return [board(language) for language in ledger.languages]
+        return {language: drafts_in(language) for language in state.languages}
 
-    def stamp(self, draft: Draft) -> int | None:
+    def input_fingerprint(self, draft: Draft) -> int | None:
         return draft.unit.fingerprint
 
-    def row(self, number: int, item: Item, board: Board) -> JsonValue:
+    def row(self, number: int, item: Item, lines: LanguageView) -> JsonValue:
         term, is_speaker = item.unit.line.text, item.unit.line.kind is LineKind.NAME
-        units = board.ledger.units
+        units = lines.state.units
         holding = (unit for unit in units if (unit.line.speaker == term if is_speaker else term in unit.plain))
-        found = (unit for unit in holding if not unit.touchy and unit.has_words)
+        found = (unit for unit in holding if not unit.kept_apart and unit.has_words)
         examples: JsonValue = [unit.plain[:_LONGEST_EXAMPLE] for unit in islice(found, _EXAMPLES)]
-        return [number, "", term, {} if item.unit.touchy else {_SAYS if is_speaker else _USED_IN: examples}]
+        return [number, "", term, {} if item.unit.kept_apart else {_SAYS if is_speaker else _USED_IN: examples}]
 
-    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: Board) -> list[Made | Wrong]:
+    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], lines: LanguageView) -> list[Made | Wrong]:
         answers = zip(items, _TERMS.by_line(data, len(items)), strict=True)
-        return [_made(item.unit, entries, board) for item, entries in answers]
+        return [_made(item.unit, entries, lines) for item, entries in answers]
 
-    def apply(self, draft: Draft, result: Result, board: Board) -> None:
+    def apply(self, draft: Draft, result: Result, lines: LanguageView) -> None:
         """Proposals reach the other agents through their file, where people can overrule them."""
 
-    def conclude(self, ledger: "Ledger", project: Project) -> int:
+    def conclude(self, state: ScriptView, project: Project) -> int:
         """Each proposal is written once, so that one that a user has deleted stays deleted."""
-        assert ledger.store is not None
+        assert state.store is not None
         has_file = project.resolve(project.config.knowledge.proposals, "knowledge.proposals").exists()
-        written = set[str](json.loads(ledger.store.recall(_WRITTEN) or "[]") if has_file else ())
+        written = set[str](json.loads(state.store.recall(_WRITTEN) or "[]") if has_file else ())
         fresh = {
             f"{language} {key}": _Stored.model_validate_json(results[0].data)
-            for language in ledger.languages
-            for key, results in ledger.shelf(self.shelf, language).by_key.items()
+            for language in state.languages
+            for key, results in state.results(self.result_kind, language).by_key.items()
             if results[0].data and f"{language} {key}" not in written
         }
         if fresh:
             characters = [stored.character for stored in fresh.values() if stored.character]
             add_proposals(project, [stored.term for stored in fresh.values()], characters)
-            ledger.store.remember(_WRITTEN, json.dumps(sorted(written | fresh.keys())))
-            ledger.learn(load_knowledge(project))
+            state.store.remember(_WRITTEN, json.dumps(sorted(written | fresh.keys())))
+            state.learn(load_knowledge(project))
         return 0
 
 
@@ -131,12 +127,12 @@ class _Stored(Record):
     character: Character | None = None
 
 
-def _made(candidate: Unit, entries: list[_Proposal] | None, board: Board) -> Made | Wrong:
+def _made(candidate: Unit, entries: list[_Proposal] | None, lines: LanguageView) -> Made | Wrong:
     if entries is None:
         return Wrong('Its entry needs a "kind" of name or term.')
     if not entries or (entry := entries[0]).kind == "ordinary":
         return Made()
-    text, language = candidate.line.text, board.language
+    text, language = candidate.line.text, lines.language
     rendering, gender, speech, note = (
         " ".join(storable(said).split()) for said in (entry.translation, entry.gender, entry.speech, entry.note)
     )
@@ -148,7 +144,7 @@ def _made(candidate: Unit, entries: list[_Proposal] | None, board: Board) -> Mad
     if is_name and candidate.line.kind is not LineKind.NAME:
         if rendering.islower():
             return Made()
-        is_name = is_treated_as_name(text, (unit.plain for unit in board.ledger.units))
+        is_name = is_treated_as_name(text, (unit.plain for unit in lines.state.units))
     term = Term(term=text, language=language, translation=rendering, note=note or None, is_name=is_name, proposed=True)
     who = Character(name=text, names={language: rendering}, gender=gender or None, speech=speech or None, proposed=True)
     return Made(rendering, _Stored(term=term, character=who if is_name else None).model_dump_json(exclude_unset=True))

@@ -1,14 +1,10 @@
 """Whether an edit is still the line that was edited."""
 
-from typing import TYPE_CHECKING
-
 from rentl_core.agents.answers import says_twice
+from rentl_core.agents.base import LanguageView
+from rentl_core.agents.drafts import Draft
 from rentl_core.checks.answers import rules_out
 from rentl_core.checks.plausibility import weighed_length
-from rentl_core.ledger.drafts import Draft
-
-if TYPE_CHECKING:
-    from rentl_core.ledger.board import Board
 
 # A draft with one of these findings has to be written anew, or cut.
 _REWRITTEN_FOR = frozenset({"implausible_length", "leftover_source", "untranslated_line"})
@@ -19,20 +15,20 @@ _LEAST_IN_COMMON = 0.25
 _NEARBY = 3
 
 
-def drift(edit: str, draft: Draft, board: "Board") -> str | None:
+def drift(edit: str, draft: Draft, lines: LanguageView) -> str | None:
     """How the edit strays from the draft, if it does."""
     unit, checks = draft.unit, {finding.check for finding in draft.findings}
     before, after = unit.markup.plain(draft.text or ""), unit.markup.plain(edit)
     if says_twice(after, unit.plain) and not says_twice(before, unit.plain):
         return "It says a sentence twice."
     kept = _in_common(after, before)
-    for other in board.drafts[max(0, unit.index - _NEARBY) : unit.index + _NEARBY + 1]:
+    for other in lines.drafts[max(0, unit.index - _NEARBY) : unit.index + _NEARBY + 1]:
         if other.text and other.unit.plain != unit.plain and _in_common(after, other.text) > max(kept, 0.8):
             return "It is the text of another line."
     if checks & _REWRITTEN_FOR or any(map(rules_out, draft.findings)):
         return None
-    old, new = weighed_length(before, board.language), weighed_length(after, board.language)
-    source = weighed_length(unit.plain, board.ledger.setup.config.source_language)
+    old, new = weighed_length(before, lines.language), weighed_length(after, lines.language)
+    source = weighed_length(unit.plain, lines.state.setup.config.source_language)
     if new > _GROWTH * max(old, source) + _SLACK:
         return "It is much longer than the line."
     if checks & _SHORTENED_FOR:

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from pydantic import JsonValue
 
+from rentl_core.agents.base import LanguageView
 from rentl_core.agents.checker import is_no_worse, subject_of
 from rentl_core.agents.cleaning import game_text
+from rentl_core.agents.drafts import Draft, Item, Made
 from rentl_core.agents.drift import drift
 from rentl_core.agents.model_agent import ModelAgent, Wrong
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
@@ -16,14 +17,10 @@ from rentl_core.agents.rows import row_of
 from rentl_core.checks.answers import is_for_people, rules_out
 from rentl_core.checks.suite import CheckSuite
 from rentl_core.fingerprints import fingerprint
-from rentl_core.ledger.drafts import Draft, Item, Made
 from rentl_core.markup.base import BrokenMarkup
 from rentl_core.store.rows import Outcome, Result
 from rentl_schemas.findings import Finding
 from rentl_schemas.phases import Phase
-
-if TYPE_CHECKING:
-    from rentl_core.ledger.board import Board
 
 _EDITS = EntryList("edits", TextEntry)
 _IMPROVED = '{"improved":true}'
@@ -56,54 +53,54 @@ class Editor(ModelAgent):
             finding for finding in draft.findings if finding.severity.rank >= threshold and not is_for_people(finding)
         ]
 
-    def prepare(self, board: "Board") -> None:
-        self._stored = board.ledger.shelf(self.shelf, board.language).by_key
+    def prepare(self, lines: LanguageView) -> None:
+        self._stored = lines.state.results(self.result_kind, lines.language).by_key
 
-    def stamp(self, draft: Draft) -> int | None:
+    def input_fingerprint(self, draft: Draft) -> int | None:
         if not (draft.check_findings or draft.other_findings) or not draft.is_machine_made:
             return None
         if draft.settled_by == self.name or not (findings := self._to_mend(draft)):
             return None
         # Checks go by id, so that rewording a check's message does not make anyone pay again.
         names = {finding.check if finding in draft.check_findings else finding.message for finding in findings}
-        stamp = fingerprint(draft.unit.fingerprint, draft.text, *sorted(names))
+        input_fingerprint = fingerprint(draft.unit.fingerprint, draft.text, *sorted(names))
         stored = {result.input_fingerprint for result in self._stored.get(draft.unit.key, ())}
-        if not stored or stamp in stored:
-            return stamp
+        if not stored or input_fingerprint in stored:
+            return input_fingerprint
         # An edit of this very text still serves when a check has stopped objecting to it.
         wider = (sorted(names | {spec.id}) for spec in self.setup.checks.checks)
-        stamps = (fingerprint(draft.unit.fingerprint, draft.text, *each) for each in wider)
-        return next((each for each in stamps if each in stored), stamp)
+        fingerprints = (fingerprint(draft.unit.fingerprint, draft.text, *each) for each in wider)
+        return next((each for each in fingerprints if each in stored), input_fingerprint)
 
     def is_worth_doing(self, draft: Draft) -> bool:
         """A critic that has yet to see the line may add findings, and the edit would be paid for twice."""
         return not (draft.unreviewed or draft.unchecked)
 
-    def row(self, number: int, item: Item, board: "Board") -> JsonValue:
+    def row(self, number: int, item: Item, lines: LanguageView) -> JsonValue:
         findings: JsonValue = [finding.message for finding in self._to_mend(item.draft)]
-        return row_of(number, item.draft, board.language, translated=True, findings=findings)
+        return row_of(number, item.draft, lines.language, translated=True, findings=findings)
 
-    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:
+    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], lines: LanguageView) -> list[Made | Wrong]:
         answers = enumerate(zip(items, _EDITS.by_line(data, len(items)), strict=True), 1)
-        return [self._judge(entries, number, item, board) for number, (item, entries) in answers]
+        return [self._judge(entries, number, item, lines) for number, (item, entries) in answers]
 
-    def _judge(self, entries: list[TextEntry] | None, number: int, item: Item, board: "Board") -> Made | Wrong:
+    def _judge(self, entries: list[TextEntry] | None, number: int, item: Item, lines: LanguageView) -> Made | Wrong:
         draft = item.draft
         try:
-            text = game_text(entries, number, item, board)
+            text = game_text(entries, number, item, lines)
         except BrokenMarkup as fault:
             return Wrong(fault)
         if text == draft.text:
             return Made(_UNCHANGED, outcome=Outcome.REJECTED)
-        before, after = (self._suite.inspect(subject_of(draft, each or "", board)) for each in (draft.text, text))
+        before, after = (self._suite.inspect(subject_of(draft, each or "", lines)) for each in (draft.text, text))
         faults = [finding.message for finding in after if rules_out(finding)]
         if not is_no_worse(after, before):
             faults = [finding.message for finding in after if finding not in before]
-        if why := " ".join(faults) or drift(text, draft, board):
+        if why := " ".join(faults) or drift(text, draft, lines):
             return Made(f"The edit {text!r} was worse. {why}", outcome=Outcome.REJECTED)
         return Made(text, None if is_no_worse(before, after) else _IMPROVED)
 
-    def apply(self, draft: Draft, result: Result, board: "Board") -> None:
+    def apply(self, draft: Draft, result: Result, lines: LanguageView) -> None:
         draft.was_flagged = True
         if result.outcome == Outcome.DONE:
             mended = self._to_mend(draft)

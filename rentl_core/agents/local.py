@@ -3,12 +3,12 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-from rentl_core.agents.base import Agent
+from rentl_core.agents.base import Agent, LanguageView
+from rentl_core.agents.drafts import Draft, Item, Made
 from rentl_core.errors import RentlError, RunError
 from rentl_core.fingerprints import fingerprint
-from rentl_core.ledger.drafts import Draft, Item, Made
 from rentl_core.markup.base import Markup
 from rentl_core.store.rows import Outcome, Result
 from rentl_schemas.base import Record
@@ -17,18 +17,11 @@ from rentl_schemas.knowledge import Term
 from rentl_schemas.lines import Line
 from rentl_schemas.phases import Phase
 
-if TYPE_CHECKING:
-    from rentl_core.ledger.board import Board, Work
-
 
 class FreeAgent(Agent):
     @abstractmethod
-    def make(self, items: Sequence[Item], board: "Board") -> list[Made]:
+    def make(self, items: Sequence[Item], lines: LanguageView) -> list[Made]:
         """One for each item. It runs in a thread."""
-
-    def results(self, work: "Work") -> list[Result]:
-        made = self.make(work.items, work.board) if work.items else []
-        return [work.result_of(item, each) for item, each in zip(work.items, made, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -61,13 +54,13 @@ class LineAgent(FreeAgent):
     def work(self, job: Job) -> Contribution | None: ...
 
     @property
-    def shelf(self) -> str:
+    def result_kind(self) -> str:
         return f"{self.phase}/{self.name}"
 
     def recipe(self, language: str) -> int:
         return fingerprint(self.version, repr(self.setup.config.phase(self.phase).parameters))
 
-    def stamp(self, draft: Draft) -> int | None:
+    def input_fingerprint(self, draft: Draft) -> int | None:
         if not self.phase.per_language:
             return draft.unit.fingerprint if draft.unit.has_words else None
         untranslated = self.phase is Phase.TRANSLATE and draft.text is None and draft.origin != "copied"
@@ -75,8 +68,8 @@ class LineAgent(FreeAgent):
             return fingerprint(draft.unit.fingerprint, draft.text, *(finding.check for finding in draft.findings))
         return None
 
-    def make(self, items: Sequence[Item], board: "Board") -> list[Made]:
-        return [self._made(item.draft, board.language) for item in items]
+    def make(self, items: Sequence[Item], lines: LanguageView) -> list[Made]:
+        return [self._made(item.draft, lines.language) for item in items]
 
     def _made(self, draft: Draft, language: str) -> Made:
         line, markup = draft.unit.line, draft.unit.markup
@@ -93,7 +86,7 @@ class LineAgent(FreeAgent):
             return Made(" ".join(faults), outcome=Outcome.REJECTED)
         return Made(given.text, given.model_dump_json(exclude={"text"}) if given.notes or given.findings else None)
 
-    def apply(self, draft: Draft, result: Result, board: "Board") -> None:
+    def apply(self, draft: Draft, result: Result, lines: LanguageView) -> None:
         if result.outcome != Outcome.DONE:
             return
         if result.data:

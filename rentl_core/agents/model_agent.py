@@ -5,25 +5,22 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from pydantic import JsonValue
 
 from rentl_core.agents import briefing
-from rentl_core.agents.base import Agent
+from rentl_core.agents.base import Agent, LanguageView
+from rentl_core.agents.drafts import Item, Made, Unit
 from rentl_core.agents.numbered import numbered_entries
 from rentl_core.agents.profiles import ONE_LINE_VARIABLES, ROW_VARIABLES, VARIABLE, Profile, packaged_profile
 from rentl_core.agents.replies import ReplyShape
 from rentl_core.agents.rows import one_line, written
+from rentl_core.agents.setup import Setup
 from rentl_core.fingerprints import fingerprint
-from rentl_core.ledger.drafts import Item, Made, Unit
 from rentl_core.llm.base import Answer, Question
 from rentl_schemas.config.endpoints import ModelConfig
 from rentl_schemas.phases import Phase
-
-if TYPE_CHECKING:
-    from rentl_core.ledger.board import Board
-    from rentl_core.ledger.setup import Setup
 
 
 class Wrong(str):
@@ -73,7 +70,7 @@ class ModelAgent(Agent):
     reply_share: ClassVar[float]
     """About how many tokens come back for each token of source text."""
 
-    def __init__(self, name: str, setup: "Setup", profile: Profile | None = None) -> None:
+    def __init__(self, name: str, setup: Setup, profile: Profile | None = None) -> None:
         super().__init__(name, setup)
         self.profile = profile or packaged_profile(self.profile_path)
         layer = setup.layers.phases.get(self.phase) if self.uses_phase_layer else None
@@ -84,10 +81,10 @@ class ModelAgent(Agent):
         self._variables = frozenset(VARIABLE.findall(self._system + self._user))
 
     @abstractmethod
-    def row(self, number: int, item: Item, board: "Board") -> JsonValue: ...
+    def row(self, number: int, item: Item, lines: LanguageView) -> JsonValue: ...
 
     @abstractmethod
-    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:
+    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], lines: LanguageView) -> list[Made | Wrong]:
         """One for each item. Raises `Unreadable` if nothing in the reply can be trusted."""
 
     def data_of(self, answer: Answer, items: Sequence[Item]) -> dict[str, JsonValue]:
@@ -120,9 +117,9 @@ class ModelAgent(Agent):
             yield from briefing.leading_up(units, unit.index, self.earlier_lines)
             yield from briefing.following(units, unit.index, self.later_lines)
 
-    def question(self, items: Sequence[Item], board: "Board", *, bare: bool = False) -> Question:
+    def question(self, items: Sequence[Item], lines: LanguageView, *, bare: bool = False) -> Question:
         """A `bare` one holds the lines alone, since what else was sent may be what a model refuses or trips over."""
-        values = self._values(items, board, bare)
+        values = self._values(items, lines, bare)
 
         def fill(template: str) -> str:
             return VARIABLE.sub(lambda found: values[found[1]](), template)
@@ -143,9 +140,9 @@ class ModelAgent(Agent):
             unplaced("Glossary:\n", "glossary_terms"),
             fill(self._user),
             unplaced("", "lines", *ROW_VARIABLES),
-            self.instruction(board),
+            self.instruction(lines),
             unplaced("Your last answer was not accepted:\n", "alignment_feedback"),
-            self._last_words(len(items), board.language),
+            self._last_words(len(items), lines.language),
         ]
         return Question(
             system="\n\n".join(filter(None, system)),
@@ -154,7 +151,7 @@ class ModelAgent(Agent):
             reply_schema=self.reply.schema,
         )
 
-    def instruction(self, board: "Board") -> str:
+    def instruction(self, lines: LanguageView) -> str:
         """What a person asks of these rows. It is in no fingerprint, so later runs keep the result."""
         return ""
 
@@ -183,15 +180,15 @@ class ModelAgent(Agent):
         task = self.task.format(rows=rows, language=language_name(language))
         return f"{task}\nReply with JSON on one line, like {self.reply.example}" if self.reply.schema else task
 
-    def _rows(self, items: Sequence[Item], board: "Board", bare: bool) -> str:
-        borrows = self.phase is not Phase.CONTEXT and bool(board.ledger.teams.seats(Phase.CONTEXT))
+    def _rows(self, items: Sequence[Item], lines: LanguageView, bare: bool) -> str:
+        borrows = self.phase is not Phase.CONTEXT and bool(lines.state.turns(Phase.CONTEXT))
         background: list[str] = []
         if self.works_on_script and not bare:
-            background += briefing.scenes(items, board, borrows_summaries=borrows)
-            background += briefing.neighbours(items, board, self.earlier_lines, self.later_lines)
+            background += briefing.scenes(items, lines, borrows_summaries=borrows)
+            background += briefing.neighbours(items, lines, self.earlier_lines, self.later_lines)
         rows: list[str] = []
         for number, item in enumerate(items, 1):
-            row = written(number, self.row(number, item, board))
+            row = written(number, self.row(number, item, lines))
             rows += row.lines
             if self.remarks_stand_apart:
                 background += (f"Row {number}, {remark}" for remark in row.remarks)
@@ -199,28 +196,28 @@ class ModelAgent(Agent):
                 rows += (f"   {remark}" for remark in row.remarks)
         return "\n".join(["Background:", *background, "", "Rows:", *rows] if background else ["Rows:", *rows])
 
-    def _values(self, items: Sequence[Item], board: "Board", bare: bool) -> dict[str, Callable[[], str]]:
+    def _values(self, items: Sequence[Item], lines: LanguageView, bare: bool) -> dict[str, Callable[[], str]]:
         config, first = self.setup.config, items[0].draft
-        targets = [board.language] if board.language else config.target_languages
-        masked = cache(lambda: first.unit.markup.mask_for(first.unit.line.text, board.language))
+        targets = [lines.language] if lines.language else config.target_languages
+        masked = cache(lambda: first.unit.markup.mask_for(first.unit.line.text, lines.language))
 
         def context(text: Callable[[], str]) -> Callable[[], str]:
             return (lambda: "") if bare else text
 
         return {
-            **dict.fromkeys(ROW_VARIABLES, lambda: self._rows(items, board, bare)),
+            **dict.fromkeys(ROW_VARIABLES, lambda: self._rows(items, lines, bare)),
             "game_name": self._game_name,
             "game_synopsis": context(lambda: self.setup.knowledge.synopsis),
             "source_lang": lambda: config.source_language,
             "target_lang": lambda: ", ".join(targets),
             "source_language": lambda: language_name(config.source_language),
             "target_language": lambda: ", ".join(map(language_name, targets)),
-            "style_guide": lambda: self._style_guide(board.language),
-            "characters": context(lambda: briefing.characters(items, board)),
+            "style_guide": lambda: self._style_guide(lines.language),
+            "characters": context(lambda: briefing.characters(items, lines)),
             "glossary_terms": lambda: briefing.glossary(items),
             "scene_id": lambda: _joined([item.unit.line.scene_id for item in items], ", "),
             "scene_summary": context(
-                lambda: _joined([briefing.summary_for(board.drafts, i.unit.index) for i in items])
+                lambda: _joined([briefing.summary_for(lines.drafts, i.unit.index) for i in items])
             ),
             "pretranslation_notes": context(lambda: _joined([note for item in items for note in item.unit.notes])),
             "line_count": lambda: str(len(items)),

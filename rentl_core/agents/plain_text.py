@@ -2,21 +2,18 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import langcodes
 from pydantic import JsonValue
 
+from rentl_core.agents.base import LanguageView
 from rentl_core.agents.briefing import terms_in
+from rentl_core.agents.drafts import Item
 from rentl_core.agents.profiles import BUILT_IN_PROFILES, ROW_VARIABLES, VARIABLE
 from rentl_core.agents.rows import one_line
 from rentl_core.agents.translator import Translator
-from rentl_core.ledger.drafts import Item
 from rentl_core.llm.base import Answer, Question
 from rentl_core.llm.errors import Unreadable
-
-if TYPE_CHECKING:
-    from rentl_core.ledger.board import Board
 
 
 class PlainTextTranslator(Translator):
@@ -28,18 +25,18 @@ class PlainTextTranslator(Translator):
         own = self.setup.config.phase(self.phase).execution.lines_per_request
         return min(super().most_lines, own or (settings.lines_per_request if settings else 1))
 
-    def question(self, items: Sequence[Item], board: "Board", *, bare: bool = False) -> Question:
-        asked = super().question(items, board, bare=bare)
+    def question(self, items: Sequence[Item], lines: LanguageView, *, bare: bool = False) -> Question:
+        asked = super().question(items, lines, bare=bare)
         assert asked.plain is not None
         texts = list(asked.plain.texts.values())
         terms = [
             f"{t.term}->{t.translation}{f' #{t.note}' if t.note else ''}" for t in terms_in(items) if t.translation
         ]
-        values = self._values(items, board, bare) | {
+        values = self._values(items, lines, bare) | {
             **dict.fromkeys(ROW_VARIABLES, lambda: "\n".join(map(one_line, texts)) if len(texts) > 1 else texts[0]),
             "glossary_terms": lambda: "\n".join(map(one_line, terms)),
             "source_language": langcodes.Language.get(self.setup.config.source_language).display_name,
-            "target_language": langcodes.Language.get(board.language).display_name,
+            "target_language": langcodes.Language.get(lines.language).display_name,
         }
         system, user = (
             VARIABLE.sub(lambda found: values[found[1]](), template.content).strip()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pydantic import JsonValue
 
-from rentl_core.ledger.drafts import Draft
+from rentl_core.agents.drafts import Draft
 from rentl_schemas.lines import LineKind
 
 LINE_BREAK = "<br>"
@@ -25,7 +25,7 @@ def row_of(number: int, draft: Draft, language: str, /, *, translated: bool = Fa
     all_remarks: Mapping[str, JsonValue] = {
         "kind": line.kind.value if line.kind in (LineKind.CHOICE, LineKind.NAME) else None,
         "note": line.note,
-        "context": None if draft.unit.touchy else line.context,
+        "context": None if draft.unit.kept_apart else line.context,
         "plural": masked.remark,
         "max_length": line.max_length,
         "tags": {**masked.legend},

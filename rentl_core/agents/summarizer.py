@@ -2,24 +2,21 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby
-from typing import TYPE_CHECKING
 
 from pydantic import JsonValue, ValidationError
 
+from rentl_core.agents.base import LanguageView, ScriptView
+from rentl_core.agents.drafts import Draft, Item, Made, Unit
 from rentl_core.agents.model_agent import ModelAgent, Wrong
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
 from rentl_core.agents.replies import ReplyShape, object_schema, storable
+from rentl_core.batching import evenly
 from rentl_core.fingerprints import fingerprint
-from rentl_core.ledger.drafts import Draft, Item, Made, Unit
 from rentl_core.llm.errors import Unreadable
-from rentl_core.planning.packing import evenly
 from rentl_core.store.rows import Outcome, Result
 from rentl_schemas.base import Record, Reply
 from rentl_schemas.phases import Phase
 from rentl_schemas.plan import Reason
-
-if TYPE_CHECKING:
-    from rentl_core.ledger.board import Board, Work
 
 _FEWEST_LINES = 3
 _NEIGHBOURS = 2
@@ -50,41 +47,42 @@ class Summarizer(ModelAgent):
     reply_share = 0.1
     mixes_scenes = False
 
-    def prepare(self, board: "Board") -> None:
-        stored = board.ledger.shelf(self.shelf, board.language).by_key.values()
+    def prepare(self, lines: LanguageView) -> None:
+        stored = lines.state.results(self.result_kind, lines.language).by_key.values()
         results = (result for results in stored for result in results if result.text and result.data)
         self._summaries = {_Passage.model_validate_json(r.data or "").passage: r.text for r in results}
-        self._earlier = {draft.unit: draft.unit.summary for draft in board.in_view if draft.unit.summary}
+        self._earlier = {draft.unit: draft.unit.summary for draft in lines.in_view if draft.unit.summary}
         self._by_data: dict[str, str | None] = {}
 
-    def stamp(self, draft: Draft) -> int | None:
+    def input_fingerprint(self, draft: Draft) -> int | None:
         return draft.unit.fingerprint if draft.unit.is_spoken and draft.unit.has_words else None
 
     def is_worth_doing(self, draft: Draft) -> bool:
         return True
 
-    def reconsider(self, work: "Work") -> list[Item]:
-        due = {item.draft: item for item in work.items}
+    def reconsider(self, items: list[Item], lines: LanguageView) -> list[Item]:
+        due = {item.draft: item for item in items}
         chosen: list[Item] = []
-        drafts, walked = work.board.drafts, set(work.board.in_view)
-        for units in self._passages(work.board.ledger.units, [item.unit for item in work.items]):
+        drafts, walked = lines.drafts, set(lines.in_view)
+        for units in self._passages(lines.state.units, [item.unit for item in items]):
             passage = [drafts[unit.index] for unit in units]
             own = [due[draft] for draft in passage if draft in due]
             # A plan walks every passage that may need a summary.
-            if own and walked.issuperset(passage) and self._needs_summary(passage, own, work):
-                lines = (draft for draft in passage if draft in due or not draft.unit.touchy)
-                chosen += (due.get(draft) or Item(draft, draft.unit.fingerprint, own[0].reason) for draft in lines)
+            if own and walked.issuperset(passage) and self._needs_summary(passage, own, lines.state):
+                shown = (draft for draft in passage if draft in due or not draft.unit.kept_apart)
+                chosen += (due.get(draft) or Item(draft, draft.unit.fingerprint, own[0].reason) for draft in shown)
         for item in chosen:
             item.unit.summary = self._earlier.get(item.unit)  # Not the stale one that it is about to replace.
         return chosen
 
-    def _needs_summary(self, passage: Sequence[Draft], due: Sequence[Item], work: "Work") -> bool:
+    def _needs_summary(self, passage: Sequence[Draft], due: Sequence[Item], state: ScriptView) -> bool:
         if len(passage) < _FEWEST_LINES:
             return False
         if any(item.reason not in (Reason.NEW, Reason.CHANGED) for item in due):
             return True
-        unseen = sum(work.shelf.latest(draft.unit.key, draft.unit.fingerprint, 0) is None for draft in passage)
-        is_read = work.board.ledger.redo_for(self.phase) == "all" or any(item.unit.needed for item in due)
+        stored = state.results(self.result_kind, "")
+        unseen = sum(stored.latest(draft.unit.key, draft.unit.fingerprint, 0) is None for draft in passage)
+        is_read = state.redo_for(self.phase) == "all" or any(item.unit.needed for item in due)
         return is_read and unseen >= _CHANGED_SHARE * len(passage)
 
     def also_reads(
@@ -108,10 +106,10 @@ class Summarizer(ModelAgent):
             if not wanted.isdisjoint(scene):
                 yield from evenly([unit for unit in scene if unit.has_words], self.most_lines)
 
-    def row(self, number: int, item: Item, board: "Board") -> JsonValue:
+    def row(self, number: int, item: Item, lines: LanguageView) -> JsonValue:
         return [item.unit.line.speaker or "", item.unit.plain]
 
-    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], board: "Board") -> list[Made | Wrong]:
+    def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], lines: LanguageView) -> list[Made | Wrong]:
         try:
             answer = _Summary.model_validate(data)
         except ValidationError:
@@ -125,7 +123,7 @@ class Summarizer(ModelAgent):
         rest = Made(data=_Passage(passage=passage).model_dump_json(exclude_unset=True))
         return [Made(summary, first.model_dump_json()), *[rest] * (len(items) - 1)]
 
-    def apply(self, draft: Draft, result: Result, board: "Board") -> None:
+    def apply(self, draft: Draft, result: Result, lines: LanguageView) -> None:
         if result.outcome != Outcome.DONE or not result.data:
             return
         if result.data not in self._by_data:

@@ -1,15 +1,15 @@
 """Who works in each phase, and in what order."""
 
 from rentl_core.agents.annotator import Annotator
-from rentl_core.agents.base import AGENTS, Agent, Seat
+from rentl_core.agents.base import AGENTS, Agent, Turn
 from rentl_core.agents.critic import Critic
 from rentl_core.agents.editor import Editor
 from rentl_core.agents.model_agent import ModelAgent
 from rentl_core.agents.plain_text import PlainTextTranslator
+from rentl_core.agents.setup import Setup
 from rentl_core.agents.summarizer import Summarizer
 from rentl_core.agents.translator import Translator
 from rentl_core.errors import ConfigError, did_you_mean
-from rentl_core.ledger.setup import Setup
 from rentl_core.llm.embedded.pairs import require_pair
 from rentl_core.project import Project
 from rentl_schemas.config.endpoints import ModelConfig
@@ -39,22 +39,22 @@ class Teams:
 
     def __init__(self, setup: Setup) -> None:
         self._setup, self._config = setup, setup.config
-        self._seats = {
-            phase: [Seat(phase, position, agent) for position, agent in enumerate(self._team(phase))]
+        self._turns = {
+            phase: [Turn(phase, position, agent) for position, agent in enumerate(self._team(phase))]
             for phase in self._config.pipeline.enabled
             if phase.has_agents
         }
 
-    def seats(self, phase: Phase) -> list[Seat]:
-        return self._seats.get(phase, [])
+    def turns(self, phase: Phase) -> list[Turn]:
+        return self._turns.get(phase, [])
 
-    def lineup(self, language: str) -> list[Seat]:
-        """The seats that a line passes: in a language, or as the source if that is empty."""
+    def turns_in(self, language: str) -> list[Turn]:
+        """The turns that a line passes: in a language, or as the source if that is empty."""
         phases = (phase for phase in Phase if phase.per_language == bool(language))
-        return [seat for phase in phases for seat in self.seats(phase) if seat.agent.works_on_script]
+        return [turn for phase in phases for turn in self.turns(phase) if turn.agent.works_on_script]
 
     def models(self, phase: Phase) -> list[ModelConfig]:
-        if not any(seat.agent.costs for seat in self.seats(phase)):
+        if not any(turn.agent.costs for turn in self.turns(phase)):
             return []
         return [model for model in (self._config.model_for(phase), self._config.fallback_for(phase)) if model]
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import langcodes
 
-from rentl_core.comparison.bouts import Bout
 from rentl_core.comparison.candidates import Contest, candidate_names, read_by_id, read_contests, sample_of
 from rentl_core.comparison.judge import choose_judge
 from rentl_core.comparison.judging import Progress, judge_all
+from rentl_core.comparison.pairings import Pairing
 from rentl_core.comparison.ratings import elo_ratings, summarise
 from rentl_core.comparison.reference import reference_scores
 from rentl_core.config.loading import load_project
@@ -110,13 +110,15 @@ async def _with_a_judge(
         choose_judge, request.config_path, request.judge_model, request.judge_base_url, request.judge_key_variable
     )
     names = comparison.candidates
-    bouts = [Bout(contest, a, b) for a, b in combinations(names, 2) for contest in contests]
-    judgement = await judge_all(bouts, judge, progress)
+    pairings = [Pairing(contest, a, b) for a, b in combinations(names, 2) for contest in contests]
+    judgement = await judge_all(pairings, judge, progress)
     summaries = summarise(names, judgement.results)
     ratings = elo_ratings(names, summaries)
     warnings = list(comparison.warnings)
-    if unjudged := len(bouts) - len(judgement.results):
-        warnings.append(f"The judge refused or garbled {unjudged:,} of {len(bouts):,} comparisons; they are left out.")
+    if unjudged := len(pairings) - len(judgement.results):
+        warnings.append(
+            f"The judge refused or garbled {unjudged:,} of {len(pairings):,} comparisons; they are left out."
+        )
     return comparison.model_copy(
         update={
             "judge_model": judge.model.model_id,

@@ -1,4 +1,4 @@
-"""Asks the judge for the verdicts that are not in the ledger yet."""
+"""Asks the judge for the verdicts that are not in the verdict file yet."""
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from rentl_core.comparison.bouts import IDENTICAL, Bout
 from rentl_core.comparison.judge import Judge
-from rentl_core.comparison.ledger import Ledger, fingerprint
+from rentl_core.comparison.pairings import IDENTICAL, Pairing
+from rentl_core.comparison.verdict_file import VerdictFile, fingerprint
 from rentl_core.errors import ModelError
 from rentl_core.llm.base import Model, Question
 from rentl_core.llm.errors import Refused, TooLong, Unreadable
@@ -28,28 +28,32 @@ _MOST_UNREADABLE_IN_A_ROW = 5
 @dataclass(frozen=True)
 class Judgement:
     results: list[HeadToHead]
-    """Without the bouts that the judge refused or garbled."""
+    """Without the pairings that the judge refused or garbled."""
     reused: int
     usage: Usage
 
 
-async def judge_all(bouts: Sequence[Bout], judge: Judge, progress: Progress) -> Judgement:
-    ledger = await Ledger.open(judge.state_dir / "verdicts.jsonl")
-    keys = await asyncio.to_thread(lambda: [None if bout.is_identical else _key(bout, judge) for bout in bouts])
-    reused = sum(key in ledger.verdicts for key in keys)
-    unjudged = {key: bout for key, bout in zip(keys, bouts, strict=True) if key and key not in ledger.verdicts}
-    session = _Session(judge, ledger, lambda done: progress(done, len(unjudged)))
+async def judge_all(pairings: Sequence[Pairing], judge: Judge, progress: Progress) -> Judgement:
+    verdict_file = await VerdictFile.open(judge.state_dir / "verdicts.jsonl")
+    keys = await asyncio.to_thread(
+        lambda: [None if pairing.is_identical else _key(pairing, judge) for pairing in pairings]
+    )
+    reused = sum(key in verdict_file.verdicts for key in keys)
+    unjudged = {
+        key: pairing for key, pairing in zip(keys, pairings, strict=True) if key and key not in verdict_file.verdicts
+    }
+    session = _Session(judge, verdict_file, lambda done: progress(done, len(unjudged)))
     if unjudged:
         await session.work_through(iter(unjudged.items()))
-    verdicts = (ledger.verdicts.get(key) if key else IDENTICAL for key in keys)
-    results = [bout.result(verdict) for bout, verdict in zip(bouts, verdicts, strict=True) if verdict]
-    if any(keys) and not any(ledger.verdicts.get(key) for key in keys if key):
+    verdicts = (verdict_file.verdicts.get(key) if key else IDENTICAL for key in keys)
+    results = [pairing.result(verdict) for pairing, verdict in zip(pairings, verdicts, strict=True) if verdict]
+    if any(keys) and not any(verdict_file.verdicts.get(key) for key in keys if key):
         raise session.stopped(ModelError("The judge gave no verdict that could be used.", "Try another judge."))
     return Judgement(results, reused, session.usage)
 
 
-def _key(bout: Bout, judge: Judge) -> str:
-    question = bout.question()
+def _key(pairing: Pairing, judge: Judge) -> str:
+    question = pairing.question()
     server = own_address(judge.endpoint, judge.environment) or judge.endpoint.base_url or ""
     return fingerprint(server, judge.model.model_id, judge.model.reasoning_effort or "", question.system, question.user)
 
@@ -57,8 +61,8 @@ def _key(bout: Bout, judge: Judge) -> str:
 class _Session:
     """Also the `Meter` of its requests."""
 
-    def __init__(self, judge: Judge, ledger: Ledger, progress: Callable[[int], None]) -> None:
-        self._judge, self._ledger, self._progress = judge, ledger, progress
+    def __init__(self, judge: Judge, verdict_file: VerdictFile, progress: Callable[[int], None]) -> None:
+        self._judge, self._verdict_file, self._progress = judge, verdict_file, progress
         self._error: ModelError | None = None
         self._done = self._unreadable_in_a_row = 0
         self.usage = Usage()
@@ -69,9 +73,11 @@ class _Session:
     async def record(self, attempt: Attempt, reserved: Usage) -> None:
         self.usage += attempt.usage
 
-    async def work_through(self, queue: Iterator[tuple[str, Bout]]) -> None:
+    async def work_through(self, queue: Iterator[tuple[str, Pairing]]) -> None:
         # The pool reads only the endpoint and its limits, and there may be no project.
-        pool = ModelPool(Config.model_construct(endpoint=self._judge.endpoint), self._judge.environment, self._ledger)
+        pool = ModelPool(
+            Config.model_construct(endpoint=self._judge.endpoint), self._judge.environment, self._verdict_file
+        )
         try:
             model = await pool.model(self._judge.model, self._judge.retry)
             self._progress(0)
@@ -86,12 +92,12 @@ class _Session:
         kept = "Verdicts that arrived are kept, and the same command goes on from there."
         return ModelError(error.info.message, f"{error.info.next_action} {spent} {kept}".strip(), code=error.info.code)
 
-    async def _work(self, model: Model, queue: Iterator[tuple[str, Bout]]) -> None:
+    async def _work(self, model: Model, queue: Iterator[tuple[str, Pairing]]) -> None:
         """After an error no worker starts a request, but those in flight are paid for, so they finish."""
         while self._error is None and (job := next(queue, None)):
-            key, bout = job
+            key, pairing = job
             try:
-                await self._ledger.keep(key, await self._ask(model, bout.question()))
+                await self._verdict_file.keep(key, await self._ask(model, pairing.question()))
                 self._unreadable_in_a_row = 0
             except (Unreadable, TooLong) as error:
                 self._unreadable_in_a_row += 1

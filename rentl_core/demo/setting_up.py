@@ -39,9 +39,9 @@ def _copy_into(folder: Path) -> None:
 def sample_lines(project: Project) -> list[Sequence[LineOutcome]]:
     """Blocks. The opening, the first line with markup and the first choice, each in every language."""
     surveyed = survey(project)
-    with surveyed.ledger.store or nullcontext():
+    with surveyed.state.store or nullcontext():
         rows = list(zip(*map(surveyed.outcomes, project.config.target_languages), strict=False))
     dialogue = [row for row in rows if row[0].line.kind is LineKind.DIALOGUE]
-    marked = [row for row in dialogue[_OPENING_LINES:] if surveyed.ledger.markup_of(row[0].line).scan(row[0].line.text)]
+    marked = [row for row in dialogue[_OPENING_LINES:] if surveyed.state.markup_of(row[0].line).scan(row[0].line.text)]
     choices = [row for row in rows if row[0].line.kind is LineKind.CHOICE]
     return [*dialogue[:_OPENING_LINES], *marked[:1], *choices[:1]]

@@ -6,12 +6,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from rentl_core.agents.teams import build_teams
+from rentl_core.corrections.reading import read_corrections
 from rentl_core.doctor.results import Result, Status
 from rentl_core.errors import RentlError
 from rentl_core.knowledge.loading import load_knowledge
 from rentl_core.llm.keys import api_key
 from rentl_core.project import Project
-from rentl_core.review.corrections import read_corrections
 from rentl_schemas.config import Config
 from rentl_schemas.config.endpoints import EndpointConfig
 from rentl_schemas.phases import Phase

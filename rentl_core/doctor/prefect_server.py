@@ -9,7 +9,7 @@ import httpx2
 from pydantic import BaseModel, JsonValue, TypeAdapter
 
 from rentl_core.doctor.results import Result
-from rentl_core.pool_types import require_rentl_on
+from rentl_core.pool.types import require_rentl_on
 from rentl_core.project import Project
 
 _TIMEOUT_S = 10

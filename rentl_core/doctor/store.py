@@ -5,7 +5,7 @@ import os
 from rentl_core.doctor.results import Result, Status
 from rentl_core.inspection.outlook import WOULD_STOP, outlook
 from rentl_core.project import Project
-from rentl_core.running.paths import LATEST
+from rentl_core.runs.paths import LATEST
 from rentl_core.store.store import Store, sqlite_path
 from rentl_core.translations.folder import has_translations
 from rentl_schemas.options import RunOptions

@@ -6,7 +6,7 @@ from pathlib import Path
 from rentl_core.errors import RunError
 from rentl_core.planning.steps import steps_of
 from rentl_core.project import Project
-from rentl_core.running.paths import LATEST
+from rentl_core.runs.paths import LATEST
 from rentl_core.store.store import Store
 from rentl_core.translations.folder import has_translations
 from rentl_schemas.options import RunOptions
@@ -46,7 +46,7 @@ def _newest_export(project: Project, language: str, known: set[str]) -> Path | N
 
 
 def _has_begun(store: Store, language: str) -> bool:
-    if any(True for _ in store.results.on_shelf(Phase.TRANSLATE.value, language)):
+    if any(True for _ in store.results.of_kind(Phase.TRANSLATE.value, language)):
         return True
     # People may have translated every line.
     return any(each.target_language == language and not each.to_do for run in store.runs() for each in run.languages)

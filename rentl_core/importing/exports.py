@@ -5,20 +5,20 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from rentl_core.agents.drafts import Draft, Made, Unit
 from rentl_core.agents.replies import storable
+from rentl_core.agents.setup import Setup
 from rentl_core.errors import InvalidInput, RunError
 from rentl_core.files.limits import length_problem, read_bytes
 from rentl_core.importing.matching import match_rows, with_edges
 from rentl_core.importing.reading import Exported, read_export
-from rentl_core.ledger.drafts import Draft, Made, Unit
-from rentl_core.ledger.ledger import Ledger
-from rentl_core.ledger.settled import note_settled
-from rentl_core.ledger.setup import Setup
 from rentl_core.memory import collect_garbage_less_often
+from rentl_core.phases.ingest import require_most_lines
 from rentl_core.project import Project
 from rentl_core.review.languages import chosen_language
-from rentl_core.running.ingest import require_most_lines
 from rentl_core.script import format_of, read_script
+from rentl_core.state.script import ScriptState
+from rentl_core.state.settled import note_settled
 from rentl_core.store.lock import holding
 from rentl_core.store.store import Store
 from rentl_core.survey import Survey, survey_of
@@ -51,8 +51,8 @@ def import_export(project: Project, path: Path, language: str | None) -> ExportI
         texts, result = _sort(exported, survey, language, path)
         if texts:
             survey.save(project, store)
-            _shelve(store, survey.ledger, language, texts)
-            note_settled(survey.ledger, [language])
+            _store_texts(store, survey.state, language, texts)
+            note_settled(survey.state, [language])
         return result
 
 
@@ -69,7 +69,7 @@ def _sort(exported: Exported, survey: Survey, language: str, path: Path) -> tupl
     matched = match_rows(rows, survey.occurrences)
     if not matched:
         raise InvalidInput(f"No row of {path} fits a line of the script.", "Check that it is an export of this game.")
-    drafts = survey.ledger.board(language).finish()
+    drafts = survey.state.lines(language).finish()
     ids, sources = {line.line_id for line in survey.lines}, {line.text.strip() for line in survey.lines}
     texts: dict[Unit, str] = {}
     left_out = [*exported.left_out]
@@ -123,12 +123,12 @@ def _checked(row: TranslatedLine, unit: Unit) -> str | LeftRow:
     return LeftRow(line_id=row.line_id, code="broken_markup", reason=" ".join(faults)) if faults else text
 
 
-def _shelve(store: Store, ledger: Ledger, language: str, texts: Mapping[Unit, str]) -> None:
+def _store_texts(store: Store, state: ScriptState, language: str, texts: Mapping[Unit, str]) -> None:
     """Once for each translator of the team, or the later ones would be paid to revise it."""
-    board, keys = ledger.board(language), {unit.key for unit in texts}
-    for seat in ledger.teams.seats(Phase.TRANSLATE):
-        if seat.agent.costs:
-            work = replace(board.open(seat, keys), recipe=_RECIPE)
+    lines, keys = state.lines(language), {unit.key for unit in texts}
+    for turn in state.teams.turns(Phase.TRANSLATE):
+        if turn.agent.costs:
+            work = replace(lines.open(turn, keys), recipe=_RECIPE)
             results = [work.result_of(item, Made(texts[item.unit])) for item in work.items]
-            store.results.add(seat.agent.shelf, language, _AGENT, results)
+            store.results.add(turn.agent.result_kind, language, _AGENT, results)
             work.take(work.items, results)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
-from rentl_core.ledger.drafts import Unit
+from rentl_core.agents.drafts import Unit
 from rentl_schemas.lines import Line, TranslatedLine
 
 _Content = Callable[[Line | TranslatedLine, str], Hashable]

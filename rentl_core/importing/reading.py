@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from rentl_core.corrections.matching import EqualLines
 from rentl_core.errors import InvalidInput
 from rentl_core.files.decoding import decode
 from rentl_core.files.errors import BadFile
@@ -16,7 +17,6 @@ from rentl_core.formats.table import TableFormat, read_translated, row_for
 from rentl_core.project import Project
 from rentl_core.review.cells import as_translation_of
 from rentl_core.review.locating import Locator
-from rentl_core.review.matching import EqualLines
 from rentl_core.review.reading import Sheet, read_sheet
 from rentl_core.script import Ingested
 from rentl_schemas.importing import LeftRow

@@ -7,9 +7,9 @@ from itertools import islice
 from pydantic import ValidationError
 
 from rentl_core.agents.briefing import summary_for
+from rentl_core.agents.drafts import Unit
 from rentl_core.agents.local import Contribution
 from rentl_core.errors import InvalidInput, did_you_mean
-from rentl_core.ledger.drafts import Unit
 from rentl_core.outcomes import Origin
 from rentl_core.project import Project
 from rentl_core.store.rows import HistoryEntry, Outcome
@@ -39,7 +39,7 @@ class Answer(Record):
     cost_usd: float | None
 
 
-class Standing(Record):
+class CurrentTranslation(Record):
     """What an export would hold now."""
 
     target_language: str
@@ -63,19 +63,19 @@ class LineStory(Record):
     """Oldest first, as are the answers."""
     scene_summary: str | None = None
     notes: tuple[str, ...] = ()
-    languages: list[Standing] = []
+    languages: list[CurrentTranslation] = []
     answers: list[Answer]
 
 
 def line_story(project: Project, line_id: str) -> LineStory:
     """Blocks. The id is that of the script as it is now, or else the last id of a line that has left it."""
     surveyed = survey(project)
-    store = surveyed.ledger.store
+    store = surveyed.state.store
     with store or nullcontext():
         for line, unit in surveyed.occurrences:
             if line.line_id == line_id:
                 return _current(surveyed, line, unit)
-        current = {unit.key for unit in surveyed.ledger.units}
+        current = {unit.key for unit in surveyed.state.units}
         for row in store.lines.known().values() if store else ():
             if row.line_id == line_id and row.key not in current:
                 line = Line(line_id=line_id, text=row.text, scene_id=row.scene_id, speaker=row.speaker)
@@ -87,31 +87,31 @@ def line_story(project: Project, line_id: str) -> LineStory:
 
 
 def _current(surveyed: Survey, line: Line, unit: Unit) -> LineStory:
-    ledger = surveyed.ledger
-    source = ledger.board("").finish()  # Summaries and notes.
+    state = surveyed.state
+    source = state.lines("").finish()  # Summaries and notes.
     languages = [
-        Standing(
+        CurrentTranslation(
             target_language=language,
             text=outcome.text,
             origin=outcome.origin,
             reason=outcome.reason,
             findings=outcome.findings,
-            terms=ledger.terms(language).matches(line.text, line.speaker),
-            correction=(corrected := ledger.setup.corrections.get(language, {}).get(unit.key)) and corrected.text,
+            terms=state.terms(language).matches(line.text, line.speaker),
+            correction=(corrected := state.setup.corrections.get(language, {}).get(unit.key)) and corrected.text,
             state=outcome.state,
             entries=outcome.entries,
         )
-        for language in ledger.languages
+        for language in state.languages
         for outcome in surveyed.outcomes(language)
         if outcome.line is line
     ]
     return LineStory(
         line=line,
-        earlier_sources=_earlier_sources(ledger.store, unit.key, line.text),
+        earlier_sources=_earlier_sources(state.store, unit.key, line.text),
         scene_summary=summary_for(source, unit.index),
         notes=unit.notes,
         languages=languages,
-        answers=_answers(ledger.store, unit.key),
+        answers=_answers(state.store, unit.key),
     )
 
 

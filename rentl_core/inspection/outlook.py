@@ -5,13 +5,13 @@ from contextlib import nullcontext
 
 from rentl_core.config.outside import outside_of
 from rentl_core.errors import RentlError
+from rentl_core.execution.budget import limits_of
 from rentl_core.importing.earlier import require_nothing_to_import
+from rentl_core.phases.ingest import require_most_lines
+from rentl_core.phases.own_output import require_source_text, signs_of_a_translation
 from rentl_core.planning.forecast import make_plan
 from rentl_core.planning.steps import steps_of
 from rentl_core.project import Project
-from rentl_core.running.budget import limits_of
-from rentl_core.running.ingest import require_most_lines
-from rentl_core.running.own_output import require_source_text, signs_of_a_translation
 from rentl_core.survey import survey
 from rentl_schemas.config.operations import BudgetConfig
 from rentl_schemas.options import RunOptions
@@ -36,7 +36,7 @@ def outlook(project: Project, options: RunOptions, *, exact: bool = False) -> Ou
     """Blocks. It writes nothing and needs no key."""
     steps_of(project.config, options)  # Refuses an unknown language before the script is read.
     surveyed = survey(project, options)
-    with surveyed.ledger.store or nullcontext():
+    with surveyed.state.store or nullcontext():
         plan = make_plan(surveyed, exact=exact)
     warnings = [
         *project.notices,
@@ -46,7 +46,7 @@ def outlook(project: Project, options: RunOptions, *, exact: bool = False) -> Ou
         *surveyed.warnings,
         *signs_of_a_translation(project, surveyed),
     ]
-    warnings += surveyed.people.warnings(surveyed.ledger.languages)
+    warnings += surveyed.people.warnings(surveyed.state.languages)
     budget = limits_of(project.config, options)
     outside = outside_of(project).actions
     return Outlook(**dict(plan), budget=budget, within_budget=_fits(plan, budget), warnings=warnings, outside=outside)

@@ -1,10 +1,10 @@
 """Runs, read back for `status`, `runs` and `inspect`. Nothing here writes."""
 
 from rentl_core.project import Project
-from rentl_core.running.accounts import with_accounts
-from rentl_core.running.envelopes import usage_so_far
-from rentl_core.running.paths import RunPaths
-from rentl_core.running.records import as_it_stands, find_run, no_runs
+from rentl_core.runs.accounts import with_accounts
+from rentl_core.runs.envelopes import usage_so_far
+from rentl_core.runs.paths import RunPaths
+from rentl_core.runs.records import as_it_stands, find_run, no_runs
 from rentl_core.store.rows import FailedRequests
 from rentl_core.store.store import Store
 from rentl_schemas.base import Record

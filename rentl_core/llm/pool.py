@@ -8,8 +8,8 @@ from rentl_core.llm.advice import shown_url
 from rentl_core.llm.base import Model, ModeMemory, Notice
 from rentl_core.llm.billing import Tariff
 from rentl_core.llm.connection import Connection
+from rentl_core.llm.form_choice import FormChoice
 from rentl_core.llm.forms import Forms
-from rentl_core.llm.habits import Habits
 from rentl_core.llm.keys import api_key, own_address
 from rentl_core.llm.limiter import Limiter
 from rentl_core.llm.remote import RemoteModel
@@ -37,7 +37,7 @@ class ModelPool:
         self._modes = modes
         self._share = share
         self._connections: dict[str, Connection] = {}
-        self._habits: dict[str, Habits] = {}
+        self._form_choices: dict[str, FormChoice] = {}
         self._embedded: dict[str, Model] = {}
         self._opening = asyncio.Lock()
 
@@ -53,18 +53,18 @@ class ModelPool:
                 self._connections[endpoint.provider_name] = await asyncio.to_thread(self._connect, endpoint)
             connection = self._connections[endpoint.provider_name]
             given = settings.model_dump_json(exclude_unset=True)  # A default is not sent, but the same value set is.
-            if given not in self._habits:
-                self._habits[given] = await self._recall_habits(settings, connection.endpoint)
+            if given not in self._form_choices:
+                self._form_choices[given] = await self._recall_form_choice(settings, connection.endpoint)
             tariff = await asyncio.to_thread(Tariff, settings, connection.endpoint)
-        return RemoteModel(settings, retry, connection, self._habits[given], tariff)
+        return RemoteModel(settings, retry, connection, self._form_choices[given], tariff)
 
     async def aclose(self) -> None:
         while self._connections:
             await self._connections.popitem()[1].aclose()
 
-    async def _recall_habits(self, settings: ModelConfig, endpoint: EndpointConfig) -> Habits:
+    async def _recall_form_choice(self, settings: ModelConfig, endpoint: EndpointConfig) -> FormChoice:
         key = f"{shown_url(endpoint.base_url)} {settings.model_id}"
-        return Habits(Forms(settings, endpoint), self._modes, key, await self._modes.recall_mode(key))
+        return FormChoice(Forms(settings, endpoint), self._modes, key, await self._modes.recall_mode(key))
 
     def _connect(self, endpoint: EndpointConfig) -> Connection:
         key = api_key(endpoint, self._environment)

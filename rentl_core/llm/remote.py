@@ -18,8 +18,8 @@ from rentl_core.llm.context import require_room, require_uncut
 from rentl_core.llm.errors import Fatal, TooLong
 from rentl_core.llm.extraction import Data
 from rentl_core.llm.faults import Fault, Kind
+from rentl_core.llm.form_choice import FormChoice
 from rentl_core.llm.forms import Form
-from rentl_core.llm.habits import Habits
 from rentl_core.llm.pricing import estimate_tokens
 from rentl_core.llm.replies import Response, answer_in
 from rentl_core.llm.servers import Server
@@ -62,7 +62,7 @@ class _Request:
 
 class RemoteModel(Model):
     def __init__(
-        self, settings: ModelConfig, retry: RetryConfig, connection: Connection, habits: Habits, tariff: Tariff
+        self, settings: ModelConfig, retry: RetryConfig, connection: Connection, form_choice: FormChoice, tariff: Tariff
     ) -> None:
         self.name = settings.model_id
         self._settings = settings
@@ -70,7 +70,7 @@ class RemoteModel(Model):
         self._connection = connection
         self._limiter = connection.limiter
         self._halt = connection.halt_of(settings.model_id)
-        self._habits = habits
+        self._form_choice = form_choice
         self._tariff = tariff
 
     async def context_tokens(self) -> int | None:
@@ -90,22 +90,24 @@ class RemoteModel(Model):
     async def ask(self, question: Question, meter: Meter) -> Answer:
         prompt_tokens = estimate_tokens(question.system + question.user)
         schema_tokens = estimate_tokens(json.dumps(question.reply_schema)) if question.reply_schema else 0
-        request = _Request(question, meter, [self._habits.form], prompt_tokens, schema_tokens)
+        request = _Request(question, meter, [self._form_choice.form], prompt_tokens, schema_tokens)
         while not isinstance(outcome := await self._attempt(request), Answer):
             if isinstance(outcome, ModelError):
                 raise outcome
             async with self._halt.interrupts():
                 await asyncio.sleep(request.wait_seconds)
-        await self._habits.answered(request.forms_tried, question)
+        await self._form_choice.answered(request.forms_tried, question)
         if request.rejection:
-            for told in notices.about_form(self._habits.forms, request.forms_tried[-1], question, request.rejection):
+            for told in notices.about_form(
+                self._form_choice.forms, request.forms_tried[-1], question, request.rejection
+            ):
                 self._connection.tell(*told)
         return outcome
 
     async def _server(self) -> Server:
         self._halt.check()
         server = await self._connection.server_of(self.name)
-        self._habits.fit(server)
+        self._form_choice.fit(server)
         return server
 
     async def _attempt(self, request: _Request) -> Answer | ModelError | None:
@@ -116,7 +118,7 @@ class RemoteModel(Model):
             ticket = await self._limiter.admit(likely_tokens, request.times_limited)
         try:
             request.slots = self._limiter.slots.capacity
-            request.limit = self._habits.limit(request.forms_tried[-1], request.question)
+            request.limit = self._form_choice.limit(request.forms_tried[-1], request.question)
             reserved = self._tariff.at_most(sent_tokens * _ESTIMATE_MARGIN, request.limit)
             await request.meter.reserve(reserved)
         except BaseException:
@@ -158,7 +160,7 @@ class RemoteModel(Model):
 
     async def _exchange(self, request: _Request, server: Server) -> Data | str:
         require_room(server, request.prompt_tokens)
-        body = self._habits.forms.body(request.forms_tried[-1], request.question, request.limit)
+        body = self._form_choice.forms.body(request.forms_tried[-1], request.question, request.limit)
         silence, sent_at = silence_seconds(self._connection.endpoint, self._settings, server.dialect), now()
         most_characters = self._settings.max_output_tokens * _MOST_CHARACTERS_PER_TOKEN
         response = await self._connection.transport.chat(body, silence, most_characters)
@@ -167,21 +169,21 @@ class RemoteModel(Model):
         require_uncut(server, request.prompt_tokens, response, request.usage)
         reply = answer_in(response, request.question)
         if response.was_streamed and request.usage.unknown_usage_requests:
-            self._habits.streamed_without_usage()
+            self._form_choice.streamed_without_usage()
         return reply
 
     def _learn_from(self, response: Response, usage: Usage) -> None:
         if usage.reasoning_tokens or response.thinking:
-            self._habits.thinks = True
-            if not self._habits.forms.wants_thinking():
-                self._connection.tell(notices.about_thinking(self._habits.forms), "thinking")
+            self._form_choice.thinks = True
+            if not self._form_choice.forms.wants_thinking():
+                self._connection.tell(notices.about_thinking(self._form_choice.forms), "thinking")
 
     def _react(self, request: _Request, fault: Fault, said: str) -> ModelError | None:
         kind, tried, question = fault.kind, request.forms_tried, request.question
         if kind in _WORTH_A_RETRY:
             return self._plan_retry(request, fault, said)
         request.wait_seconds = 0
-        if kind is Kind.REJECTED and (form := self._habits.after_rejection(tried, question, fault.said)):
+        if kind is Kind.REJECTED and (form := self._form_choice.after_rejection(tried, question, fault.said)):
             tried.append(form)
             request.rejection = said
             return None
@@ -191,14 +193,17 @@ class RemoteModel(Model):
                 return None
             kind = Kind.PROMPT_TOO_LONG
         if kind is Kind.THOUGHT_TOO_LONG:
-            self._habits.thinks = True
-        if kind in (Kind.CUT_OFF, Kind.THOUGHT_TOO_LONG) and self._habits.limit(tried[-1], question) > request.limit:
+            self._form_choice.thinks = True
+        if (
+            kind in (Kind.CUT_OFF, Kind.THOUGHT_TOO_LONG)
+            and self._form_choice.limit(tried[-1], question) > request.limit
+        ):
             request.failures += 1  # The question's own limit left no room for thinking that nobody knew of.
             return None
         if kind is Kind.UNREADABLE:
-            self._habits.unreadable(tried, question)
+            self._form_choice.unreadable(tried, question)
         error = self._error(self._no_room(request, fault.said) or kind if kind is Kind.PROMPT_TOO_LONG else kind, said)
-        if kind is Kind.REJECTED and (name := self._habits.forms.blamed_setting(fault.said)):
+        if kind is Kind.REJECTED and (name := self._form_choice.forms.blamed_setting(fault.said)):
             place = "extra_body" if name in self._connection.endpoint.extra_body else "the model's settings"
             error = Fatal(error.info.message, f"Remove {name} from {place}, or mend its value.")
         if isinstance(error, TooLong):
@@ -228,12 +233,12 @@ class RemoteModel(Model):
     def _no_room(self, request: _Request, said: str) -> Kind | None:
         """Set if fewer lines would not help, so that every line of the game would be set aside in turn."""
         fixed = estimate_tokens(request.question.system)
-        if context := self._habits.forms.server.context_tokens:
+        if context := self._form_choice.forms.server.context_tokens:
             return Kind.CONTEXT_TOO_SMALL if fixed >= 0.9 * context else None
         size = _CONTEXT_SIZE.search(said)
         is_configured = request.limit == self._settings.max_output_tokens
         return Kind.LIMIT_TOO_HIGH if size and is_configured and int(size[1]) <= request.limit + fixed else None
 
     def _error(self, kind: Kind, said: str) -> ModelError:
-        connection, dialect = self._connection, self._habits.forms.server.dialect
+        connection, dialect = self._connection, self._form_choice.forms.server.dialect
         return error_for(kind, said, connection.endpoint, self.name, dialect, has_key=connection.transport.has_key)

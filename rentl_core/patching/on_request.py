@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
+from rentl_core.agents.setup import Setup
 from rentl_core.errors import ExportError, InvalidInput, RunError
 from rentl_core.exporting import build_export
 from rentl_core.files.atomic import replace_file
-from rentl_core.ledger.setup import Setup
 from rentl_core.outcomes import LineOutcome
 from rentl_core.patching.building import count, patch_name, release_of, zip_patch
 from rentl_core.patching.fonts import boxes

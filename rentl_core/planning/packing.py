@@ -3,15 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import attrgetter
-from typing import TYPE_CHECKING, TypeVar
 
+from rentl_core.agents.drafts import Item
+from rentl_core.agents.model_agent import ModelAgent
+from rentl_core.batching import evenly
 from rentl_core.knowledge.scripts import scripts_of
-from rentl_core.ledger.drafts import Item
-
-if TYPE_CHECKING:
-    from rentl_core.agents.model_agent import ModelAgent
-
-_Member = TypeVar("_Member")
 
 # Small local models have a context of 4,096 tokens, and quality drops long before large ones are full.
 _SOURCE_TOKENS = 2_000
@@ -19,13 +15,6 @@ _SUMMARY_SOURCE_TOKENS = 6_000
 _ROW_TOKENS = 8
 _MOST_GROWTH, _MOST_GROWTH_IN_RARE_SCRIPTS, _REPLY_SLACK = 4, 16, 64
 _CHEAP_SCRIPTS = frozenset({"Latn", "Cyrl", "Hani", "Hira", "Kana", "Hang"})
-
-
-def evenly(members: Sequence[_Member], most: int) -> Iterator[Sequence[_Member]]:
-    """As few pieces as `most` allows, all about the same size, so that no scene ends in a stub."""
-    pieces = -(-len(members) // most)
-    for piece in range(pieces):
-        yield members[piece * len(members) // pieces : (piece + 1) * len(members) // pieces]
 
 
 def scenes_of(items: Sequence[Item]) -> Iterator[list[Item]]:
@@ -44,13 +33,13 @@ def longest_reply(items: Sequence[Item], language: str) -> int:
     return (growth * source_tokens(items) + _REPLY_SLACK) * (1 + max(item.tries for item in items))
 
 
-def pack(items: Sequence[Item], agent: "ModelAgent") -> list[list[Item]]:
+def pack(items: Sequence[Item], agent: ModelAgent) -> list[list[Item]]:
     """In story order. A line that some model has refused goes alone, so that it holds up no other."""
     budget = _token_budget(agent)
     requests: list[list[Item]] = []
     room = 0
-    alone = [[item] for item in items if item.draft.unit.touchy]
-    for scene in scenes_of([item for item in items if not item.unit.touchy] if alone else items):
+    alone = [[item] for item in items if item.draft.unit.kept_apart]
+    for scene in scenes_of([item for item in items if not item.unit.kept_apart] if alone else items):
         for piece, tokens in _pieces(scene, agent.most_lines, budget):
             if agent.mixes_scenes and tokens <= room and len(requests[-1]) + len(piece) <= agent.most_lines:
                 requests[-1] += piece
@@ -69,7 +58,7 @@ def _pieces(scene: Sequence[Item], most_lines: int, budget: int) -> Iterator[tup
             yield piece, tokens
 
 
-def _token_budget(agent: "ModelAgent") -> int:
+def _token_budget(agent: ModelAgent) -> int:
     # A third of the reply's limit is kept free, for reasoning and for languages that take more tokens.
     reply_allows = int(agent.model.max_output_tokens * 2 / 3 / min(agent.reply_share, 2))
     if agent.setup.config.phase(agent.phase).execution.lines_per_request:

@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from rentl_core.agents.base import Agent
 from rentl_core.agents.checker import Checker
+from rentl_core.agents.drafts import Draft
 from rentl_core.agents.repairer import Repairer
-from rentl_core.ledger.board import Work
-from rentl_core.ledger.drafts import Draft
+from rentl_core.state.language import Work
 
 _Member = TypeVar("_Member")
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from rentl_core.agents.drafts import Item
+from rentl_core.batching import evenly
 from rentl_core.errors import RunError, some_of
-from rentl_core.ledger.drafts import Item
-from rentl_core.planning.packing import evenly, scenes_of
+from rentl_core.planning.packing import scenes_of
 from rentl_schemas.config import Config
 from rentl_schemas.config.pipeline import ExecutionConfig
 from rentl_schemas.lines import Line, LineKind

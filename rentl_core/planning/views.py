@@ -5,24 +5,24 @@ from collections.abc import Sequence
 from functools import cached_property, partial
 from operator import attrgetter
 
-from rentl_core.agents.base import Seat
-from rentl_core.ledger.board import Work
-from rentl_core.ledger.drafts import UNREVIEWED, Trail, Unit
-from rentl_core.ledger.ledger import Ledger
-from rentl_core.ledger.selection import select_by_name, select_by_work
-from rentl_core.ledger.settled import settled_trails
+from rentl_core.agents.base import Turn
+from rentl_core.agents.drafts import UNREVIEWED, Trail, Unit
 from rentl_core.planning.sampling import is_sampled, sample_of
+from rentl_core.state.language import Work
+from rentl_core.state.script import ScriptState
+from rentl_core.state.selection import select_by_name, select_by_work
+from rentl_core.state.settled import settled_trails
 from rentl_schemas.lines import Line
 
 
 class View:
     """That of one language, or of the source."""
 
-    def __init__(self, ledger: Ledger, language: str, trails: Sequence[Trail | None]) -> None:
-        self._ledger, self._language, self._lineup = ledger, language, ledger.teams.lineup(language)
+    def __init__(self, state: ScriptState, language: str, trails: Sequence[Trail | None]) -> None:
+        self._state, self._language, self._turns = state, language, state.teams.turns_in(language)
         self._trails = trails
-        self._recipes = [seat.agent.recipe(language) for seat in self._lineup]
-        self._redoes_all = any(self._pays_for(seat, "all") for seat in self._lineup)
+        self._recipes = [turn.agent.recipe(language) for turn in self._turns]
+        self._redoes_all = any(self._pays_for(turn, "all") for turn in self._turns)
         self.busy: list[Unit] = []
         """Lines that may have work."""
         self.unchecked: list[Unit] = []
@@ -30,19 +30,19 @@ class View:
         self._sort()
 
     def show(self, busy: Sequence[Unit]) -> None:
-        """Has the ledger walk these lines, and those that agents read with them."""
-        units = self._ledger.units
+        """Has a plan walk these lines, and those that agents read with them."""
+        units = self._state.units
         shown = set(busy)
-        for place, seat in enumerate(self._lineup):
+        for place, turn in enumerate(self._turns):
             if len(shown) < len(units):
                 done = {trail for trail in self._kinds if self._keeps(trail, place)}
-                shown.update(seat.agent.also_reads(units, busy, partial(self._has_one_of, done)))
-        self._ledger.views[self._language] = sorted(shown, key=attrgetter("index"))
+                shown.update(turn.agent.also_reads(units, busy, partial(self._has_one_of, done)))
+        self._state.views[self._language] = sorted(shown, key=attrgetter("index"))
         self.unchecked = [unit for unit in self.unchecked if unit not in shown]
 
     def outdated(self, work: Work) -> int:
         """How many selected lines out of view have a result of this agent that another recipe made."""
-        kinds = [trail for trail in self._kinds if work.seat in self._outdated_seats(trail)]
+        kinds = [trail for trail in self._kinds if work.turn in self._outdated_turns(trail)]
         return sum(self._selected_out_of_view[trail] for trail in kinds)
 
     def unreviewed(self, work: Work) -> list[Unit]:
@@ -52,9 +52,9 @@ class View:
 
     def _sort(self) -> None:
         redone = {trail for trail in self._kinds if self._is_redone(trail)}
-        waiting = {trail: seats for trail in self._kinds if (seats := self._waiting_seats(trail))}
-        only_to_check = {trail for trail, seats in waiting.items() if all(map(self._may_sample, seats))}
-        pairs = zip(self._ledger.units, self._trails, strict=True)
+        waiting = {trail: turns for trail in self._kinds if (turns := self._waiting_turns(trail))}
+        only_to_check = {trail for trail, turns in waiting.items() if all(map(self._may_sample, turns))}
+        pairs = zip(self._state.units, self._trails, strict=True)
         if not (redone or waiting):
             self.busy = [unit for unit, trail in pairs if trail is None]
             return
@@ -74,45 +74,45 @@ class View:
 
     @cached_property
     def _selected_out_of_view(self) -> Counter[Trail | None]:
-        shown = set(self._ledger.views[self._language])
-        pairs = zip(self._ledger.units, self._trails, strict=True)
+        shown = set(self._state.views[self._language])
+        pairs = zip(self._state.units, self._trails, strict=True)
         return Counter(trail for unit, trail in pairs if unit.selected and unit not in shown)
 
-    def _outdated_seats(self, trail: Trail) -> list[Seat]:
-        return [self._lineup[place] for place, recipe in trail if recipe not in (self._recipes[place], UNREVIEWED)]
+    def _outdated_turns(self, trail: Trail) -> list[Turn]:
+        return [self._turns[place] for place, recipe in trail if recipe not in (self._recipes[place], UNREVIEWED)]
 
-    def _waiting_seats(self, trail: Trail) -> list[Seat]:
+    def _waiting_turns(self, trail: Trail) -> list[Turn]:
         """Those that a run takes the line to unasked."""
-        free = [seat for seat in self._outdated_seats(trail) if not seat.agent.costs]
-        return free + [self._lineup[place] for place, recipe in trail if recipe == UNREVIEWED]
+        free = [turn for turn in self._outdated_turns(trail) if not turn.agent.costs]
+        return free + [self._turns[place] for place, recipe in trail if recipe == UNREVIEWED]
 
-    def _may_sample(self, seat: Seat) -> bool:
+    def _may_sample(self, turn: Turn) -> bool:
         # A limit takes the first lines that a critic has yet to see, so it must find them all.
-        return not self._ledger.options.limit if seat.agent.costs else is_sampled(seat.agent)
+        return not self._state.options.limit if turn.agent.costs else is_sampled(turn.agent)
 
     def _is_redone(self, trail: Trail) -> bool:
-        return self._redoes_all or any(self._pays_for(seat, "outdated") for seat in self._outdated_seats(trail))
+        return self._redoes_all or any(self._pays_for(turn, "outdated") for turn in self._outdated_turns(trail))
 
-    def _pays_for(self, seat: Seat, redo: str) -> bool:
-        return seat.agent.costs and self._ledger.redo_for(seat.phase) == redo
+    def _pays_for(self, turn: Turn, redo: str) -> bool:
+        return turn.agent.costs and self._state.redo_for(turn.phase) == redo
 
     def _keeps(self, trail: Trail, place: int) -> bool:
         """Any redo may take a whole passage with it, so then no result is sure to be kept."""
-        return self._ledger.redo_for(self._lineup[place].phase) == "nothing" and place in dict(trail)
+        return self._state.redo_for(self._turns[place].phase) == "nothing" and place in dict(trail)
 
     def _has_one_of(self, trails: set[Trail], unit: Unit) -> bool:
         return self._trails[unit.index] in trails
 
 
-def select_and_narrow(ledger: Ledger, occurrences: Sequence[tuple[Line, Unit]]) -> dict[str, View]:
-    """Blocks. Like `select`, but it also sets the ledger's views, so call it before any board is taken."""
-    select_by_name(ledger, occurrences)
-    views = {language: View(ledger, language, trails) for language, trails in settled_trails(ledger).items()}
-    for language in ledger.languages:
+def select_and_narrow(state: ScriptState, occurrences: Sequence[tuple[Line, Unit]]) -> dict[str, View]:
+    """Blocks. Like `select`, but it also sets the views, so call it before any language's lines are taken."""
+    select_by_name(state, occurrences)
+    views = {language: View(state, language, trails) for language, trails in settled_trails(state).items()}
+    for language in state.languages:
         views[language].show(views[language].busy)
-    select_by_work(ledger)
-    if ledger.options.redo == "all" or ledger.pulled or (ledger.store and ledger.store.results.has_any("")):
+    select_by_work(state)
+    if state.options.redo == "all" or state.pulled or (state.store and state.store.results.has_any("")):
         views[""].show(list({unit for view in views.values() for unit in view.busy}))
     else:  # There is no context to read, as after an import; only some to buy.
-        views[""].show([unit for unit in ledger.units if unit.needed])
+        views[""].show([unit for unit in state.units if unit.needed])
     return views

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from rentl_core.corrections.filing import Author
+from rentl_core.findings import NEED_REVIEW
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
-from rentl_core.review.filing import Author
-from rentl_core.review.findings import NEED_REVIEW
 from rentl_core.review.fixes import fault_in
 from rentl_core.review.languages import chosen_language
 from rentl_core.review.selecting import Selection, selected

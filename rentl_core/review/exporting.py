@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from rentl_core.corrections.matching import EqualLines
 from rentl_core.errors import ExportError, InvalidInput, some_of
 from rentl_core.files.atomic import replace_file
 from rentl_core.files.sheets import csv_bytes, xlsx_bytes
+from rentl_core.findings import signature
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
 from rentl_core.review.cells import RowKey, content_digest, digest, gist
-from rentl_core.review.findings import signature
 from rentl_core.review.languages import chosen_language
-from rentl_core.review.matching import EqualLines
 from rentl_core.review.selecting import Selection, selected
 from rentl_core.store.store import Store
 from rentl_core.survey import survey

@@ -3,12 +3,12 @@
 from collections import Counter
 from pathlib import Path
 
+from rentl_core.corrections.filing import Author, Decisions
+from rentl_core.corrections.reading import corrections_path
+from rentl_core.findings import OUTDATED, signature
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
 from rentl_core.review.cells import digest, gist
-from rentl_core.review.corrections import corrections_path
-from rentl_core.review.filing import Author, Decisions
-from rentl_core.review.findings import OUTDATED, signature
 from rentl_core.review.fixes import Fix, Fixes
 from rentl_core.review.locating import Locator
 from rentl_core.review.reading import read_sheet

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from rentl_core.corrections.matching import EqualLines, holds
 from rentl_core.review.cells import RowKey, content_digest, digest, gist, is_value, lost_characters
-from rentl_core.review.matching import EqualLines, holds
 from rentl_core.review.reading import SheetRow
 from rentl_schemas.lines import Line
 

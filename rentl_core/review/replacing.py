@@ -6,14 +6,14 @@ from functools import cached_property
 
 import regex
 
+from rentl_core.corrections.filing import Author, Decisions
 from rentl_core.errors import InvalidInput
 from rentl_core.files.limits import length_problem
+from rentl_core.findings import OUTDATED, UNUSABLE
 from rentl_core.markup.base import Markup, markup_for
 from rentl_core.markup.tokens import Role
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
-from rentl_core.review.filing import Author, Decisions
-from rentl_core.review.findings import OUTDATED, UNUSABLE
 from rentl_core.review.fixes import fault_in
 from rentl_core.review.languages import chosen_language
 from rentl_core.review.selecting import Selection, selected

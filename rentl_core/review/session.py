@@ -4,10 +4,10 @@ from collections.abc import Generator
 from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
+from rentl_core.corrections.filing import Author, Decisions
+from rentl_core.corrections.progress import progress_of
 from rentl_core.project import Project
-from rentl_core.review.filing import Author, Decisions
 from rentl_core.review.languages import chosen_language
-from rentl_core.review.progress import progress_of
 from rentl_core.survey import survey
 from rentl_schemas.options import RunOptions
 from rentl_schemas.review import FiledCorrection, ReviewStatus
@@ -23,7 +23,7 @@ class Review(NamedTuple):
 def reviewing(project: Project, language: str, author: Author, *, dry_run: bool = False) -> Generator[Review]:
     """Blocks. It needs no hold on the project, so it works while a run is going."""
     surveyed = survey(project, RunOptions(languages=[language]))
-    with surveyed.ledger.store or nullcontext():
+    with surveyed.state.store or nullcontext():
         decisions = Decisions(surveyed.outcomes(language), language, author)
     yield Review(decisions, [each for each in surveyed.people.placed.orphans if each.language == language])
     if decisions.changes and not dry_run:
@@ -35,5 +35,5 @@ def review_status(project: Project, language: str | None) -> ReviewStatus:
     """Blocks. Without a language, all."""
     languages = [chosen_language(project, language)] if language else project.config.target_languages
     surveyed = survey(project, RunOptions(languages=languages))
-    with surveyed.ledger.store or nullcontext():
+    with surveyed.state.store or nullcontext():
         return ReviewStatus(languages=[progress_of(surveyed.outcomes(each), each) for each in languages])

@@ -42,7 +42,9 @@ def copy_to_postgres(project: Project) -> dict[str, int]:
 
 def _copy(table: Table, reader: Connection, writer: Connection) -> int:
     writer.execute(delete(table))  # Only notes, and runs that failed before ingest, can be there.
-    for rows in reader.execute(select(table)).mappings().partitions(_ROWS_AT_ONCE):
+    for rows in (
+        reader.execute(select(*(column.label(column.key) for column in table.c))).mappings().partitions(_ROWS_AT_ONCE)
+    ):
         writer.execute(insert(table), [dict(row) for row in rows])
     if "id" in table.c and (last := writer.scalar(select(func.max(table.c.id)))):
         renumber = text("SELECT setval(pg_get_serial_sequence(:table, 'id'), :last)")

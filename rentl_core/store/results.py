@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, func, insert, select, text
 
 from rentl_core.store.database import Database
-from rentl_core.store.rows import HistoryEntry, Result, Shelved
+from rentl_core.store.rows import HistoryEntry, Result, StoredResult
 from rentl_core.store.tables import requests, results
 from rentl_schemas.phases import Phase
 
@@ -30,19 +30,19 @@ class ResultStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, shelf: str, language: str, agent: str, made: Sequence[Result], request_id: str | None = None) -> None:
-        shared = {"shelf": shelf, "language": language, "agent": agent, "request_id": request_id}
+    def add(self, kind: str, language: str, agent: str, made: Sequence[Result], request_id: str | None = None) -> None:
+        shared = {"kind": kind, "language": language, "agent": agent, "request_id": request_id}
         with self._database.writing() as connection:
             for start in range(0, len(made), _ROWS_AT_ONCE):
                 rows = [result._asdict() | shared for result in made[start : start + _ROWS_AT_ONCE]]
                 connection.execute(insert(results), rows)
 
-    def on_shelf(
-        self, shelf: str, language: str, keys: Collection[int] | None = None, *, and_texts: bool = False
+    def of_kind(
+        self, kind: str, language: str, keys: Collection[int] | None = None, *, and_texts: bool = False
     ) -> Iterator[Result]:
         """Oldest first. Given `keys`, it may leave out other lines' results; with `and_texts`, not those with text."""
         query = select(*(results.c[name] for name in Result._fields))
-        query = query.where(results.c.shelf == shelf, results.c.language == language).order_by(results.c.id)
+        query = query.where(results.c.kind == kind, results.c.language == language).order_by(results.c.id)
         if keys is not None and not keys:
             return
         if keys is not None and len(keys) <= _MOST_KEYS:
@@ -56,44 +56,48 @@ class ResultStore:
                 columns = keys, inputs, terms, _shared(recipes), _shared(outcomes), texts, _shared(data), _shared(runs)
                 yield from map(_as_result, zip(*columns, strict=True))
 
-    def of_lines(self, language: str, keys: Collection[int], but: Collection[str] = ()) -> dict[int, list[Shelved]]:
-        """By key, oldest first, from all shelves `but` these."""
-        found: dict[int, list[Shelved]] = {}
+    def of_lines(
+        self, language: str, keys: Collection[int], but: Collection[str] = ()
+    ) -> dict[int, list[StoredResult]]:
+        """By key, oldest first, from all kinds `but` these."""
+        found: dict[int, list[StoredResult]] = {}
         ordered = sorted(keys)
         for start in range(0, len(ordered), _ROWS_AT_ONCE):
-            wanted = _among(ordered[start : start + _ROWS_AT_ONCE]) & results.c.shelf.not_in(but)
-            for each in self._shelved(language, wanted):
+            wanted = _among(ordered[start : start + _ROWS_AT_ONCE]) & results.c.kind.not_in(but)
+            for each in self._stored(language, wanted):
                 found.setdefault(each.result.key, []).append(each)
         return found
 
-    def keys_by_input(self, shelf: str, language: str) -> dict[int, list[int]]:
+    def keys_by_input(self, kind: str, language: str) -> dict[int, list[int]]:
         """For each input fingerprint, the lines that have a result for it. The newest result's comes last."""
         query = select(results.c.input_fingerprint, results.c.key).order_by(results.c.run_id, results.c.key)
         found: dict[int, list[int]] = {}
         with self._database.reading() as connection:
-            for stamp, key in connection.execute(query.where(results.c.shelf == shelf, results.c.language == language)):
-                found.setdefault(stamp, []).append(key)
+            for input_fingerprint, key in connection.execute(
+                query.where(results.c.kind == kind, results.c.language == language)
+            ):
+                found.setdefault(input_fingerprint, []).append(key)
         return found
 
-    def beside_script(self, language: str) -> list[Shelved]:
+    def beside_script(self, language: str) -> list[StoredResult]:
         """Those that are not for a line of the script, such as terms. Oldest first."""
-        return self._shelved(language, results.c.key < 0)
+        return self._stored(language, results.c.key < 0)
 
-    def summaries(self) -> list[Shelved]:
+    def summaries(self) -> list[StoredResult]:
         """Oldest first."""
-        shelves = [name for name in self.shelves() if name.startswith(f"{Phase.CONTEXT}/")]
-        return self._shelved("", results.c.shelf.in_(shelves) & results.c.text.is_not(None))
+        kinds = [name for name in self.kinds() if name.startswith(f"{Phase.CONTEXT}/")]
+        return self._stored("", results.c.kind.in_(kinds) & results.c.text.is_not(None))
 
-    def _shelved(self, language: str, wanted: ColumnElement[bool]) -> list[Shelved]:
-        query = select(results.c.id, results.c.shelf, *(results.c[name] for name in Result._fields))
+    def _stored(self, language: str, wanted: ColumnElement[bool]) -> list[StoredResult]:
+        query = select(results.c.id, results.c.kind, *(results.c[name] for name in Result._fields))
         with self._database.reading() as connection:
             cursor = connection.execute(query.where(wanted, results.c.language == language)).cursor
             rows: list[Any] = sorted(cursor.fetchall()) if cursor else []
-        return [Shelved(row[0], row[1], _as_result(row[2:])) for row in rows]
+        return [StoredResult(row[0], row[1], _as_result(row[2:])) for row in rows]
 
-    def shelves(self) -> list[str]:
+    def kinds(self) -> list[str]:
         with self._database.reading() as connection:
-            return list(connection.scalars(select(results.c.shelf).distinct().order_by(results.c.shelf)))
+            return list(connection.scalars(select(results.c.kind).distinct().order_by(results.c.kind)))
 
     def last_row(self) -> int:
         with self._database.reading() as connection:
@@ -109,10 +113,10 @@ class ResultStore:
         with self._database.reading() as connection:
             return set(connection.scalars(query))
 
-    def since(self, row: int, shelf: str, language: str, run_id: str) -> list[tuple[int, Result]]:
-        """What a run has put on a shelf after that row, oldest first, each with its own row's number."""
+    def since(self, row: int, kind: str, language: str, run_id: str) -> list[tuple[int, Result]]:
+        """What a run has stored of this kind after that row, oldest first, each with its own row's number."""
         query = select(results.c.id, *(results.c[name] for name in Result._fields)).order_by(results.c.id)
-        query = query.where(results.c.shelf == shelf, results.c.language == language, results.c.run_id == run_id)
+        query = query.where(results.c.kind == kind, results.c.language == language, results.c.run_id == run_id)
         with self._database.reading() as connection:
             return [
                 (found[0], Result._make(found[1:])) for found in connection.execute(query.where(results.c.id > row))

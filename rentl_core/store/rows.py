@@ -48,17 +48,17 @@ class Result(NamedTuple):
         return self.outcome in _SET_ASIDE
 
 
-class Shelved(NamedTuple):
+class StoredResult(NamedTuple):
     """A result with its place in the store."""
 
     row: int
-    shelf: str
+    kind: str
     result: Result
 
     @property
     def question(self) -> tuple[str, int, int]:
         """Equal for the results of a line that stand in for each other."""
-        return self.shelf, self.result.input_fingerprint, self.result.terms_fingerprint
+        return self.kind, self.result.input_fingerprint, self.result.terms_fingerprint
 
 
 class Spending(Record):

@@ -51,12 +51,12 @@ line_versions = Table(
     Column("text", Text, nullable=False),
 )
 
-# Only ever appended to. `shelf` groups the rows that can stand in for each other: mostly those of one agent.
+# Only ever appended to. Rows of one `kind` can stand in for each other: mostly those of one agent.
 results = Table(
     "results",
     metadata,
     Column("id", _RowId, primary_key=True),
-    Column("shelf", Text, nullable=False),
+    Column("shelf", Text, key="kind", nullable=False),
     Column("language", Text, nullable=False),
     Column("agent", Text, nullable=False),
     Column("key", BigInteger, nullable=False),
@@ -68,7 +68,7 @@ results = Table(
     Column("data", Text),
     Column("run_id", Text, nullable=False),
     Column("request_id", Text),
-    Index("results_by_shelf", "shelf", "language", "id"),
+    Index("results_by_shelf", "kind", "language", "id"),
     Index("results_by_key", "key"),
 )
 

@@ -3,16 +3,16 @@
 import json
 from collections.abc import Iterable, Sequence
 
-from rentl_core.store.rows import Outcome, Shelved
+from rentl_core.store.rows import Outcome, StoredResult
 from rentl_schemas.phases import Phase
 
 _TRANSLATE = Phase.TRANSLATE.value
 _DONE = Outcome.DONE.value
 
 
-def of_translation(history: Sequence[Shelved], line: int, terms: int) -> list[Shelved]:
+def of_translation(history: Sequence[StoredResult], line: int, terms: int) -> list[StoredResult]:
     """The line's present translation, and all that agents have made of it since. `history` is oldest first."""
-    drafts = [each for each in history if each.shelf == _TRANSLATE]
+    drafts = [each for each in history if each.kind == _TRANSLATE]
     own = [each for each in drafts if each.result.input_fingerprint == line]
     if not own:  # Without any, a free agent may have translated it.
         return [] if drafts else newest(each for each in history if each.result.terms_fingerprint == terms)
@@ -27,20 +27,20 @@ def of_translation(history: Sequence[Shelved], line: int, terms: int) -> list[Sh
     return sorted(kept, key=lambda each: each not in own)
 
 
-def of_source(history: Sequence[Shelved], line: int) -> list[Shelved]:
+def of_source(history: Sequence[StoredResult], line: int) -> list[StoredResult]:
     return newest(each for each in history if each.result.input_fingerprint == line)
 
 
-def newest(history: Iterable[Shelved]) -> list[Shelved]:
+def newest(history: Iterable[StoredResult]) -> list[StoredResult]:
     """For each question, the last answer; and before it the last good one, if it failed."""
-    answers: dict[tuple[str, int, int], list[Shelved]] = {}
+    answers: dict[tuple[str, int, int], list[StoredResult]] = {}
     for each in history:
         good = [earlier for earlier in answers.get(each.question, ()) if earlier.result.outcome == _DONE]
         answers[each.question] = [each] if each.result.outcome == _DONE else [*good, each]
     return [each for question in sorted(answers) for each in answers[question]]
 
 
-def passage_of(each: Shelved) -> str | None:
+def passage_of(each: StoredResult) -> str | None:
     """The lines of a passage share one summary, which only one of their results holds."""
     data = each.result.data
     return json.loads(data).get("passage") if data and data.startswith('{"passage":') else None

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from rentl_core.ledger.corrected import Placed, name_of
-from rentl_core.review.filing import Author, Change, entry_for
-from rentl_core.review.matching import EqualLines
+from rentl_core.corrections.filing import Author, Change, entry_for
+from rentl_core.corrections.matching import EqualLines
+from rentl_core.state.corrected import Placed, name_of
 from rentl_core.translations.reading import HandEdit
 from rentl_core.translations.rows import check_of
 from rentl_schemas.lines import Line

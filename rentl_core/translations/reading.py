@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from rentl_core.ledger.existing import Existing
-from rentl_core.ledger.identity import identify
-from rentl_core.store.rows import KnownLine, Result, Shelved
+from rentl_core.state.existing import Existing
+from rentl_core.state.identity import identify
+from rentl_core.store.rows import KnownLine, Result, StoredResult
 from rentl_core.store.store import Store
 from rentl_core.translations.folder import TERMS, Folder, KeyedLine, Seen, digest, files_for
 from rentl_core.translations.rows import Row, rows_in
@@ -35,7 +35,7 @@ class Pulled:
     """All that the files have and the store lacks."""
 
     results: defaultdict[tuple[str, str], list[Result]] = field(default_factory=lambda: defaultdict(list))
-    """By shelf and language, oldest first."""
+    """By kind and language, oldest first."""
     retired: dict[int, Line] = field(default_factory=dict[int, Line])
     """Lines that only a teammate's script has. They cost nothing once this one has them too."""
     pins: defaultdict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
@@ -51,8 +51,8 @@ class Pulled:
     def save(self, store: Store) -> None:
         """Blocks. Save the script and file the edits first. After a kill, the files are only read again."""
         store.lines.add_retired(self.retired)
-        for (shelf, language), results in self.results.items():
-            store.results.add(shelf, language, _AGENT, results)
+        for (kind, language), results in self.results.items():
+            store.results.add(kind, language, _AGENT, results)
         for folder, seen in self.seen:
             folder.note(store, seen)
 
@@ -108,7 +108,7 @@ class _Puller:
         histories = self._store.results.of_lines(language, by_key.keys()) if self._store else {}
         for key, own in by_key.items():
             for each in _news(self._results(key, own), histories.get(key, ()), last_row):
-                self.pulled.results[each.shelf, language].append(each.result)
+                self.pulled.results[each.kind, language].append(each.result)
 
     def _take_peoples(self, folder: Folder, found: _Found) -> None:
         row, keyed, language = found.row, found.line, folder.language
@@ -122,20 +122,20 @@ class _Puller:
             key, line_id = keyed.key if keyed else 0, keyed.line.line_id if keyed and found.is_exact else ""
             self.pulled.existing[language].append(Existing(key, line_id, row.source, text, held.made_for, held.place))
 
-    def _results(self, key: int, found: Sequence[_Found]) -> list[Shelved]:
+    def _results(self, key: int, found: Sequence[_Found]) -> list[StoredResult]:
         """A merge may have left two rows for a line. The first with a translation wins, so its results go last."""
         ranked = sorted(found, key=lambda each: (not each.is_exact, each.row.text is None))
-        answers: dict[tuple[str, int, int], list[Shelved]] = {}
+        answers: dict[tuple[str, int, int], list[StoredResult]] = {}
         for row in (each.row for each in reversed(ranked)):
-            own: defaultdict[tuple[str, int, int], list[Shelved]] = defaultdict(list)
+            own: defaultdict[tuple[str, int, int], list[StoredResult]] = defaultdict(list)
             for made in row.results:
                 if not (made.final and (row.text is None or row.is_changed_by_hand)):
-                    each = Shelved(0, made.by, made.result(row, key, self._run_id))
+                    each = StoredResult(0, made.by, made.result(row, key, self._run_id))
                     own[each.question].append(each)
             answers = {question: earlier for question, earlier in answers.items() if question not in own} | own
         results = [each for own in answers.values() for each in own]
         # Within one run, an edit is taken to be of the translation beside it. That only holds if there is one.
-        if len({each.result.input_fingerprint for each in results if each.shelf == Phase.TRANSLATE}) > 1:
+        if len({each.result.input_fingerprint for each in results if each.kind == Phase.TRANSLATE}) > 1:
             return [each._replace(result=each.result._replace(run_id=new_id())) for each in results]
         return results
 
@@ -149,9 +149,9 @@ class _Puller:
         return self._other_keys[content]
 
 
-def _news(results: Sequence[Shelved], history: Sequence[Shelved], last_row: int) -> Iterator[Shelved]:
+def _news(results: Sequence[StoredResult], history: Sequence[StoredResult], last_row: int) -> Iterator[StoredResult]:
     """The files win, as after checking out another branch; but not over a redo that has yet to be written to them."""
-    stored: defaultdict[tuple[str, int, int], list[Shelved]] = defaultdict(list)
+    stored: defaultdict[tuple[str, int, int], list[StoredResult]] = defaultdict(list)
     for each in history:
         stored[each.question].append(each)
     last_answers = {each.question: each.result for each in results}
@@ -163,7 +163,7 @@ def _news(results: Sequence[Shelved], history: Sequence[Shelved], last_row: int)
             yield each
 
 
-def _is_same(answer: Result, stored: Shelved) -> bool:
+def _is_same(answer: Result, stored: StoredResult) -> bool:
     return answer._replace(run_id="") == stored.result._replace(run_id="")
 
 

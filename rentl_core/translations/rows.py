@@ -13,7 +13,7 @@ from pydantic_core import from_json
 
 from rentl_core.errors import InvalidInput
 from rentl_core.files.git import refuse_conflict_marks
-from rentl_core.ledger.existing import Place
+from rentl_core.state.existing import Place
 from rentl_core.store.rows import Outcome, Result
 from rentl_schemas.base import Record
 from rentl_schemas.lines import Problem
@@ -48,7 +48,7 @@ class Made(Record):
     """A stored result. It has no time and no run, so that equal work gives equal files."""
 
     by: Storable
-    """Its shelf."""
+    """Its kind, as in the store."""
     input: Fingerprint | None = None
     """None where it is the line's own fingerprint."""
     terms: Fingerprint = 0
@@ -69,10 +69,10 @@ class Made(Record):
         return self
 
     @staticmethod
-    def of(shelf: str, result: Result, line: int, text: str | None) -> "Made":
+    def of(kind: str, result: Result, line: int, text: str | None) -> "Made":
         is_final = text is not None and result.text == text
         return Made(
-            by=shelf,
+            by=kind,
             input=None if result.input_fingerprint == line else result.input_fingerprint,
             terms=result.terms_fingerprint,
             recipe=result.recipe_fingerprint,
@@ -83,8 +83,8 @@ class Made(Record):
         )
 
     def result(self, row: "Row", key: int, run_id: str) -> Result:
-        stamp, text = row.line if self.input is None else self.input, row.text if self.final else self.said
-        return Result(key, stamp, self.terms, self.recipe, self.outcome.value, text, self.data, run_id)
+        input_fingerprint, text = row.line if self.input is None else self.input, row.text if self.final else self.said
+        return Result(key, input_fingerprint, self.terms, self.recipe, self.outcome.value, text, self.data, run_id)
 
 
 class FromGame(Record):

@@ -11,8 +11,8 @@ from pydantic_core import to_json
 
 from rentl_core.files.atomic import replace_file
 from rentl_core.files.git import merge_by_keeping_both
-from rentl_core.ledger.existing import Existing
-from rentl_core.store.rows import Shelved
+from rentl_core.state.existing import Existing
+from rentl_core.store.rows import StoredResult
 from rentl_core.store.store import Store
 from rentl_core.translations import current
 from rentl_core.translations.folder import SUFFIX, TERMS, Folder, KeyedLine, Seen, digest, files_for
@@ -23,7 +23,7 @@ _COPIED_INTO_GAME = "translate/copied_into_game"
 _LINES_AT_ONCE = 10_000
 
 
-class Standing(NamedTuple):
+class RowState(NamedTuple):
     """What a row says about its line, apart from the results."""
 
     text: str | None = None
@@ -46,18 +46,18 @@ class Layout:
 
 
 class Writer:
-    """It blocks. `standings` go with `script`; None is for a line that needs no translation."""
+    """It blocks. `row_states` go with `script`; None is for a line that needs no translation."""
 
     def __init__(
         self,
         folder: Folder,
         store: Store,
         script: Sequence[KeyedLine],
-        standings: Sequence[Standing | None],
-        free_shelves: Collection[str],
+        row_states: Sequence[RowState | None],
+        free_kinds: Collection[str],
     ) -> None:
-        self._folder, self._store, self._script, self._standings = folder, store, script, standings
-        self._left_out = [*free_shelves, _COPIED_INTO_GAME]
+        self._folder, self._store, self._script, self._row_states = folder, store, script, row_states
+        self._left_out = [*free_kinds, _COPIED_INTO_GAME]
 
     def write(self, layout: Layout) -> list[str]:
         """Returns the files that someone has changed since they were read. Those are left for the next run."""
@@ -97,7 +97,7 @@ class Writer:
 
     def _signature(self, of_lines: str, places: Sequence[int]) -> str:
         """The source's rows say nothing more about their lines."""
-        return _digest_of([of_lines, *map(self._standings.__getitem__, places)]) if self._folder.language else of_lines
+        return _digest_of([of_lines, *map(self._row_states.__getitem__, places)]) if self._folder.language else of_lines
 
     def _files(self, files: Mapping[str, Sequence[int]], due: Collection[str]) -> Iterator[tuple[str, bytes | None]]:
         """None for a file that would hold no work."""
@@ -119,52 +119,56 @@ class Writer:
 
     def _holder(self, place: int) -> int:
         """A repeat needs no results, as long as the row of another has the only translation that it can get."""
-        keyed, standing = self._script[place], self._standings[place]
-        keys = self._translated.get(keyed.fingerprint, ()) if standing and standing.repeats else ()
-        if not keys or keyed.key in keys or (len(set(keys)) == 1 and self._stamps.get(keys[0]) == keyed.fingerprint):
+        keyed, row_state = self._script[place], self._row_states[place]
+        keys = self._translated.get(keyed.fingerprint, ()) if row_state and row_state.repeats else ()
+        if (
+            not keys
+            or keyed.key in keys
+            or (len(set(keys)) == 1 and self._fingerprints.get(keys[0]) == keyed.fingerprint)
+        ):
             return keyed.key
         return keys[-1]
 
     @cached_property
-    def _stamps(self) -> dict[int, int]:
+    def _fingerprints(self) -> dict[int, int]:
         return {each.key: each.fingerprint for each in self._script}
 
     @cached_property
     def _translated(self) -> dict[int, list[int]]:
         return self._store.results.keys_by_input(Phase.TRANSLATE.value, self._folder.language)
 
-    def _rows(self, places: Sequence[int], histories: Mapping[int, Sequence[Shelved]]) -> Iterator[Row]:
+    def _rows(self, places: Sequence[int], histories: Mapping[int, Sequence[StoredResult]]) -> Iterator[Row]:
         """An untranslated line has a row too, so that two people who fill in neighbours change different rows."""
         equals = Counter[tuple[str | None, int]]()
         summarized: set[str] = set()
         for place in places:
-            keyed, standing = self._script[place], self._standings[place]
-            line, stamp, history = keyed.line, keyed.fingerprint, histories.get(keyed.key, ())
-            equals[line.scene_id, stamp] += 1
-            if standing is None:
+            keyed, row_state = self._script[place], self._row_states[place]
+            line, input_fingerprint, history = keyed.line, keyed.fingerprint, histories.get(keyed.key, ())
+            equals[line.scene_id, input_fingerprint] += 1
+            if row_state is None:
                 continue
             if self._folder.language:
-                kept = current.of_translation(history, stamp, standing.terms)
+                kept = current.of_translation(history, input_fingerprint, row_state.terms)
             else:
-                kept = self._with_summary(current.of_source(history, stamp), summarized)
-            made = [Made.of(each.shelf, each.result, stamp, standing.text) for each in kept]
-            if (copied := standing.copied_into_game) and all(each.result.text != copied for each in kept):
-                is_final = copied == standing.text
+                kept = self._with_summary(current.of_source(history, input_fingerprint), summarized)
+            made = [Made.of(each.kind, each.result, input_fingerprint, row_state.text) for each in kept]
+            if (copied := row_state.copied_into_game) and all(each.result.text != copied for each in kept):
+                is_final = copied == row_state.text
                 made.append(Made(by=_COPIED_INTO_GAME, final=is_final, said=None if is_final else copied))
             yield Row(
                 scene=line.scene_id,
                 speaker=line.speaker,
                 source=line.text,
-                text=standing.text,
-                check=check_of(standing.text),
-                line=stamp,
-                n=equals[line.scene_id, stamp],
-                corrections=standing.corrections,
-                from_game=standing.existing and _from_game(standing.existing, standing.text),
+                text=row_state.text,
+                check=check_of(row_state.text),
+                line=input_fingerprint,
+                n=equals[line.scene_id, input_fingerprint],
+                corrections=row_state.corrections,
+                from_game=row_state.existing and _from_game(row_state.existing, row_state.text),
                 results=tuple(made),
             )
 
-    def _with_summary(self, kept: list[Shelved], summarized: set[str]) -> list[Shelved]:
+    def _with_summary(self, kept: list[StoredResult], summarized: set[str]) -> list[StoredResult]:
         """The line that held a passage's summary may be gone. The first of the file that needs it holds it then."""
         for each in list(kept):
             if (passage := current.passage_of(each)) and passage not in summarized:
@@ -174,16 +178,16 @@ class Writer:
         return kept
 
     @cached_property
-    def _summaries(self) -> dict[str | None, Shelved]:
+    def _summaries(self) -> dict[str | None, StoredResult]:
         return {current.passage_of(each): each for each in self._store.results.summaries()}
 
     def _terms(self) -> list[Row]:
         """Only that each was asked about. What was proposed is in the proposals file, where people can change it."""
-        histories: dict[int, list[Shelved]] = {}
+        histories: dict[int, list[StoredResult]] = {}
         for each in self._store.results.beside_script(self._folder.language):
             histories.setdefault(each.result.key, []).append(each._replace(result=each.result._replace(data=None)))
         return [
-            Row(line=key, results=tuple(Made.of(each.shelf, each.result, key, None) for each in current.newest(own)))
+            Row(line=key, results=tuple(Made.of(each.kind, each.result, key, None) for each in current.newest(own)))
             for key, own in sorted(histories.items())
         ]
 

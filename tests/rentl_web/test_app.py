@@ -2,10 +2,10 @@ import errno
 
 import pytest
 
+from rentl_core.corrections import filing
+from rentl_core.corrections.reading import read_corrections
 from rentl_core.errors import InvalidInput
-from rentl_core.review import filing
 from rentl_core.review.approving import approve
-from rentl_core.review.corrections import read_corrections
 from rentl_core.review.replacing import Search, replace_text
 from rentl_core.review.selecting import Selection
 from rentl_core.review.session import review_status

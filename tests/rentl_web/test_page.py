@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from playwright.sync_api import expect
 
-from rentl_core.review.corrections import read_corrections
+from rentl_core.corrections.reading import read_corrections
 from rentl_core.review.replacing import Search, replace_text
 from rentl_core.review.selecting import Selection
 from tests.support.browser import chromium

@@ -9,15 +9,15 @@ import pytest
 
 from rentl_core.config.loading import load_project
 from rentl_core.errors import RentlError
+from rentl_core.execution.runner import run_shard
+from rentl_core.phases.ending import end_run
+from rentl_core.phases.export import export
+from rentl_core.phases.ingest import ingest
+from rentl_core.phases.phase import block, perform
+from rentl_core.phases.team import work_as_team
 from rentl_core.planning.forecast import make_plan
 from rentl_core.planning.steps import earlier_steps
-from rentl_core.running.ending import end_run
-from rentl_core.running.export import export
-from rentl_core.running.ingest import ingest
-from rentl_core.running.phase import block, perform
-from rentl_core.running.run import open_run
-from rentl_core.running.runner import run_shard
-from rentl_core.running.team import work_as_team
+from rentl_core.runs.run import open_run
 from rentl_core.survey import survey
 from rentl_schemas.options import RunOptions
 from rentl_schemas.phases import Phase
@@ -120,7 +120,7 @@ async def interrupted(game, after_requests, **options):
 def _work(run, step):
     async def once(shard):
         try:
-            await run_shard(run.bench, shard)
+            await run_shard(run.resources, shard)
         except RentlError as error:
             return error.info
 

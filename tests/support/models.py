@@ -28,7 +28,7 @@ def question(*texts):
     )
 
 
-class Ledger:
+class Recorder:
     """A meter and a mode memory that keep all they are told."""
 
     def __init__(self):
@@ -52,8 +52,8 @@ class Ledger:
 
 
 class Client:
-    def __init__(self, pool, ledger, settings, retry):
-        self.pool, self.ledger, self._settings, self._retry = pool, ledger, settings, retry
+    def __init__(self, pool, recorder, settings, retry):
+        self.pool, self.recorder, self._settings, self._retry = pool, recorder, settings, retry
 
     async def model(self, **settings):
         return await self.pool.model(
@@ -63,7 +63,7 @@ class Client:
     async def put(self, asked, **settings):
         model = await self.model(**settings)
         async with model.slot():
-            return await model.ask(asked, self.ledger)
+            return await model.ask(asked, self.recorder)
 
     async def ask(self, *texts, **settings):
         """The translations."""
@@ -73,15 +73,15 @@ class Client:
 
 @asynccontextmanager
 async def client_of(
-    url, *, model=None, retry=None, environment=None, ledger=None, share=1, concurrency=None, **endpoint
+    url, *, model=None, retry=None, environment=None, recorder=None, share=1, concurrency=None, **endpoint
 ):
     """Further keywords are settings of the endpoint."""
     settings = EndpointConfig(**{"provider_name": "local", "base_url": url, "api_key_env": "GAME_KEY", **endpoint})
-    ledger = ledger or Ledger()
+    recorder = recorder or Recorder()
     variables = {"GAME_KEY": KEY} if environment is None else environment
     config = Config.model_construct(endpoint=settings, concurrency=ConcurrencyConfig(**concurrency or {}))
-    pool = ModelPool(config, variables, ledger, share=share, notify=ledger.notices.append)
+    pool = ModelPool(config, variables, recorder, share=share, notify=recorder.notices.append)
     try:
-        yield Client(pool, ledger, model or {}, RetryConfig(**{"backoff_s": 0.001, **(retry or {})}))
+        yield Client(pool, recorder, model or {}, RetryConfig(**{"backoff_s": 0.001, **(retry or {})}))
     finally:
         await pool.aclose()

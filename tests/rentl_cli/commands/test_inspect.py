@@ -47,9 +47,9 @@ def test_a_lines_history_has_its_sources_context_answers_findings_edits_and_cost
     second = game.run().run_id
 
     story = envelope(game, "inspect", "--line", "line_3")["data"]
-    [standing] = story["languages"]
-    assert (story["earlier_sources"], standing["text"]) == ([sentence(2)], game.exported()["line_3"])
-    assert [term["term"] for term in standing["terms"]] == ["灯台"]
+    [current] = story["languages"]
+    assert (story["earlier_sources"], current["text"]) == ([sentence(2)], game.exported()["line_3"])
+    assert [term["term"] for term in current["terms"]] == ["灯台"]
     answers = {(answer["run_id"], answer["agent"]): answer for answer in story["answers"]}
     assert "1002" in answers[first, "direct_translator"]["text"]
     assert "1077" in answers[second, "direct_translator"]["text"]

@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from rentl_core.config.loading import load_project
-from rentl_core.review.corrections import read_corrections
+from rentl_core.corrections.reading import read_corrections
 from rentl_core.store.store import Store
 from rentl_core.survey import survey
 from tests.support.invoking import rentl

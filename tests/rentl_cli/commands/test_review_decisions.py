@@ -5,8 +5,8 @@ import tomllib
 
 import pytest
 
+from rentl_core.corrections.reading import read_corrections
 from rentl_core.markup.base import markup_for
-from rentl_core.review.corrections import read_corrections
 from rentl_core.review.replacing import Search
 from tests.support.games import DRAFT_ONLY, script, sentence
 from tests.support.invoking import rentl
@@ -28,7 +28,7 @@ def review(game, *arguments, exit_code=0):
     return envelope["data"] or envelope["error"]
 
 
-def standing(game, line_id):
+def current(game, line_id):
     return json.loads(rentl("inspect", "--line", line_id, "-c", game.config_path, "--json").stdout)["data"][
         "languages"
     ][0]
@@ -44,7 +44,7 @@ def test_an_approval_locks_its_line_until_the_source_changes(drafted):
         [sentence(2), sentence(3)],
         "2 of 4 reviewed (50%)",
     )
-    [entry] = standing(drafted, "line_1")["entries"]
+    [entry] = current(drafted, "line_1")["entries"]
     assert (entry["kind"], entry["by"], entry["comment"]) == ("approval", "Aiko", "Reads well.")
     assert "scene_1 2 100% 2" in " ".join(rentl("review", "status", "-c", drafted.config_path).output.split())
 
@@ -119,7 +119,7 @@ def test_two_branches_decisions_merge_and_only_real_disagreements_are_flagged(dr
         review(each, "replace", "ours", f"{name}'s", "--by", name)
     pull(drafted, mate, "-c", f"merge.conflictStyle={style}")
     assert "conflicting corrections: 1" in drafted.run().message
-    assert {entry["by"] for entry in standing(drafted, "line_1")["entries"]} == {"Aiko", "Ben"}
+    assert {entry["by"] for entry in current(drafted, "line_1")["entries"]} == {"Aiko", "Ben"}
     review(drafted, "approve", "--line", "line_1")
     assert not drafted.run().needs_attention
     assert len(tomllib.loads((drafted.folder / "knowledge/corrections.en.toml").read_text("utf-8"))["correction"]) == 3

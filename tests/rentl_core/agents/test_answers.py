@@ -188,10 +188,10 @@ def test_an_edit_must_stay_near_its_line(story, endpoint, edit, is_kept):
 def test_a_stored_bad_answer_is_reported_unpaid_and_redone_on_request(story, endpoint):
     story.configure(disabled=("context", "pretranslation"), config={"phases": {"qa": {"agents": []}}})
     story.run()
-    ledger = survey(story.project).ledger
-    unit, refusal = ledger.units[3], "I can't assist with that request, can I?"
+    state = survey(story.project).state
+    unit, refusal = state.units[3], "I can't assist with that request, can I?"
     stored = Result(unit.key, unit.fingerprint, 0, 1, "done", refusal, None, story.report.run_id)
-    ledger.store.results.add("translate", "en", "direct_translator", [stored])
+    state.store.results.add("translate", "en", "direct_translator", [stored])
 
     report = story.run()
 

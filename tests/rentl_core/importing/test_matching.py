@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rentl_core.agents.drafts import Unit
 from rentl_core.importing.matching import match_rows
-from rentl_core.ledger.drafts import Unit
 from rentl_core.markup.base import markup_for
 from rentl_schemas.lines import Line, TranslatedLine
 

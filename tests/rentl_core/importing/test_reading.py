@@ -46,7 +46,7 @@ def test_an_export_or_a_sheet_gives_every_line_its_translation_back(game, name, 
     export_and_lose_the_rest(game, name, file, text)
     assert import_export(game.project, game.folder / export, None).imported == 2
     surveyed = survey(game.project)
-    with surveyed.ledger.store:
+    with surveyed.state.store:
         assert [(each.text, each.origin) for each in surveyed.outcomes("fr")] == [
             (f"fr {A}", "model"),
             (f"fr {B}", "model"),

@@ -98,13 +98,13 @@ async def test_a_reply_that_was_cut_off_is_still_paid_for(endpoint):
     async with client_of(endpoint.url, model=PRICES) as client:
         with pytest.raises(TooLong, match="reasoning used up"):
             await client.ask()
-    assert client.ledger.usage.cost_usd == pytest.approx(0.003)
+    assert client.recorder.usage.cost_usd == pytest.approx(0.003)
 
 
 async def test_the_reservation_covers_what_is_spent(endpoint):
     async with client_of(endpoint.url, model=PRICES) as client:
         await client.ask(*["図書室で見つけた古い手紙"] * 20)
-    (reserved,), spent = client.ledger.reserved, client.ledger.usage
+    (reserved,), spent = client.recorder.reserved, client.recorder.usage
     assert reserved.input_tokens >= spent.input_tokens > 0
     assert reserved.cost_usd >= spent.cost_usd > 0
 
@@ -112,7 +112,7 @@ async def test_the_reservation_covers_what_is_spent(endpoint):
 async def test_a_local_model_is_not_priced_by_its_name(endpoint):
     async with client_of(endpoint.url, model={"model_id": "gpt-4o-mini"}) as client:
         await client.ask()
-    assert client.ledger.usage.cost_text == client.ledger.reserved[0].cost_text == "unknown"
+    assert client.recorder.usage.cost_text == client.recorder.reserved[0].cost_text == "unknown"
 
 
 def test_a_known_provider_has_a_list_price_offline():

@@ -75,14 +75,14 @@ async def test_a_model_gets_the_least_thinking_that_it_takes(endpoint, poses_as,
         await client.ask()
         await client.ask()
     assert [sent.get("reasoning_effort") for sent in endpoint.requests] == efforts
-    assert [(notice.level, message in notice.message) for notice in client.ledger.notices] == [("info", True)]
+    assert [(notice.level, message in notice.message) for notice in client.recorder.notices] == [("info", True)]
 
 
 async def test_an_effort_that_the_user_chose_is_dropped_with_a_warning(endpoint):
     endpoint.script(error(400, '"small" does not support thinking'))
     async with client_of(endpoint.url, model={"reasoning_effort": "low"}) as client:
         await client.ask()
-    (notice,) = client.ledger.notices
+    (notice,) = client.recorder.notices
     assert (notice.level, 'rejects reasoning_effort = "low"' in notice.message) == ("warn", True)
 
 
@@ -101,7 +101,7 @@ async def test_a_model_that_turns_out_to_think_gets_room_for_it(endpoint, spent)
         with pytest.raises(TooLong):
             await client.put(SHORT)
     assert [sent["max_tokens"] for sent in endpoint.requests] == [50, 4096, 4096]
-    (notice,) = client.ledger.notices
+    (notice,) = client.recorder.notices
     assert 'try reasoning_effort = "none"' in notice.message
 
 

@@ -7,7 +7,7 @@ from benchmarks.simulation.replies import Reply, error
 from rentl_core.llm.errors import Fatal, Refused, TooLong, Unavailable, Unreadable
 from rentl_core.llm.forms import MODES, Forms
 from rentl_schemas.config.endpoints import EndpointConfig, ModelConfig, OpenRouterRouting
-from tests.support.models import Ledger, client_of, question
+from tests.support.models import Recorder, client_of, question
 
 
 def modes_sent(endpoint):
@@ -21,12 +21,12 @@ def rejecting(endpoint, reply, when):
 @pytest.mark.parametrize("mode", MODES)
 async def test_the_best_mode_is_found_once_and_remembered_without_using_up_retries(endpoint, mode):
     endpoint.modes = MODES[MODES.index(mode) :]
-    ledger = Ledger()
-    async with client_of(endpoint.url, ledger=ledger, retry={"max_retries": 0}) as client:
+    recorder = Recorder()
+    async with client_of(endpoint.url, recorder=recorder, retry={"max_retries": 0}) as client:
         assert await client.ask("Hi") == await client.ask("Hi") == ["de Hi"]
     assert modes_sent(endpoint) == [*MODES[: MODES.index(mode) + 1], mode]
-    assert ledger.usage.unknown_usage_requests == 0
-    async with client_of(endpoint.url, ledger=ledger) as client:
+    assert recorder.usage.unknown_usage_requests == 0
+    async with client_of(endpoint.url, recorder=recorder) as client:
         await client.ask()
     assert modes_sent(endpoint) == [mode]
 
@@ -46,7 +46,7 @@ async def test_a_mode_that_stops_working_is_replaced(endpoint):
         await client.ask()
         endpoint.modes = ["json_schema"]
         assert await client.ask("Hi") == ["de Hi"]
-    assert list(client.ledger.modes.values()) == ["json_schema"]
+    assert list(client.recorder.modes.values()) == ["json_schema"]
 
 
 async def test_a_mode_that_is_accepted_but_brings_nothing_is_given_up(endpoint):
@@ -56,7 +56,7 @@ async def test_a_mode_that_is_accepted_but_brings_nothing_is_given_up(endpoint):
             with pytest.raises(Unreadable):
                 await client.ask()
         assert await client.ask("Hi") == ["de Hi"]
-    assert list(client.ledger.modes.values()) == ["tool"]
+    assert list(client.recorder.modes.values()) == ["tool"]
 
 
 async def test_a_configured_mode_is_the_only_one_tried(endpoint):
@@ -129,9 +129,9 @@ async def test_a_reasoning_model_gets_only_the_parameters_it_takes(endpoint):
     (body,) = endpoint.requests
     assert (body["max_completion_tokens"], body["reasoning_effort"], body["top_p"]) == (4096, "low", 1)
     assert body["response_format"]["type"] == "json_schema"
-    (notice,) = client.ledger.notices
+    (notice,) = client.recorder.notices
     assert (notice.level, notice.message[:56]) == ("warn", "simulated rejects temperature, so requests go without it")
-    assert [attempt.error for attempt in client.ledger.attempts] == [None] * 4
+    assert [attempt.error for attempt in client.recorder.attempts] == [None] * 4
 
 
 async def test_a_parameter_that_is_rejected_without_being_named_does_not_cost_the_schema(endpoint):

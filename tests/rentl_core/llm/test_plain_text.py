@@ -14,7 +14,7 @@ async def test_a_question_without_a_schema_or_system_prompt_sends_neither(endpoi
     assert (answer.text, answer.data) == ('1. Hallo\n2. {"Welt"}', None)
     [body] = endpoint.requests
     assert body["messages"] == [{"role": "user", "content": "1. Hello"}]
-    assert body["max_tokens"] == client.ledger.reserved[0].output_tokens == 60
+    assert body["max_tokens"] == client.recorder.reserved[0].output_tokens == 60
     assert not {"response_format", "tools"} & body.keys()
 
 
@@ -44,5 +44,5 @@ async def test_a_plain_answer_does_not_end_the_search_for_a_way_to_get_json(endp
     endpoint.script("Hallo", error(400, "Bad request."))
     async with client_of(endpoint.url) as client:
         await client.put(Question(user="Hello"))
-        assert client.ledger.modes == {}
+        assert client.recorder.modes == {}
         assert await client.ask("Hi") == ["de Hi"]

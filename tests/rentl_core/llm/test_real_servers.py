@@ -81,7 +81,7 @@ def is_ready(page):
 async def test_llama_cpp_tells_its_slots_and_the_context_of_each(url):
     async with client_of(url) as client:
         assert await (await client.model()).context_tokens() == 512
-    assert "llama.cpp, with 2 slots" in client.ledger.notices[0].message
+    assert "llama.cpp, with 2 slots" in client.recorder.notices[0].message
 
 
 async def test_requests_that_overfill_a_shared_context_all_get_their_answer(weights):
@@ -91,40 +91,40 @@ async def test_requests_that_overfill_a_shared_context_all_get_their_answer(weig
     with running([require_program("llama-server"), "--model", weights, *options.split()], port, "health") as address:
         async with client_of(address, model={"max_output_tokens": 8}) as client:
             await asyncio.gather(*map(client.put, asked), return_exceptions=True)
-    assert sum(attempt.usage.output_tokens > 0 for attempt in client.ledger.attempts) == 2
-    assert "share a context" in client.ledger.notices[-1].message
+    assert sum(attempt.usage.output_tokens > 0 for attempt in client.recorder.attempts) == 2
+    assert "share a context" in client.recorder.notices[-1].message
 
 
 async def test_ollama_tells_the_context_of_a_model_that_was_not_loaded_and_answers(ollama):
     async with client_of(ollama, model=SHORT) as client:
         assert await (await client.model()).context_tokens() == 256
         assert "Paris" in (await client.put(Question(user="What is the capital of France? Be brief."))).text
-    assert client.ledger.usage.output_tokens > 0
+    assert client.recorder.usage.output_tokens > 0
 
 
 async def test_ollamas_silent_cut_is_noticed(ollama):
     async with client_of(ollama, model=SHORT) as client:
         with pytest.raises(TooLong, match="OLLAMA_CONTEXT_LENGTH"):
             await client.put(Question(user="a b c d " * 90, max_output_tokens=3))
-    assert 0 < client.ledger.usage.input_tokens <= 256
+    assert 0 < client.recorder.usage.input_tokens <= 256
 
 
 async def test_a_model_that_cannot_think_is_asked_without_the_effort(ollama):
     async with client_of(ollama, model={**SHORT, "reasoning_effort": "low"}) as client:
         await client.put(Question(user="What is the capital of France? Be brief."))
-    assert "does not support thinking" in client.ledger.notices[-1].message
+    assert "does not support thinking" in client.recorder.notices[-1].message
 
 
 async def test_it_answers_in_the_schema_and_reports_its_usage(url):
     async with client_of(url, model=SHORT) as client:
         model = await client.model()
         for _ in range(2):
-            answer = await model.ask(question("Good morning."), client.ledger)
+            answer = await model.ask(question("Good morning."), client.recorder)
     assert answer.data["translations"][0].keys() == {"id", "text"}
-    assert list(client.ledger.modes.values()) == ["json_schema"]
-    usage = client.ledger.usage
+    assert list(client.recorder.modes.values()) == ["json_schema"]
+    usage = client.recorder.usage
     assert min(usage.output_tokens, usage.cache_read_tokens) > 0
-    assert client.ledger.reserved[0].input_tokens * 2 >= usage.input_tokens
+    assert client.recorder.reserved[0].input_tokens * 2 >= usage.input_tokens
     assert (usage.request_count, usage.cost_text) == (2, "unknown")
 
 
@@ -132,14 +132,14 @@ async def test_a_reply_that_reaches_the_limit_is_cut_off(url):
     async with client_of(url, model={"max_output_tokens": 5}) as client:
         with pytest.raises(TooLong, match="cut off"):
             await client.ask()
-    assert client.ledger.usage.output_tokens == 5
+    assert client.recorder.usage.output_tokens == 5
 
 
 async def test_a_prompt_that_does_not_fit_is_too_long(url):
     async with client_of(url, model=SHORT) as client:
         with pytest.raises(TooLong, match="prompt is too long"):
             await client.ask(*["The lighthouse keeper is away."] * 100)
-    assert len(client.ledger.attempts) == 1
+    assert len(client.recorder.attempts) == 1
 
 
 async def test_a_wrong_key_is_named_by_its_variable(url):

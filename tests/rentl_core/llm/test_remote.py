@@ -10,7 +10,7 @@ from benchmarks.simulation.replies import DROPPED, FAULTS, Reply, error
 from rentl_core.errors import ConfigError, InvalidInput, RunError
 from rentl_core.llm.errors import Fatal, Refused, TooLong, Unavailable
 from tests.support.endpoint import serving
-from tests.support.models import KEY, Ledger, client_of, question
+from tests.support.models import KEY, Recorder, client_of, question
 
 
 async def outcomes(*asks):
@@ -50,7 +50,7 @@ async def test_a_passing_error_is_retried_and_recorded(endpoint, reply):
     endpoint.script(reply)
     async with client_of(endpoint.url) as client:
         assert await client.ask("Hi") == ["de Hi"]
-    first, second = client.ledger.attempts
+    first, second = client.recorder.attempts
     assert (first.status, first.is_retry, second.status, second.is_retry) == ("failed", False, "ok", True)
     assert first.request_id != second.request_id
 
@@ -60,8 +60,8 @@ async def test_an_outage_is_given_up_after_the_configured_tries(endpoint):
     async with client_of(endpoint.url, retry={"max_retries": 2}) as client:
         with pytest.raises(Unavailable, match="HTTP 500"):
             await client.ask()
-    assert len(endpoint.requests) == client.ledger.usage.request_count == 3
-    assert client.ledger.usage.cost_text == "$0.00"
+    assert len(endpoint.requests) == client.recorder.usage.request_count == 3
+    assert client.recorder.usage.cost_text == "$0.00"
 
 
 async def test_a_server_that_is_not_running_is_named_and_costs_nothing():
@@ -71,7 +71,7 @@ async def test_a_server_that_is_not_running_is_named_and_costs_nothing():
         async with client_of(url, retry={"max_retries": 0}) as client:
             with pytest.raises(Unavailable, match=url):
                 await client.ask()
-    assert client.ledger.usage.unknown_usage_requests == 0
+    assert client.recorder.usage.unknown_usage_requests == 0
 
 
 async def test_one_request_in_five_may_fail_without_losing_an_answer(endpoint):
@@ -79,7 +79,7 @@ async def test_one_request_in_five_may_fail_without_losing_an_answer(endpoint):
     async with client_of(endpoint.url, retry={"max_retries": 9}) as client:
         answers = await asyncio.gather(*(client.ask(str(number)) for number in range(60)))
     assert answers == [[f"de {number}"] for number in range(60)]
-    assert len(client.ledger.attempts) == len(client.ledger.reserved) == len(endpoint.requests) > 60
+    assert len(client.recorder.attempts) == len(client.recorder.reserved) == len(endpoint.requests) > 60
 
 
 @pytest.mark.parametrize(
@@ -128,7 +128,7 @@ async def test_nothing_more_is_sent_to_an_endpoint_that_only_the_user_can_mend(e
     assert {(type(each), str(each)) for each in errors} == {(Fatal, str(errors[0]))}
     assert words in str(errors[0])
     shown = "".join(line for each in errors for line in traceback.format_exception(each))
-    assert KEY[:5] not in shown + repr(client.ledger.attempts) + repr(vars(client.pool)["_connections"])
+    assert KEY[:5] not in shown + repr(client.recorder.attempts) + repr(vars(client.pool)["_connections"])
 
 
 @pytest.mark.parametrize(
@@ -176,7 +176,7 @@ async def test_a_limit_that_is_reported_as_an_error_is_a_cut_off_that_may_have_b
     async with client_of(endpoint.url) as client:
         with pytest.raises(TooLong, match="cut off"):
             await client.ask()
-    assert (len(endpoint.requests), client.ledger.usage.tokens_text) == (1, "unknown")
+    assert (len(endpoint.requests), client.recorder.usage.tokens_text) == (1, "unknown")
 
 
 async def test_a_key_that_is_not_required_is_sent_once_it_is_there(endpoint):
@@ -248,12 +248,12 @@ async def test_a_cancelled_request_is_recorded_as_unknown_and_frees_its_slot(end
         await outcomes(asking)
         endpoint.base_seconds = 0
         await client.ask()
-    cancelled = client.ledger.attempts[0]
+    cancelled = client.recorder.attempts[0]
     assert (cancelled.error, cancelled.usage.unknown_usage_requests) == ("cancelled", 1)
 
 
 async def test_a_budget_that_says_no_sends_nothing_and_keeps_no_slot(endpoint):
-    class Spent(Ledger):
+    class Spent(Recorder):
         async def reserve(self, worst_case):
             raise RunError("The budget is spent.")
 

@@ -45,7 +45,7 @@ async def test_a_local_server_is_recognised_and_gets_a_low_temperature_and_no_th
     async with client_of(endpoint.url) as client:
         assert await (await client.model()).context_tokens() == 4096
         await client.ask()
-    (body,), (notice,) = endpoint.requests, client.ledger.notices
+    (body,), (notice,) = endpoint.requests, client.recorder.notices
     assert body.items() >= {"temperature": 0, **switch}.items()
     assert said in notice.message
 
@@ -142,7 +142,7 @@ async def test_an_answer_to_a_prompt_that_ollama_cut_is_not_used(endpoint, pages
     async with client_of(endpoint.url) as client:
         with pytest.raises(TooLong, match="Ollama"):
             await client.put(of_tokens(3500))
-    assert client.ledger.usage.input_tokens > 2000
+    assert client.recorder.usage.input_tokens > 2000
 
 
 @pytest.mark.parametrize(("estimate", "read"), [(2000, 2050), (3500, 2400), (3000, 4000)])
@@ -174,7 +174,7 @@ async def test_slots_that_share_too_small_a_context_are_used_fewer_at_a_time(end
         endpoint.base_seconds = 0.02
         await asyncio.gather(*(client.ask() for _ in range(3)))
     assert endpoint.peak_in_flight == 1
-    assert "--ctx-size to use them all" in client.ledger.notices[-1].message
+    assert "--ctx-size to use them all" in client.recorder.notices[-1].message
 
 
 async def test_vllm_gets_no_limit_that_might_not_fit(endpoint):

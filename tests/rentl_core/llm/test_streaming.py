@@ -103,7 +103,7 @@ async def test_a_stream_gives_its_text_and_usage(endpoint, reply):
     endpoint.script(reply)
     async with client_of(endpoint.url) as client:
         assert (await client.put(HELLO)).text == "Hallo"
-    assert client.ledger.usage.total_tokens == 12
+    assert client.recorder.usage.total_tokens == 12
 
 
 @pytest.mark.parametrize(
@@ -140,7 +140,7 @@ async def test_keeping_the_connection_open_is_still_silence(first, again, conten
     ):
         with pytest.raises(Unavailable, match="timeout_s"):
             await client.put(HELLO)
-    assert client.ledger.usage.tokens_text == "unknown"
+    assert client.recorder.usage.tokens_text == "unknown"
 
 
 async def test_a_finished_reply_is_kept_though_its_connection_is_never_closed():
@@ -165,7 +165,7 @@ async def test_neither_a_slow_reply_nor_the_wait_behind_it_is_silence(endpoint):
     endpoint.script("ah" * 1500, "Hallo")
     async with client_of(endpoint.url, timeout_s=0.8, retry=ONCE) as client:
         await asyncio.gather(client.put(HELLO), client.put(HELLO))
-    assert min(attempt.seconds for attempt in client.ledger.attempts) > 0.8
+    assert min(attempt.seconds for attempt in client.recorder.attempts) > 0.8
 
 
 @pytest.mark.parametrize(
@@ -189,7 +189,7 @@ async def test_streams_that_report_no_usage_are_given_up_for_whole_replies(endpo
         for _ in range(3):
             await client.put(HELLO)
     assert [body.get("stream") for body in endpoint.requests] == [True, None, None]
-    assert client.ledger.usage.unknown_usage_requests == 1
+    assert client.recorder.usage.unknown_usage_requests == 1
 
 
 async def test_extra_body_can_turn_streaming_off(endpoint):

@@ -98,7 +98,7 @@ def test_imported_lines_are_counted_for_the_critic_without_being_walked(game, op
     ]
     assert quick.requests == exact.requests
     assert quick.total_tokens == pytest.approx(exact.total_tokens, rel=0.2)
-    assert options or len(surveyed.ledger.views["en"]) < 120
+    assert options or len(surveyed.state.views["en"]) < 120
 
 
 def test_the_curators_work_is_forecast_from_the_stored_terms_and_the_new_lines(game):

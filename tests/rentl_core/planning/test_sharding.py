@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from rentl_core.ledger.drafts import Draft, Item, Unit
+from rentl_core.agents.drafts import Draft, Item, Unit
 from rentl_core.markup.base import markup_for
 from rentl_core.planning.packing import evenly
 from rentl_core.planning.sharding import cut

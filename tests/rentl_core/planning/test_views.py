@@ -193,10 +193,10 @@ def test_a_plan_walks_only_what_changed_and_the_lines_that_its_prompts_show(game
 
     make_plan(surveyed := survey(game.project))
 
-    views = surveyed.ledger.views
+    views = surveyed.state.views
     assert [unit.index for unit in views["en"]] == [117, 118, 119, 120]
     assert [unit.index for unit in views[""]] == [118, 119, 120, 121, 122]
-    assert len(surveyed.ledger.shelf("translate", "en").by_key) == 4
+    assert len(surveyed.state.results("translate", "en").by_key) == 4
 
 
 def test_outdated_context_is_shown_though_no_line_needs_it(game):

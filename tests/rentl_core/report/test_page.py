@@ -1,10 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from rentl_core.corrections.progress import progress_of
 from rentl_core.errors import RunError
 from rentl_core.outcomes import LineOutcome
 from rentl_core.report.page import render_report
-from rentl_core.review.progress import progress_of
 from rentl_schemas.findings import Finding
 from rentl_schemas.lines import Line
 from rentl_schemas.plan import ScriptChanges

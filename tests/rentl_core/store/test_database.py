@@ -60,7 +60,7 @@ def test_damage_that_is_met_halfway_through_the_results_is_named_too(game):
     path.write_bytes(data)
 
     with Store.open(game.project) as store, pytest.raises(StoreError, match="damaged"):
-        list(store.results.on_shelf("translate", "en"))
+        list(store.results.of_kind("translate", "en"))
 
 
 def test_a_full_disk_is_reported_and_keeps_what_was_stored(game):

@@ -11,7 +11,7 @@ from tests.support.prefect import wait_for
 _FIRST_RUN = """
 import asyncio, pathlib, sys
 from rentl_core.config.loading import load_project
-from rentl_core.running.run import open_run
+from rentl_core.runs.run import open_run
 from rentl_schemas.options import RunOptions
 
 async def hold():

@@ -60,7 +60,7 @@ def test_text_is_exact(store):
 
     assert store.lines.current() == lines
     assert store.lines.known() == {n: KnownLine(n, text, None, text, text) for n, text in enumerate(AWKWARD)}
-    assert list(store.results.on_shelf("translate", "en")) == made
+    assert list(store.results.of_kind("translate", "en")) == made
     assert [store.recall(text) for text in AWKWARD] == AWKWARD
 
 
@@ -84,15 +84,15 @@ def test_notes_are_replaced_and_forgotten_by_their_exact_prefix(store):
     assert (store.knows("run-a/1"), store.knows("run_a/1")) == (True, False)
 
 
-def test_results_come_by_shelf_language_and_run_oldest_first(store):
+def test_results_come_by_kind_language_and_run_oldest_first(store):
     assert store.results.last_row() == 0
     store.results.add("translate", "en", "agent", [result(2), result(1)])
     before = store.results.last_row()
     later = result(2, "again", "second")
-    for shelf, language in [("translate", "de"), ("qa/critic", "en"), ("translate", "en")]:
-        store.results.add(shelf, language, "agent", [later])
+    for kind, language in [("translate", "de"), ("qa/critic", "en"), ("translate", "en")]:
+        store.results.add(kind, language, "agent", [later])
 
-    assert list(store.results.on_shelf("translate", "en")) == [result(2), result(1), later]
+    assert list(store.results.of_kind("translate", "en")) == [result(2), result(1), later]
     assert store.results.since(0, "translate", "en", "second") == [(store.results.last_row(), later)]
     assert store.results.since(before, "translate", "en", "first") == []
 
@@ -103,9 +103,9 @@ def test_results_can_be_read_for_some_lines_or_since_some_row(store):
     before = store.results.last_row()
     store.results.add("translate", "en", "agent", made[2:])
 
-    assert list(store.results.on_shelf("translate", "en", [])) == []
-    assert list(store.results.on_shelf("translate", "en", [-4, 2, *range(10, 40_000)])) == [made[1], made[3]]
-    assert list(store.results.on_shelf("translate", "en", [1], and_texts=True)) == [made[0], made[2]]
+    assert list(store.results.of_kind("translate", "en", [])) == []
+    assert list(store.results.of_kind("translate", "en", [-4, 2, *range(10, 40_000)])) == [made[1], made[3]]
+    assert list(store.results.of_kind("translate", "en", [1], and_texts=True)) == [made[0], made[2]]
     assert (store.results.keys_since(before, "en"), store.results.keys_since(0, "de")) == ({3, -4}, set())
 
 
@@ -113,7 +113,7 @@ def test_a_line_is_saved_with_its_donors_results_in_their_order(store):
     made = [result(1, "first"), result(2), result(1, "second")]
     store.results.add("translate", "en", "agent", made, "paid")
     store.lines.save([(7, Line(line_id="heir", text="a"))], "second", donors={7: 1})
-    inherited = list(store.results.on_shelf("translate", "en"))[len(made) :]
+    inherited = list(store.results.of_kind("translate", "en"))[len(made) :]
     assert inherited == [result(7, "first"), result(7, "second")]
 
 
@@ -167,7 +167,7 @@ def test_writers_side_by_side_lose_nothing_even_while_the_store_is_made(stored_g
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(write, range(0, 40, 10)))
     with Store.open(project) as store:
-        assert sorted(each.key for each in store.results.on_shelf("translate", "en")) == list(range(40))
+        assert sorted(each.key for each in store.results.of_kind("translate", "en")) == list(range(40))
 
 
 def test_a_whole_run_pays_once_and_then_only_for_a_changed_line(stored_game):

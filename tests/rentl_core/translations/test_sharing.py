@@ -5,12 +5,12 @@ import shutil
 
 import pytest
 
+from rentl_core.corrections.reading import read_corrections
 from rentl_core.formats.base import FORMATS
-from rentl_core.review.corrections import read_corrections
 from rentl_core.translations import folder
 from rentl_core.translations.rows import rows_in
 from tests.rentl_core.formats.test_rpgmaker import map_of, message
-from tests.rentl_core.ledger.test_existing import FRENCH, LOCKED, OPEN, checks, godot, run
+from tests.rentl_core.state.test_existing import FRENCH, LOCKED, OPEN, checks, godot, run
 from tests.support.games import DRAFT_ONLY, script, sentence
 from tests.support.team import changed_files, clone, commit, git, pull
 

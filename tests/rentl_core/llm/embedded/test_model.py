@@ -17,7 +17,7 @@ from rentl_schemas.config.endpoints import ModelConfig
 T5_SMALL = "google-t5/t5-small"
 
 
-class Ledger:
+class Recorder:
     def __init__(self):
         self.reserved, self.attempts = [], []
 
@@ -28,14 +28,14 @@ class Ledger:
         self.attempts.append(attempt)
 
 
-async def translate(texts, language="fr", terms=None, model_id=T5_SMALL, ledger=None):
+async def translate(texts, language="fr", terms=None, model_id=T5_SMALL, recorder=None):
     plain = PlainTranslation(
         source_language="en", target_language=language, texts=dict(enumerate(texts, 7)), terms=terms or {}
     )
     question = Question(system="", user="", reply_name="translations", reply_schema={}, plain=plain)
     model = EmbeddedModel(ModelConfig(model_id=model_id))
     async with model.slot():
-        rows = (await model.ask(question, ledger or Ledger())).data["translations"]
+        rows = (await model.ask(question, recorder or Recorder())).data["translations"]
     assert [row["id"] for row in rows] == list(plain.texts)
     return [row["text"] for row in rows]
 
@@ -64,15 +64,15 @@ def test_a_pair_that_the_model_does_not_know_is_refused(source, target):
 async def test_it_says_that_it_only_translates():
     question = Question(system="", user="", reply_name="reviews", reply_schema={})
     with pytest.raises(ConfigError, match="only translates"):
-        await EmbeddedModel(ModelConfig(model_id=T5_SMALL)).ask(question, Ledger())
+        await EmbeddedModel(ModelConfig(model_id=T5_SMALL)).ask(question, Recorder())
 
 
 async def test_without_the_extra_it_says_how_to_install_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "ctranslate2", None)
-    ledger = Ledger()
+    recorder = Recorder()
     with pytest.raises(ConfigError, match=r"ctranslate2.*--extra embedded"):
-        await translate(["Hello."], ledger=ledger)
-    assert (len(ledger.reserved), [attempt.status for attempt in ledger.attempts]) == (1, ["failed"])
+        await translate(["Hello."], recorder=recorder)
+    assert (len(recorder.reserved), [attempt.status for attempt in recorder.attempts]) == (1, ["failed"])
 
 
 def test_offline_it_says_what_to_do(tmp_path):
@@ -97,10 +97,10 @@ def test_a_folder_that_holds_no_model_is_named_and_leaves_nothing_behind(tmp_pat
 @pytest.mark.slow
 @pytest.mark.parametrize(("language", "words"), [("fr", "maison.*porte"), ("de", "Haus.*Tür"), ("ro", "[Cc]asa.*ușa")])
 async def test_it_translates_every_sentence_and_counts_its_tokens(downloaded, language, words):
-    ledger = Ledger()
-    (text,) = await translate(["The house is very old. I opened the door."], language, ledger=ledger)
+    recorder = Recorder()
+    (text,) = await translate(["The house is very old. I opened the door."], language, recorder=recorder)
     assert re.search(words, text.replace("ş", "ș"))
-    ((usage, status),) = [(attempt.usage, attempt.status) for attempt in ledger.attempts]
+    ((usage, status),) = [(attempt.usage, attempt.status) for attempt in recorder.attempts]
     assert (status, usage.cost_usd, usage.request_count) == ("ok", 0, 1)
     assert usage.total_tokens == usage.input_tokens + usage.output_tokens
     assert 10 < usage.output_tokens < usage.input_tokens < 40

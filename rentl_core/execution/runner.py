@@ -1,0 +1,266 @@
+"""Runs one shard for any model agent: pack, ask, validate, store."""
+
+import asyncio
+from collections.abc import Coroutine, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from rentl_core.agents.drafts import Draft, Item, Made, Unit
+from rentl_core.agents.model_agent import Declined, Doubt, Wrong
+from rentl_core.agents.replies import storable
+from rentl_core.batching import evenly
+from rentl_core.errors import RentlError
+from rentl_core.execution.budget import BudgetReached
+from rentl_core.execution.resources import RequestMeter, Shard, ShardResources
+from rentl_core.llm.base import Model
+from rentl_core.llm.errors import Refused, TooLong, Unavailable, Unreadable
+from rentl_core.llm.pricing import estimate_tokens
+from rentl_core.planning.packing import longest_reply, pack, source_tokens
+from rentl_core.store.rows import Outcome
+from rentl_schemas.lines import Line
+from rentl_schemas.plan import Reason
+
+# Requests waiting for a slot. Enough to find one whose scene is free; few enough to choose among quickly.
+_WINDOW = 192
+_SMALLER_BY = 3
+
+
+@dataclass(eq=False)
+class _Request:
+    items: Sequence[Item]
+    place: int
+    after: "_Request | None" = None
+    """The request before it in the same scene, whose translations it would like to see."""
+    finished: bool = False
+    is_follow_up: bool = False
+    bare: bool = False
+    holds_refused_line: bool = False
+    to_fallback: bool = False
+    failed_at: int | None = None
+    """Set where its lines have failed before: the phase's count of successes at that time."""
+
+    @property
+    def must_wait(self) -> bool:
+        return self.after is not None and not self.after.finished
+
+    def follow_up(self, items: Sequence[Item], **changes: bool) -> "_Request":
+        return replace(self, items=items, after=None, is_follow_up=True, **changes)
+
+    def halves(self, **changes: bool) -> list["_Request"]:
+        middle = len(self.items) // 2
+        return [self.follow_up(half, **changes) for half in (self.items[:middle], self.items[middle:])]
+
+
+async def run_shard(resources: ShardResources, shard: Shard) -> None:
+    """Safe to repeat: only lines without a result are sent. Raises if an endpoint's failure leaves some undone."""
+    phase = shard.step.phase
+    retry, fallback = resources.config.retry_for(phase), resources.config.fallback_for(phase)
+    if fallback and resources.config.endpoint_for(fallback).kind == "embedded" and not shard.agent.takes_plain_models:
+        fallback = None
+    model = await resources.pool.model(shard.agent.model, retry)
+    await _Runner(resources, shard, model, fallback and await resources.pool.model(fallback, retry)).run()
+
+
+class _Runner:
+    def __init__(self, resources: ShardResources, shard: Shard, model: Model, fallback: Model | None) -> None:
+        self._resources, self._shard, self._model, self._fallback = resources, shard, model, fallback
+        self._agent, self._lines = shard.agent, shard.work.lines
+        self._breaker = resources.breaker(shard.step)
+        self._most_tries = resources.config.retry_for(shard.step.phase).max_output_retries + 1
+        self._outage: Unavailable | None = None
+
+    @property
+    def _is_stopped(self) -> bool:
+        return bool(self._breaker.tripped or self._resources.budget.reached)
+
+    async def run(self) -> None:
+        waiting = iter(await asyncio.to_thread(self._requests))
+
+        async def take_turns() -> None:
+            for request in waiting:
+                await self._see_through(request)
+
+        await _together([take_turns() for _ in range(min(_WINDOW, len(self._shard.items)))])
+        if self._shard.undone and (cause := self._breaker.tripped or self._outage):
+            raise RentlError.of(cause.info)
+
+    def _requests(self) -> list[_Request]:
+        """Every scene's first request comes before any scene's second, so that scenes can go in order side by side."""
+        requests: list[_Request] = []
+        depths: list[int] = []
+        for place, items in enumerate(pack(self._shard.undone, self._agent)):
+            last = requests[-1] if requests else None
+            follows = last and self._agent.writes_text and _same_scene(last.items[-1], items[0])
+            failed_at = self._breaker.successes if items[0].unit.kept_apart else None
+            requests.append(_Request(items, place, last if follows else None, failed_at=failed_at))
+            depths.append(depths[-1] + 1 if follows else 0)
+        return sorted(requests, key=lambda request: (request.place // _WINDOW, depths[request.place]))
+
+    async def _see_through(self, request: _Request) -> None:
+        follow_ups: list[_Request] = []
+        try:
+            follow_ups = [] if self._is_stopped else await self._try(request)
+        except BudgetReached:
+            pass
+        except RentlError as error:  # A rejected key or a full disk. Requests in flight are left to finish.
+            self._breaker.trip(error)
+        await _together([self._see_through(follow_up) for follow_up in follow_ups])
+        request.finished = True
+
+    async def _try(self, request: _Request) -> list[_Request]:
+        model = self._fallback if request.to_fallback and self._fallback else self._model
+
+        def priority() -> tuple[int, ...]:
+            return (request.must_wait, not request.is_follow_up, self._shard.number, request.place)
+
+        # The slot is held until the result is stored, so a crash loses no more requests than there are slots.
+        async with self._resources.cap(self._shard.step.phase), model.slot(priority):
+            if self._is_stopped:
+                return []
+            if self._breaker.most_lines and len(request.items) > self._breaker.most_lines:
+                return request.halves()
+            successes = self._breaker.successes
+            try:
+                follow_ups = await self._ask(request, model)
+            except Refused as error:
+                if request.bare:
+                    await self._require_innocent_prompt(model, error)
+                return await self._after_refusal(request, error)
+            except (TooLong, Unreadable) as error:
+                return await self._after_useless_reply(request, error)
+            except Unavailable as error:
+                return await self._after_outage(request, error, successes)
+            request.finished = True
+            return follow_ups
+
+    async def _ask(self, request: _Request, model: Model) -> list[_Request]:
+        items = request.items
+        question = self._agent.question(items, self._lines, bare=request.bare)
+        expected = round(self._agent.reply_share * source_tokens(items))
+        context, needed = await model.context_tokens(), estimate_tokens(question.system + question.user) + expected
+        if context and needed > context and len(items) > 1:
+            return request.halves()
+        limit = longest_reply(items, self._lines.language) if self._agent.writes_text else None
+        question = question.model_copy(update={"expected_output_tokens": expected, "max_output_tokens": limit})
+        answer = await model.ask(question, self._meter(len(items)))
+        data = self._agent.data_of(answer, items)
+        verdicts = list(zip(items, self._agent.read(data, items, self._lines), strict=True))
+        wrong = [(item, fault) for item, fault in verdicts if isinstance(fault, Wrong)]
+        if good := [(item, made) for item, made in verdicts if isinstance(made, Made)]:
+            await self._store(good, answer.request_id, was_refused=request.to_fallback)
+            self._breaker.succeeded(len(items) if len(good) >= len(wrong) else 0)
+        elif len(items) > 1 and not self._breaker.successes:  # Else these lines are just hard.
+            self._breaker.useless(wrong[0][1])
+        if len(wrong) > len(good) and not request.is_follow_up:
+            self._breaker.too_many(len(items))
+        return await self._ask_again(request, wrong)
+
+    async def _ask_again(self, request: _Request, wrong: Sequence[tuple[Item, Wrong]]) -> list[_Request]:
+        """First in smaller requests that say what was wrong. The last try is alone, with nothing around the line."""
+        together: list[Item] = []
+        follow_ups: list[_Request] = []
+        for item, fault in wrong:
+            item.fault, item.tries = fault, item.tries + 1
+            is_declined, is_spent = isinstance(fault, Declined), item.tries >= self._most_tries
+            item.unit.kept_apart |= is_declined
+            if is_declined and request.bare and len(request.items) == 1:
+                follow_ups += await self._give_up(request, [item], Outcome.REFUSED)
+            elif is_spent and not isinstance(fault, Doubt | Declined):
+                follow_ups += await self._give_up(request, [item], Outcome.SET_ASIDE)
+            elif is_declined or item.tries >= self._most_tries - 1:
+                follow_ups.append(request.follow_up([item], bare=True))
+            else:
+                together.append(item)
+        size = -(-len(request.items) // _SMALLER_BY)
+        return follow_ups + [request.follow_up(group) for group in evenly(together, size)]
+
+    async def _after_useless_reply(self, request: _Request, error: RentlError) -> list[_Request]:
+        if len(request.items) == 1:
+            if isinstance(error, TooLong) and request.items[0].tries:
+                request.bare = True  # It may be the context that does not fit.
+            return await self._ask_again(request, [(request.items[0], Wrong(error.info.message))])
+        self._breaker.useless(error.info.message)
+        self._breaker.too_many(len(request.items))
+        return request.halves()
+
+    async def _after_refusal(self, request: _Request, error: Refused) -> list[_Request]:
+        """The cause may be a line, or something sent along with it. Asking without the rest tells which."""
+        items = request.items
+        if not request.bare and (len(items) == 1 or not request.holds_refused_line):
+            return [request.follow_up(items, bare=True)]
+        for item in items:
+            item.unit.kept_apart = True  # Until it is answered, each is a suspect, and serves no other as context.
+        if len(items) > 1:
+            return request.halves(bare=False, holds_refused_line=True)
+        items[0].fault = error.info.message
+        return await self._give_up(request, items, Outcome.REFUSED)
+
+    async def _after_outage(self, request: _Request, error: Unavailable, successes_before: int) -> list[_Request]:
+        """The server may choke on one line. Halves tell: in an outage they fail too, and trip the breaker."""
+        items, successes = request.items, self._breaker.successes
+        if len(items) == 1 and request.failed_at is not None and successes > request.failed_at:
+            items[0].fault = f"The endpoint fails on this line, while it answers others. {error.info.message}"
+            return await self._give_up(request, items, Outcome.REFUSED)
+        self._outage = error
+        if successes == successes_before:
+            self._breaker.exhausted(error)
+        if len(items) == 1:
+            return []
+        for item in items:
+            item.unit.kept_apart = True
+        return [replace(half, failed_at=successes_before, bare=len(half.items) == 1) for half in request.halves()]
+
+    async def _require_innocent_prompt(self, model: Model, error: Refused) -> None:
+        """If what every request carries is refused, splitting would set the whole game aside, line by line."""
+        if self._breaker.successes or self._breaker.prompt_was_tried or self._fallback:
+            return
+        self._breaker.prompt_was_tried = True
+        harmless = Line(line_id="", text="OK")
+        item = Item(Draft(Unit(0, 0, harmless, self._lines.state.markup_of(harmless))), 0, Reason.NEW)
+        try:
+            with suppress(TooLong, Unreadable, Unavailable):
+                await model.ask(self._agent.question([item], self._lines, bare=True), self._meter(1))
+        except Refused:
+            message = f"{error.info.message} It refuses a harmless line too, so the cause is in the prompt."
+            raise Refused(message, "Reword the style guide, the game's name or the agent's profile.") from None
+
+    def _meter(self, line_count: int) -> RequestMeter:
+        return RequestMeter(self._resources, self._shard, line_count)
+
+    async def _give_up(self, request: _Request, items: Sequence[Item], outcome: Outcome) -> list[_Request]:
+        if self._fallback and not request.to_fallback:
+            for item in items:
+                item.fault, item.tries = None, 0
+            return [replace(request.follow_up(items, to_fallback=True, bare=False), failed_at=None)]
+        if not self._breaker.tripped:
+            reasons = [(item, Made(storable(item.fault or ""), outcome=outcome)) for item in items]
+            await self._store(reasons, None, was_refused=outcome is Outcome.REFUSED)
+            for item in items:
+                message = f"{self._agent.name} set {item.unit.line.line_id} aside. {item.fault}"
+                self._resources.reporter.log("warn", "line_set_aside", message, self._shard.step)
+        return []
+
+    async def _store(self, made: Sequence[tuple[Item, Made]], request_id: str | None, *, was_refused: bool) -> None:
+        work, agent = self._shard.work, self._agent
+        results = [work.result_of(item, each) for item, each in made]
+        add = self._resources.store.results.add
+        await asyncio.to_thread(add, agent.result_kind, self._lines.language, agent.name, results, request_id)
+        items = [item for item, _ in made]
+        for item in items:
+            item.unit.kept_apart &= was_refused
+        work.take(items, results)
+        self._resources.reporter.count(self._shard.step, lines=len(items))
+
+
+def _same_scene(first: Item, second: Item) -> bool:
+    return first.unit.is_spoken and first.unit.line.scene_id == second.unit.line.scene_id
+
+
+async def _together(jobs: Sequence[Coroutine[object, object, None]]) -> None:
+    """Like a task group, but a fault in rentl itself comes out as it is, not wrapped in a group for each level."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            for job in jobs:
+                group.create_task(job)
+    except ExceptionGroup as faults:
+        raise faults.exceptions[0] from None

@@ -1,0 +1,164 @@
+"""The five phases that a team of agents works in."""
+
+import asyncio
+import uuid
+from collections import Counter
+from collections.abc import Sequence
+
+from rentl_core.agents.base import Turn
+from rentl_core.agents.local import FreeAgent
+from rentl_core.agents.model_agent import ModelAgent
+from rentl_core.errors import some_of
+from rentl_core.execution.resources import Shard
+from rentl_core.phases.metrics import metrics_of
+from rentl_core.phases.phase import Ending, ShardsFailed
+from rentl_core.planning.sharding import cut
+from rentl_core.runs.run import Run, ShardRunner
+from rentl_core.state.language import LanguageState, Work
+from rentl_core.state.script import ScriptState
+from rentl_schemas.errors import ErrorInfo
+from rentl_schemas.phases import Phase, Step
+from rentl_schemas.primitives import now
+from rentl_schemas.reports import AgentUpdate, ShardFailure
+
+_LINES_NAMED = 20
+
+
+async def work_as_team(run: Run, step: Step, run_shard: ShardRunner) -> Ending:
+    state = run.survey.state
+    done: Counter[str] = Counter()
+    left = 0
+    for turn in state.teams.turns(step.phase):
+        agent = turn.agent
+        for lines in await state.in_thread(state.lines_for, turn, step.language):
+            work = await state.in_thread(_open, state, lines, turn)
+            if work.items and isinstance(agent, FreeAgent):
+                await state.in_thread(_work_for_free, run, agent, work)
+            elif work.items and isinstance(agent, ModelAgent):
+                await _work_with_model(run, step, agent, work, run_shard)
+            done[agent.name] += sum(item.done for item in work.items)
+            left += sum(not item.done for item in work.items)
+        done[agent.name] += await state.in_thread(agent.conclude, state, run.project)
+    metrics = await state.in_thread(metrics_of, state, step)
+    return _ending(run, +done, left, metrics)
+
+
+def _open(state: ScriptState, lines: LanguageState, turn: Turn) -> Work:
+    if lines.language and turn.agent.works_on_script:
+        state.finished("")  # Summaries and notes.
+    return lines.open(turn)
+
+
+def _work_for_free(run: Run, agent: FreeAgent, work: Work) -> None:
+    results = work.made_by(agent)
+    run.store.results.add(agent.result_kind, work.lines.language, agent.name, results)
+    work.take(work.items, results)
+
+
+async def _work_with_model(run: Run, step: Step, agent: ModelAgent, work: Work, run_shard: ShardRunner) -> None:
+    journal = run.journal
+    journal.amend_step(step, lines_total=journal.step(step).lines_total + len(work.items))
+    if run.resources.budget.reached:
+        return
+    shards = await _shards(run, step, agent, work)
+    usage_before = journal.step(step).usage
+    reasons = ", ".join(f"{count:,} {why}" for why, count in Counter(item.reason for item in work.items).items())
+    update = AgentUpdate(
+        agent_run_id=f"{agent.name}_{uuid.uuid4().hex}",
+        agent_name=agent.name,
+        phase=step.phase,
+        target_language=step.language or None,
+        status="running",
+        started_at=now(),
+        message=f"starts with {agent.model.model_id}: {reasons}.",
+    )
+    journal.announce_agent("agent_started", update)
+    failures = await _run_shards(run, shards, run_shard)
+    done, usage = sum(item.done for item in work.items), journal.step(step).usage - usage_before
+    status = "failed" if failures else "completed"
+    message = f"did {done:,} of {len(work.items):,} in {usage.request_count:,} requests."
+    ended = {"status": status, "completed_at": now(), "usage": usage, "cost_usd": usage.cost_usd, "message": message}
+    journal.announce_agent(f"agent_{status}", update.model_copy(update=ended))
+    if failures:
+        journal.amend_step(step, failed_shards=[*journal.step(step).failed_shards, *failures])
+        _give_up_or_go_on(run, step, failures, len(shards), did_some=done > 0)
+
+
+async def _shards(run: Run, step: Step, agent: ModelAgent, work: Work) -> list[Shard]:
+    config = run.project.config
+    execution = config.phase(step.phase).execution
+    made = await asyncio.to_thread(cut, work.items, execution, agent.most_lines, config.prefect.max_subflows)
+    strategy, count = execution.strategy or "auto", len(made.shards)
+    message = f"{len(work.items):,} lines in {count} shard{'s' * (count > 1)}, by strategy {strategy}."
+    if made.wanted > count:
+        message += f" It asks for {made.wanted:,}; neighbours share a subflow to stay within prefect.max_subflows."
+    run.journal.log("info", f"{step.phase}_sharded", message, step, execution_strategy=strategy, shard_count=count)
+    run.journal.amend_step(step, strategy=strategy, shard_count=run.journal.step(step).shard_count + count)
+    language = f" {work.lines.language}" if work.lines.language != step.language else ""
+    return [
+        Shard(next(run.shard_numbers), f"{step}{language}: {name}", step, agent, work, items)
+        for name, items in made.shards
+    ]
+
+
+async def _run_shards(run: Run, shards: Sequence[Shard], run_shard: ShardRunner) -> list[ShardFailure]:
+    breaker = run.resources.breaker(shards[0].step)
+    waiting = iter(shards)
+    errors: dict[Shard, ErrorInfo] = {}
+
+    async def take_turns() -> None:
+        for shard in waiting:
+            if not (breaker.tripped or run.resources.budget.reached) and (error := await run_shard(shard)):
+                errors[shard] = error
+
+    async with asyncio.TaskGroup() as group:
+        for _ in range(_shards_in_flight(run, shards)):
+            group.create_task(take_turns())
+    return [
+        ShardFailure(
+            shard=shard.name,
+            line_ids=[item.unit.line.line_id for item in shard.undone[:_LINES_NAMED]],
+            line_count=len(shard.undone),
+            error=errors[shard],
+        )
+        for shard in shards
+        if shard in errors
+    ]
+
+
+def _shards_in_flight(run: Run, shards: Sequence[Shard]) -> int:
+    """Small shards need more of themselves to fill the request slots."""
+    config, agent = run.project.config, shards[0].agent
+    if config.prefect.shard_pool:
+        return config.prefect.shards_in_flight
+    requests_each = max(1, sum(len(shard.items) for shard in shards) // (len(shards) * agent.most_lines))
+    slots = config.slots_at(config.endpoint_for(agent.model))
+    return max(config.prefect.shards_in_flight, -(-2 * slots // requests_each))
+
+
+def _give_up_or_go_on(run: Run, step: Step, failures: Sequence[ShardFailure], shards: int, *, did_some: bool) -> None:
+    """A few lost requests must not keep a night's translations from being exported."""
+    tripped = run.resources.breaker(step).tripped
+    cause, first = tripped.info if tripped else failures[0].error, failures[0]
+    lines = some_of(first.line_ids[:3]) + (f" and {first.line_count - 3:,} more" if first.line_count > 3 else "")
+    where = (
+        f"{len(failures)} of {shards} shards failed; the first is “{first.shard}”, with {lines or 'no lines'} to do."
+    )
+    if step.phase is Phase.TRANSLATE and did_some and not tripped:
+        run.journal.warn(f"{step}: {cause.message} {where}")
+        return
+    error = ShardsFailed("")
+    error.info = cause.model_copy(update={"message": f"{cause.message} {where}"})
+    raise error
+
+
+def _ending(run: Run, done: Counter[str], left: int, metrics: dict[str, float]) -> Ending:
+    did = ", ".join(f"{name} {count:,}" for name, count in done.items())
+    if left:
+        why = (
+            run.resources.budget.reached.info.message if run.resources.budget.reached else "Some requests kept failing."
+        )
+        return Ending("stopped", f"{left:,} lines are still to do. {why}", metrics)
+    if done:
+        return Ending("completed", f"Lines worked on: {did}.", metrics)
+    return Ending("up_to_date", "Nothing to do.", metrics)

@@ -1,0 +1,183 @@
+"""One attempt at a shard on a worker, as the run sees it."""
+
+import asyncio
+import time
+from typing import Literal, NamedTuple, Protocol
+
+from rentl_core.errors import RunError
+from rentl_core.execution.resources import Shard
+from rentl_core.pool import messages
+from rentl_core.pool.messages import Heartbeat, Lease, Messages, ShardParameters
+from rentl_core.runs.run import Run
+from rentl_schemas.primitives import new_id
+
+_START_SECONDS = 120
+_BEATS_PER_LOOK = 3
+_LONGEST_GAP_IN_BEATS = 5
+_NO_WORKER_WARNING_SECONDS = 10
+_NO_WORKER_MINUTES = 30
+
+
+class JobState(NamedTuple):
+    stage: Literal["waiting", "taken", "ended"]
+    message: str = ""
+
+
+class Pool(Protocol):
+    """A work pool. What only looks gives None if the pool cannot be asked just now."""
+
+    name: str
+
+    async def submit(self, parameters: ShardParameters, name: str) -> str: ...
+
+    async def state(self, job: str) -> JobState | None: ...
+
+    async def online_workers(self) -> set[str] | None: ...
+
+    async def end(self, job: str, how: Literal["cancelled", "crashed"], why: str) -> None: ...
+
+
+class Lost(RunError):
+    """The attempt ended without a word from its worker."""
+
+
+class _Stopwatch:
+    """Time in which this process could not listen, being suspended or kept waiting by the store, does not count."""
+
+    def __init__(self) -> None:
+        self._seconds, self._last = 0.0, time.monotonic()
+
+    def tick(self, *, reset: bool) -> float:
+        gap, self._last = time.monotonic() - self._last, time.monotonic()
+        self._seconds = 0 if reset else self._seconds + min(gap, _LONGEST_GAP_IN_BEATS * messages.BEAT_SECONDS)
+        return self._seconds
+
+
+class PoolAttempt:
+    def __init__(self, run: Run, pool: Pool, shard: Shard, share: int) -> None:
+        self._run, self._pool, self._shard, self._share = run, pool, shard, share
+        self._attempt = new_id()
+        self._messages = Messages(run.store, run.run_id, self._attempt)
+        self._missing = {item.unit.key: item for item in shard.undone}
+        self._last_row = 0
+        self._heartbeat: Heartbeat | None = None
+        self._job: str | None = None
+
+    async def run(self) -> Heartbeat | None:
+        """The worker's last heartbeat, or None if the shard was not needed after all. Follow it with `withdraw`."""
+        try:
+            await self._send()
+            last_heartbeat = await self._watch()
+        except Lost as lost:
+            await self._give_up("crashed", lost.info.message)
+            await self._take_results()
+            raise
+        except BaseException:
+            await self._give_up("cancelled", "The run was stopped.")
+            raise
+        if last_heartbeat is None:
+            await self._give_up("cancelled", "The phase has stopped.")
+        await self._take_results()
+        return last_heartbeat
+
+    async def withdraw(self) -> None:
+        await asyncio.to_thread(self._messages.wipe)
+
+    async def _give_up(self, how: Literal["cancelled", "crashed"], why: str) -> None:
+        ending = [self._pool.end(self._job, how, why)] if self._job else []
+        # If the store is out of reach, the worker stops at the run's silence.
+        await asyncio.gather(*ending, self.withdraw(), return_exceptions=True)
+
+    async def _send(self) -> None:
+        run, shard, config = self._run, self._shard, self._run.project.config
+        lease = Lease(
+            name=shard.name,
+            phase=shard.step.phase,
+            language=shard.step.language,
+            turn=shard.work.turn.position,
+            lines_language=shard.work.lines.language,
+            keys=list(self._missing),
+            share=self._share,
+        )
+        self._last_row = await asyncio.to_thread(run.store.results.last_row)
+        await asyncio.to_thread(self._messages.write, "order", lease.model_dump_json())
+        parameters = ShardParameters(
+            project=config.project.project_name,
+            store_variable=config.store.url_env or "",
+            run_id=run.run_id,
+            shard=shard.number,
+            attempt=self._attempt,
+        )
+        self._job = await self._pool.submit(parameters, shard.name)
+
+    async def _watch(self) -> Heartbeat | None:
+        silence, no_worker = _Stopwatch(), _Stopwatch()
+        state, quiet_beats = JobState("waiting"), 0
+        while True:
+            await asyncio.sleep(messages.BEAT_SECONDS)
+            has_beaten = await self._listen()
+            if self._heartbeat and self._heartbeat.has_ended:
+                return self._heartbeat
+            if state.stage == "ended":
+                raise Lost(state.message)
+            quiet_beats = 0 if has_beaten else quiet_beats + 1
+            is_waiting = state.stage == "waiting" and self._heartbeat is None
+            if is_waiting and (
+                self._run.resources.breaker(self._shard.step).tripped or self._run.resources.budget.reached
+            ):
+                return None
+            self._require_life(silence.tick(reset=has_beaten or is_waiting))
+            if quiet_beats and quiet_beats % _BEATS_PER_LOOK == 0:
+                state = await self._pool.state(self._job or "") or state
+                if state.stage == "waiting":
+                    self._require_workers(no_worker.tick(reset=await self._pool.online_workers() != set()))
+
+    async def _listen(self) -> bool:
+        said = await asyncio.to_thread(self._messages.read, "pulse")
+        heartbeat = said and Heartbeat.model_validate_json(said)
+        if not heartbeat or heartbeat == self._heartbeat:
+            return False
+        before, self._heartbeat = self._heartbeat, heartbeat
+        if before is None:
+            message = f"“{self._shard.name}” is with the worker {heartbeat.worker}."
+            self._run.journal.log("info", "shard_taken", message, self._shard.step)
+            before = Heartbeat(worker=heartbeat.worker)
+        if heartbeat.usage != before.usage:
+            self._run.journal.count(self._shard.step, usage=heartbeat.usage - before.usage)
+        if heartbeat.lines != before.lines:
+            await self._take_results()
+        return True
+
+    async def _take_results(self) -> None:
+        """One process writes a shard's rows, in order, so no row of this shard can turn up before the last one seen."""
+        work, run = self._shard.work, self._run
+        since = run.store.results.since
+        rows = await asyncio.to_thread(
+            since, self._last_row, self._shard.agent.result_kind, work.lines.language, run.run_id
+        )
+        taken = [
+            (row, self._missing.pop(result.key), result)
+            for row, result in rows
+            if result.key in self._missing and self._missing[result.key].input_fingerprint == result.input_fingerprint
+        ]
+        if taken:
+            self._last_row = taken[-1][0]
+            work.take([item for _, item, _ in taken], [result for _, _, result in taken])
+            run.journal.count(self._shard.step, lines=len(taken))
+
+    def _require_life(self, silent_seconds: float) -> None:
+        if self._heartbeat and silent_seconds > messages.SILENT_SHARD_SECONDS:
+            raise Lost(f"The worker {self._heartbeat.worker} went silent.")
+        if silent_seconds > _START_SECONDS:
+            raise Lost("A worker took the shard, but never started it.")
+
+    def _require_workers(self, no_worker_seconds: float) -> None:
+        name = self._pool.name
+        advice = f"Start one with `prefect worker start --pool {name} --limit 1`, or resume the pool if it is paused."
+        if no_worker_seconds > _NO_WORKER_MINUTES * 60:
+            raise RunError(f"The work pool {name} has had no worker online for {_NO_WORKER_MINUTES} minutes.", advice)
+        journal = self._run.journal
+        warning = f"No worker of the pool {name} is online; shards wait up to {_NO_WORKER_MINUTES} minutes. {advice}"
+        if no_worker_seconds > _NO_WORKER_WARNING_SECONDS and warning not in journal.report.warnings:
+            journal.warn(warning)
+            journal.announce("run_waiting", message=warning)
