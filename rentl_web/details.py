@@ -61,6 +61,7 @@ def _similar(lines: Lines, place: int) -> list[Similar]:
         and holds_any(outcome.line.text)
         and outcome.state != "needs_review"
     }
+    candidates.pop((own.unit.line.text, own.text), None)  # Its own repeats tell nothing.
 
     def promise(text: str) -> tuple[int, int]:
         return sum(sample in text for sample in samples), -abs(len(text) - len(source))

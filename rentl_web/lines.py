@@ -2,8 +2,9 @@
 
 import asyncio
 import unicodedata
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from rentl_core.agents.checker import subject_of
@@ -18,6 +19,7 @@ from rentl_core.memory import collect_garbage_less_often
 from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
 from rentl_core.review.fixes import fault_in
+from rentl_core.review.repeats import Repeats
 from rentl_core.script import read_script
 from rentl_core.survey import survey
 from rentl_schemas.findings import Finding
@@ -52,10 +54,11 @@ class Lines:
         self.searched = list(map(_searched, self.outcomes))
         progress = progress_of(self.outcomes, language)
         self.whole, self.scenes = progress.whole, {scene.scene_id: scene for scene in progress.scenes}
-        self._repeats: defaultdict[int, list[int]] = defaultdict(list)
+        self._repeats = Repeats(self.outcomes, self.equal.indexes if self.state.shares_repeats else ())
+        self._other_uses: defaultdict[int, list[int]] = defaultdict(list)
         for place, first in self.equal.stand_ins.items():
             if place != first:
-                self._repeats[first].append(place)
+                self._other_uses[first].append(place)
         self._served: defaultdict[int, list[int]] = defaultdict(list)
         for place in self.equal.indexes:
             for entry in self.outcomes[place].entries:
@@ -98,6 +101,8 @@ class Lines:
             findings=tuple(sorted(outcome.findings, key=lambda finding: -finding.severity.rank)),
             reason=outcome.reason,
             by=outcome.decision.by if outcome.decision else None,
+            uses=len(self.uses_of(place)),
+            repeats=len(self.repeats_of(place)),
         )
 
     def version(self, place: int) -> str:
@@ -124,18 +129,25 @@ class Lines:
         fault = fault_in(line, text, self.patterns)
         return text, fault and fault[1]
 
-    def decisions_on(self, place: int) -> tuple[Decisions, int]:
-        """Over just the lines that bear on this one's entry, with its index there. The whole script would be slow."""
-        first = self.equal.stand_ins[place]
-        outcome, line = self.outcomes[first], self.outcomes[first].line
-        equals = self.equal.groups[line.scene_id or "", line.speaker or "", line.text]
-        near = sorted({*equals, *(other for entry in outcome.entries for other in self._served.get(id(entry), ()))})
-        author = Author(self.author, "the editor")
-        return Decisions([self.outcomes[each] for each in near], self.language, author), near.index(first)
+    def decisions_on(self, places: Sequence[int]) -> tuple[Decisions, list[int]]:
+        """Over just the lines that bear on their entries, with their indexes there. The whole script would be slow."""
+        firsts = [self.equal.stand_ins[place] for place in places]
+        bearing = set[int]()
+        for outcome in (self.outcomes[first] for first in firsts):
+            line = outcome.line
+            bearing.update(self.equal.groups[line.scene_id or "", line.speaker or "", line.text])
+            bearing.update(other for entry in outcome.entries for other in self._served.get(id(entry), ()))
+        near, author = sorted(bearing), Author(self.author, "the editor")
+        decisions = Decisions([self.outcomes[each] for each in near], self.language, author)
+        return decisions, [bisect_left(near, first) for first in firsts]
 
-    def with_repeats(self, place: int) -> list[int]:
+    def uses_of(self, place: int) -> list[int]:
+        """Equal interface strings and names are one line, which stands in all these places."""
         first = self.equal.stand_ins[place]
-        return [first, *self._repeats.get(first, ())]
+        return [first, *self._other_uses.get(first, ())]
+
+    def repeats_of(self, place: int) -> list[int]:
+        return self._repeats.of(self.equal.stand_ins[place])
 
     def put(self, outcomes: Mapping[int, LineOutcome]) -> None:
         """Call it once the change is on disk."""

@@ -23,6 +23,7 @@ def overview(lines: Lines, revision: int) -> Overview:
     return Overview(
         revision=revision,
         lines=len(lines.outcomes),
+        to_do=sum(outcome.origin == "to_do" for outcome in lines.outcomes),
         checks=[spec.id for spec in lines.state.setup.checks.checks],
         whole=lines.whole,
         scenes=list(lines.scenes.values()),

@@ -38,6 +38,7 @@ class Run(Record):
 class Overview(Record):
     revision: int
     lines: int
+    to_do: int
     checks: list[str]
     """The ids of those that run while a text is typed."""
     whole: Progress
@@ -87,6 +88,10 @@ class Row(Record):
     findings: tuple[Finding, ...]
     reason: str | None
     by: str | None
+    uses: int
+    """How often the game has this interface string or name. A save changes them all."""
+    repeats: int
+    """How many other lines of an RPG read the same. A save changes them too, unless it is for this line alone."""
 
 
 class Page(Record):
@@ -129,6 +134,7 @@ class Checked(Record):
 
 class Save(Typed):
     version: str
+    is_alone: bool = False
 
 
 class Comment(Record):
@@ -146,7 +152,7 @@ class Saved(Record):
     scenes: list[Progress]
     """Those that changed."""
     lines: int
-    """How many changed: equal interface strings are one line."""
+    """How many changed."""
 
 
 class Restored(Record):

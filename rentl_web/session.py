@@ -131,16 +131,17 @@ class Session:
             if fault:
                 raise InvalidInput(fault)
             found = tuple(lines.inspect(place, text))
-            decisions, index = lines.decisions_on(place)
-            if not decisions.correct(index, text):
-                return self._saved(lines, place)
-            change, after = decisions.changes[0], dict[int, LineOutcome]()
-            for each in lines.with_repeats(place):
-                kept = (entry for entry in lines.outcomes[each].entries if entry not in change.removed)
-                after[each] = LineOutcome(
-                    lines.outcomes[each].line, text, "correction", found, entries=(*change.added, *kept)
-                )
-            self.file(lines, decisions, save.line_id, after)
+            places = [place] if save.is_alone else [place, *lines.repeats_of(place)]
+            decisions, indexes = lines.decisions_on(places)
+            changed = [each for each, index in zip(places, indexes, strict=True) if decisions.correct(index, text)]
+            after: dict[int, LineOutcome] = {}
+            for each, change in zip(changed, decisions.changes, strict=True):
+                for use in lines.uses_of(each):
+                    before = lines.outcomes[use]
+                    kept = (entry for entry in before.entries if entry not in change.removed)
+                    after[use] = LineOutcome(before.line, text, "correction", found, entries=(*change.added, *kept))
+            if after:
+                self.file(lines, decisions, save.line_id, after)
             return self._saved(lines, place, list(after))
 
     def comment(self, said: Comment) -> Saved:
@@ -148,11 +149,11 @@ class Session:
             place = lines.place_of(said.line_id)
             if said.version != lines.version(place):
                 return self._saved(lines, place, is_conflict=True)
-            decisions, index = lines.decisions_on(place)
+            decisions, (index,) = lines.decisions_on([place])
             if not decisions.comment(index, said.comment):
                 return self._saved(lines, place)
             (entry,), after = decisions.changes[0].added, dict[int, LineOutcome]()
-            for each in lines.with_repeats(place):
+            for each in lines.uses_of(place):
                 outcome = lines.outcomes[each]
                 flagged = (*outcome.findings, findings.comment(entry))
                 after[each] = replace(outcome, findings=flagged, entries=(*outcome.entries, entry))

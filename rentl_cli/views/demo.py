@@ -49,7 +49,7 @@ def show_translation(project: Project, report: RunReport, samples: Sequence[Sequ
     steps.add_row("rentl plan", "after you edit knowledge/glossary.fr.csv: which lines that would redo")
     for row in samples[:1]:
         steps.add_row(f"rentl inspect --line {row[0].line.line_id}", "the history of the first line")
-    steps.add_row("rentl review export -t fr", "a sheet for corrections")
+    steps.add_row("rentl review open", "read, fix and approve the lines in your browser")
     steps.add_row("rentl patch", "the patches again, with your corrections")
     steps.add_row("rentl ui", "the run's graph in Prefect")
     if shutil.which("rentl") is None:

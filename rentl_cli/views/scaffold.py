@@ -14,6 +14,7 @@ _NEXT_COMMANDS = {
     "doctor": "checks the config, the script and the connection",
     "plan": "shows what a run would do and cost",
     "run-pipeline --limit 50": "translates the first 50 lines, to try the model",
+    "review open": "shows them in your browser, to read, fix and approve",
 }
 
 

@@ -8,6 +8,7 @@ from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
 from rentl_core.review.fixes import fault_in
 from rentl_core.review.languages import chosen_language
+from rentl_core.review.repeats import Repeats
 from rentl_core.review.selecting import Selection, selected
 from rentl_core.review.session import reviewing
 from rentl_schemas.review import Approved, LeftAlone
@@ -25,9 +26,11 @@ def approve(
     """Blocks. An open question about a line is settled only if the line is named."""
     language, tags = chosen_language(project, language), project.config.project.formats.markup_patterns
     left_alone: list[LeftAlone] = []
-    with reviewing(project, language, Author.of(project, by), dry_run=dry_run) as (decisions, _):
+    with reviewing(project, language, Author.of(project, by), dry_run=dry_run) as (decisions, _, shares_repeats):
         chosen = decisions.once_each(selected(decisions.outcomes, selection))
         chosen = [index for index in chosen if selection.lines or decisions.outcomes[index].origin != "copied"]
+        if shares_repeats:
+            chosen = Repeats(decisions.outcomes, decisions.equal.indexes).added_to(chosen)
         for index in chosen:
             outcome = decisions.outcomes[index]
             if reason := _objection(outcome, tags, is_named=bool(selection.lines)):

@@ -31,7 +31,7 @@ def import_sheet(
     """
     sheet = read_sheet(project, path, language)
     author = Author.of(project, by, _label(project, path))
-    with reviewing(project, sheet.language, author, dry_run=dry_run) as (decisions, orphans):
+    with reviewing(project, sheet.language, author, dry_run=dry_run) as (decisions, orphans, _):
         outcomes = decisions.outcomes
         located = Locator([outcome.line for outcome in outcomes], decisions.equal).locate(sheet.rows)
         fixes = Fixes(sheet, path.name, located, outcomes, project.config.project.formats.markup_patterns)

@@ -85,7 +85,7 @@ def replace_text(
     """Blocks. Each changed line gets a correction."""
     language, tags = chosen_language(project, language), tuple(project.config.project.formats.markup_patterns)
     search.applied_to("", markup_for("generic"))  # A bad pattern is refused before the script is read.
-    with reviewing(project, language, Author.of(project, by, search.title), dry_run=dry_run) as (decisions, _):
+    with reviewing(project, language, Author.of(project, by, search.title), dry_run=dry_run) as (decisions, _, _):
         chosen = decisions.once_each(selected(decisions.outcomes, selection))
         lines, left_alone = replace_in(decisions, search, chosen, tags)
     return Replaced(target_language=language, dry_run=dry_run, lines=lines, left_alone=left_alone)

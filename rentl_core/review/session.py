@@ -17,6 +17,7 @@ class Review(NamedTuple):
     decisions: Decisions
     orphans: list[FiledCorrection]
     """Entries that fit no line."""
+    shares_repeats: bool
 
 
 @contextmanager
@@ -25,7 +26,8 @@ def reviewing(project: Project, language: str, author: Author, *, dry_run: bool 
     surveyed = survey(project, RunOptions(languages=[language]))
     with surveyed.state.store or nullcontext():
         decisions = Decisions(surveyed.outcomes(language), language, author)
-    yield Review(decisions, [each for each in surveyed.people.placed.orphans if each.language == language])
+    orphans = [each for each in surveyed.people.placed.orphans if each.language == language]
+    yield Review(decisions, orphans, surveyed.state.shares_repeats)
     if decisions.changes and not dry_run:
         surveyed.file_hand_edits(project)  # A decision may overrule one.
         decisions.save(project)

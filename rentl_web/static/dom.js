@@ -18,6 +18,8 @@ export function h(name, ...children) {
 
 export const fill = (node, ...children) => node.replaceChildren(...children.flat(Infinity).filter(Boolean));
 export const button = (label, onclick, kind = "") => h(`button.${kind}`, { type: "button", onclick }, label);
+/** Messages put commands between backticks. */
+export const withCode = (message) => message.split(/`(rentl [^`]+)`/).map((piece, at) => (at % 2 ? h("code", piece) : piece));
 export const number = (count) => count.toLocaleString("en");
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const when = (date) => new Date(date).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -60,7 +62,7 @@ export function difference(before, after, language) {
 
 let toastTimer;
 export function toast(message, ...buttons) {
-  fill($("toast"), h("span", message), buttons);
+  fill($("toast"), h("span", withCode(message)), buttons);
   $("toast").hidden = false;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => ($("toast").hidden = true), buttons.length ? 10000 : 4000);

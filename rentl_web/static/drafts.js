@@ -67,7 +67,7 @@ function takeSaved(saved) {
 }
 
 /** Resolves to whether the text is on disk. */
-export function save(row) {
+export function save(row, isAlone) {
   const id = row.line_id, text = shownText(row);
   setDraft(id, { text, version: state.drafts.get(id)?.version ?? row.version, isSaving: true });
   tell("row", id);
@@ -75,7 +75,7 @@ export function save(row) {
     if (!state.drafts.has(id)) return true;
     let failure = null, version;
     try {
-      const saved = await api("save", { line_id: id, text, version: state.drafts.get(id).version });
+      const saved = await api("save", { line_id: id, text, version: state.drafts.get(id).version, is_alone: isAlone });
       takeSaved(saved);
       if (saved.is_conflict) failure = { isConflict: true };
       else version = saved.row.version;
@@ -83,7 +83,7 @@ export function save(row) {
       failure = { error: error.message };
     }
     const draft = state.drafts.get(id) ?? { text, version: row.version };
-    if (failure) setDraft(id, { text: draft.text, version: draft.version, ...failure });
+    if (failure) setDraft(id, { text: draft.text, version: draft.version, isAlone, ...failure });
     else setDraft(id, draft.text === text ? null : { text: draft.text, version });
     tell("row", id);
     if (failure && state.active !== id) {

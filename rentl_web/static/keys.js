@@ -26,9 +26,9 @@ function actionFor(event) {
   const inField = event.target.matches("input, select, textarea");
   if (event.altKey) return !event.ctrlKey && event.target.tagName !== "SELECT" && { arrowdown: down, arrowup: up }[key];
   if (IS_MAC ? event.metaKey : event.ctrlKey) {
+    if (key === "enter") return (inArea || !inField) && (() => confirm(event.shiftKey));
     if (event.shiftKey) return null;
     if (key === "z") return (!inField || (inArea && isUntouched())) && undo;
-    if (key === "enter") return (inArea || !inField) && confirm;
     return key === "," ? inArea && insertMissingTag : WITH_COMMAND[key];
   }
   if (event.ctrlKey || event.metaKey) return null;

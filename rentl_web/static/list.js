@@ -1,6 +1,6 @@
 // The page of lines, and moving through it.
 
-import { $, button, counted, fill, h, number } from "./dom.js";
+import { $, button, counted, fill, h, number, withCode } from "./dom.js";
 import { save, takeRow } from "./drafts.js";
 import { isOpen, remarks, source, target, who } from "./rows.js";
 import { FILTERS, address, api, filters, on, setAddress, setFilters, state, tell } from "./state.js";
@@ -12,11 +12,12 @@ let isBusy = false;
 
 const ids = () => [...nodes.keys()];
 const isTyping = () => document.activeElement === area;
+const showsOpenLines = () => ["unreviewed", "needs_review"].includes(filters().show);
 
 export function showMessage(title, text, action) {
   nodes.clear();
   state.active = null;
-  fill($("lines"), h(".empty", h("h2", title), text && h("p", text), action));
+  fill($("lines"), h(".empty", h("h2", title), text && h("p", withCode(text)), action));
   tell("active");
 }
 
@@ -64,7 +65,7 @@ export async function load({ start = null, atEnd = false, typing = isTyping() } 
   const range = page.total > page.rows.length ? `${number(page.before + 1)}–${number(page.before + page.rows.length)} of ` : "";
   $("count").textContent = range + counted(page.total, "line");
   if (page.total) return activate(nodes.has(line) && start === null ? line : ids().at(atEnd ? -1 : 0), typing);
-  const isDone = ["unreviewed", "needs_review"].includes(filters().show) && !filters().q;
+  const isDone = showsOpenLines() && !filters().q;
   const showAll = () => setFilters(Object.fromEntries(FILTERS.map((name) => [name, null])));
   showMessage(isDone ? "Nothing is left to review here" : "No line matches", "", button("Show all lines", showAll));
 }
@@ -96,29 +97,40 @@ async function whileBusy(job) {
   }
 }
 
-export async function move(step) {
+export async function move(step, isWanted = () => true) {
   if (isBusy || !state.active) return;
-  const id = ids()[ids().indexOf(state.active) + step];
+  const inOrder = step > 0 ? ids() : ids().reverse();
+  const id = inOrder.slice(inOrder.indexOf(state.active) + 1).find(isWanted);
   const start = step > 0 ? state.page.next : state.page.previous;
   if (id !== undefined) activate(id);
   else if (start !== null) await whileBusy(() => load({ start, atEnd: step < 0 }));
 }
 
-export async function confirm() {
+/** Among unreviewed lines, it passes those that were settled together with an earlier one. */
+const goOn = () => move(1, (id) => !showsOpenLines() || !["approved", "corrected"].includes(state.rows.get(id).state));
+
+export async function confirm(isAlone = false) {
   if (isBusy || !state.active) return;
   const id = state.active, row = state.rows.get(id);
-  if (!state.drafts.has(id) && !isOpen(row)) return move(1);
-  const isPlain = looksWhole() && (state.drafts.get(id)?.version ?? row.version) === row.version;
-  const saving = save(row);
-  if (isPlain || ((await whileBusy(() => saving)) && id === state.active)) await move(1);
+  if (!state.drafts.has(id) && !isOpen(row)) return goOn();
+  // The next line may be one of those that change with it.
+  const changesOthers = row.uses > 1 || row.repeats > 0;
+  const isPlain = !changesOthers && looksWhole() && (state.drafts.get(id)?.version ?? row.version) === row.version;
+  const saving = save(row, isAlone).then(async (isSaved) => {
+    if (isSaved && changesOthers) await refreshRows().catch(() => {}); // The pulse tells what is wrong.
+    return isSaved;
+  });
+  if (isPlain || ((await whileBusy(() => saving)) && id === state.active)) await goOn();
 }
 
 export const isShown = (id) => nodes.has(id);
 
+// The list shrinks when a text box or a notice appears.
+new ResizeObserver(() => isTyping() && nodes.get(state.active)?.scrollIntoView({ block: "nearest" })).observe($("lines"));
 on("row", drawRow);
-on("confirm", () => {
+on("confirm", (isAlone) => {
   area.focus();
-  confirm();
+  confirm(Boolean(isAlone));
 });
 $("previous").onclick = () => load({ start: state.page.previous, typing: true });
 $("next").onclick = () => load({ start: state.page.next, typing: true });

@@ -3,7 +3,7 @@
 import "./asking.js";
 import "./keys.js";
 import "./panel.js";
-import { $, button, counted, fill, h, toast } from "./dom.js";
+import { $, button, counted, fill, h, toast, withCode } from "./dom.js";
 import { inTurn, isSaving, restoreDrafts, setDraft } from "./drafts.js";
 import { activate, isShown, load, refreshRows, showMessage } from "./list.js";
 import { drawFilters } from "./scenes.js";
@@ -13,12 +13,13 @@ const PULSE_MILLISECONDS = 3000;
 let hasSaved = false;
 
 function drawNotices({ is_running, error }) {
-  const { warnings } = state.overview;
+  const { warnings, to_do } = state.overview;
   fill(
     $("notices"),
-    error && h("p.failed", error.message),
+    error && h("p.failed", withCode(error.message)),
+    to_do && !is_running && !error && h("p", withCode(`${counted(to_do, "line")} still to translate. \`rentl run-pipeline\` does that, and you can work meanwhile.`)),
     is_running && h("p", "A run is going. Your saves are safe, and its lines appear when it ends. ", button("Show them now", () => catchUp("refresh", {}), "link")),
-    warnings.map((warning) => h("p.minor", warning)),
+    warnings.map((warning) => h("p.minor", withCode(warning))),
   );
 }
 

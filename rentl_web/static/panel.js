@@ -26,13 +26,16 @@ function drawFacts(details = {}) {
 }
 
 function drawBox({ box }) {
-  if (!box) return section("box", "", []);
+  $("box").hidden = !box;
+  if (!box) return;
   const isOver = (at) => box.cells[at] > box.width || (box.most_rows && at >= box.most_rows);
   const rows = box.rows.map((row, at) => h(isOver(at) ? ".over" : "", row));
   const frame = h(".window", { lang: state.target.code, dir: state.target.dir }, rows);
   frame.style.setProperty("--cells", box.width);
+  frame.style.setProperty("--rows", Math.min(box.most_rows ?? 2, 4));
   const taken = box.most_rows ? `${rows.length} of ${counted(box.most_rows, "row")}` : counted(rows.length, "row");
-  section("box", "Text box", [frame, byline(taken, `${box.width} cells wide`)]);
+  const tone = box.rows.some((_, at) => isOver(at)) ? "error" : "quiet";
+  fill($("box"), frame, h("", h("h3", "Text box"), h(`p.${tone}`, taken), byline(`${box.width} cells wide`)));
 }
 
 function term(entry) {
@@ -107,7 +110,7 @@ const loadSoon = debounced(120, async () => {
 on("active", () => {
   $("panel").hidden = state.active === null;
   $("panel").classList.add("stale"); // Its buttons are still the last line's.
-  if (state.active !== null) drawFacts();
+  state.active === null ? drawBox({}) : drawFacts();
   loadSoon();
 });
 on("row", (id) => id === state.active && loadSoon());

@@ -1,7 +1,7 @@
 // The parts of a line that look the same whether or not it is being edited.
 
 import { shownText } from "./drafts.js";
-import { gameText, h } from "./dom.js";
+import { gameText, h, withCode } from "./dom.js";
 import { filters, state } from "./state.js";
 
 const STATES = { approved: "Approved", corrected: "Corrected", needs_review: "Needs review" };
@@ -15,6 +15,7 @@ function badge(row) {
   if (draft?.error || draft?.isConflict) return h("span.badge.failed", draft.error ? "Not saved" : "Conflict");
   if (draft) return h("span.badge.unsaved", "Unsaved");
   if (row.origin === "set_aside") return h("span.badge.set_aside", "Set aside");
+  if (row.origin === "copied" && row.text !== row.source) return h("span.badge", { title: "As the glossary has it" }, "Glossary");
   if (row.origin === "copied") return h("span.badge", { title: "Nothing to translate" }, "Copied");
   return STATES[row.state] && h(`span.badge.${row.state}`, { title: row.by ? `By ${row.by}` : "" }, STATES[row.state]);
 }
@@ -27,7 +28,7 @@ export function target(row) {
   return text ? gameText(".target", text, state.target, row.tags, filters().q) : h(".target.missing", "Not translated");
 }
 
-export const remark = (tone, label, text) => h(`p.remark.${tone}`, h(`span.badge.${tone}`, label), text);
+export const remark = (tone, label, text) => h(`p.remark.${tone}`, h(`span.badge.${tone}`, label), withCode(text));
 
 export function remarks(row, findings = row.findings) {
   const error = state.drafts.get(row.line_id)?.error;

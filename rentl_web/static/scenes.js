@@ -26,7 +26,18 @@ function entry(label, scene, progress) {
     setFilters({ scene });
   };
   const share = h("span.quiet", `${number(reviewed(progress))}/${number(progress.lines)}`);
-  return h("button", { onclick, title: label, ariaCurrent: scene === (filters().scene ?? null) }, h("bdi", label), share, bar(progress));
+  return h("button", { onclick, title: scene || label, ariaCurrent: scene === (filters().scene ?? null) }, h("bdi", label), share, bar(progress));
+}
+
+/** Names such as "Map004/event2" differ at their ends, so what they share is a heading. */
+function sceneEntries(scenes) {
+  let last = "";
+  return scenes.map((scene) => {
+    const [, folder = "", name] = (scene.scene_id || "No scene").match(/^(?:(.+)\/)?(.+)$/s);
+    const heading = folder !== last && h("h3", { title: folder }, h("bdi", folder));
+    last = folder;
+    return [heading, entry(name, scene.scene_id ?? "", scene)];
+  });
 }
 
 function drawProgress() {
@@ -42,7 +53,7 @@ function drawProgress() {
   fill(
     $("scene-list"),
     entry("All scenes", null, whole),
-    listed.map((scene) => entry(scene.scene_id ?? "No scene", scene.scene_id ?? "", scene)),
+    sceneEntries(listed),
     found.length > listed.length && h("p.quiet", `${number(found.length - listed.length)} more. Find one by its name.`),
     query && !found.length && h("p.quiet", "No scene has this name."),
   );

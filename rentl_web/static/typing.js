@@ -1,6 +1,6 @@
 // The line that is being edited. One text area moves from line to line.
 
-import { COMMAND, button, cut, debounced, difference, fill, gameText, h } from "./dom.js";
+import { COMMAND, button, cut, debounced, difference, fill, gameText, h, number } from "./dom.js";
 import { setDraft, shownText, typed } from "./drafts.js";
 import { isOpen, remark, remarks, source, who } from "./rows.js";
 import { api, state, tell } from "./state.js";
@@ -67,12 +67,15 @@ function draw() {
     remarks(line, findings(line)),
   );
   const label = draft ? "Save" : isOpen(line) ? "Approve" : "Next";
+  const hasRepeats = line.repeats > 0 && label !== "Next";
   const length = checked?.max_length && h(`span.quiet.${checked.length > checked.max_length ? "error" : ""}`, `${checked.length} of ${checked.max_length} characters`);
   fill(
     parts.actions,
     length,
+    line.uses > 1 && h("span.quiet", `Used in ${number(line.uses)} places`),
     draft && !draft.isSaving && button("Discard", discard),
-    button([label, h("kbd", `${COMMAND} Enter`)], () => tell("confirm"), "primary"),
+    hasRepeats && button(["Only this line", h("kbd", `${COMMAND} Shift Enter`)], () => tell("confirm", true)),
+    button([label, hasRepeats && ` all ${number(line.repeats + 1)}`, h("kbd", `${COMMAND} Enter`)], () => tell("confirm"), "primary"),
   );
 }
 
@@ -85,7 +88,7 @@ function findings(line) {
 function conflict(line, draft) {
   const keepMine = () => {
     setDraft(line.line_id, { text: draft.text, version: line.version });
-    tell("confirm");
+    tell("confirm", draft.isAlone);
   };
   return h(
     ".conflict",

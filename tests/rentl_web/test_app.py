@@ -11,6 +11,7 @@ from rentl_core.review.selecting import Selection
 from rentl_core.review.session import review_status
 from rentl_core.store.store import Store
 from rentl_web.serving import opened
+from tests.rentl_core.state.test_repeats import GREETING, configure, greetings, open_shop
 from tests.support.editor import editing
 from tests.support.games import DRAFT_ONLY, script
 
@@ -84,6 +85,28 @@ def test_saves_are_on_disk_and_the_editor_agrees_with_a_fresh_look(game, editor)
     game.run()
     assert game.sent() == []
     assert game.exported()["line_5"] == "The key is on shelf 7." != game.exported()["line_1"]
+
+
+def test_an_rpgs_repeats_are_reviewed_once_or_one_by_one(game):
+    configure(game)
+    for number in (1, 2, 3, 4):
+        open_shop(game, number)
+    game.run()
+    machine = greetings(game)[0]
+    with editing(game) as editor:
+        first, second, _, last = editor.ids(q=GREETING)
+        editor.post("comment", line_id=last, version=editor.row(last)["version"], comment="He is angry here.")
+        assert editor.row(first)["repeats"] == 2
+        editor.save(first, "A slip.")
+        assert editor.post("undo")["lines"] == 3
+        editor.save(first, "Welcome.")
+        editor.post("save", line_id=second, version=editor.row(second)["version"], text="You again.", is_alone=True)
+        editor.save(first, "Welcome!")
+        live = editor.get("lines")
+        editor.post("refresh")
+        assert editor.get("lines") == live
+    game.run()
+    assert greetings(game) == ["Welcome!", "You again.", "Welcome!", machine]
 
 
 def test_a_text_that_would_break_the_game_is_refused(game, editor):

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from rentl_core.corrections.reading import read_corrections
 from rentl_core.review.replacing import Search, replace_text
 from rentl_core.review.selecting import Selection
+from tests.rentl_core.state.test_repeats import GREETING, configure, open_shop
 from tests.support.browser import chromium
 from tests.support.editor import editing
 from tests.support.games import DRAFT_ONLY, script
@@ -93,3 +94,38 @@ def test_a_scene_is_reviewed_from_the_keyboard_and_no_typed_text_is_lost(game, p
     expect(rows).to_contain_text("does not answer")
     expect(area).to_have_value("مرحبا 1004")
     assert faults == []
+
+
+def test_repeats_a_suggestion_and_a_replacement_in_an_rpg(game):
+    configure(game)
+    for number in (1, 2, 3):
+        open_shop(game, number)
+    game.run()
+    with editing(game) as editor, chromium() as browser:
+        page = browser.new_page()
+        area, rows, keys = page.get_by_label("Translation", exact=True), page.locator(".row"), page.keyboard
+        page.goto(f"{editor.address}?q={GREETING}")
+        machine = area.input_value()
+        area.fill("Welcome, traveller. What are you looking for on this fine morning?")
+        expect(page.locator(".window > *")).to_have_count(2)
+        keys.press("ControlOrMeta+Shift+Enter")
+        expect(page.get_by_role("button", name="Approve all 2")).to_be_visible()
+
+        area.fill("Typed over.")
+        keys.press("ControlOrMeta+k")
+        keys.type("shorter")
+        keys.press("Enter")
+        page.get_by_role("button", name="Accept").click()
+        expect(area).to_have_value(machine)
+        area.fill("Welcome back.")
+        keys.press("ControlOrMeta+Enter")
+        expect(rows.nth(2).locator("textarea")).to_have_value("Welcome back.")
+
+        page.get_by_role("button", name="Replace").click()
+        page.get_by_label("Find", exact=True).fill("Welcome")
+        page.get_by_label("Replace with").fill("Come")
+        page.get_by_role("button", name="Replace in 3 lines").wait_for()
+        page.locator("#preview input").last.uncheck()
+        page.get_by_role("button", name="Replace in 2 lines").click()
+        expect(page.get_by_role("alert")).to_contain_text("Replaced in 2 lines")
+    assert [entry.text[:5] for entry in read_corrections(game.project)] == ["Come,", "Come ", "Welco"]

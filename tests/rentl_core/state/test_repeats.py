@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from rentl_core.review.approving import approve
+from rentl_core.review.selecting import Selection
 from tests.rentl_core.formats.test_rpgmaker import map_of, message
 
 GREETING = "いらっしゃい、今日は何をお探しかな。"
@@ -72,6 +74,13 @@ def test_a_correction_changes_only_its_own_line(shops):
     shops.put("knowledge/corrections.en.toml", f"[[correction]]\n{entry}\n")
     shops.run()
     assert (greetings(shops), shops.endpoint.asked) == (["Welcome.", first, first], [])
+
+
+@pytest.mark.parametrize(("shares", "approved"), [(True, 4), (False, 2)])
+def test_an_approval_covers_the_repeats(shops, shares, approved):
+    configure(shops, share_repeats=shares)
+    shops.run()
+    assert approve(shops.project, "en", Selection(scenes=["Map002/event1"])).approved == approved
 
 
 def test_lines_that_were_translated_one_by_one_keep_their_text_and_cost_nothing(shops):
