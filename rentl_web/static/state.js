@@ -49,7 +49,7 @@ export async function call(path, body) {
   if (response.ok) return data;
   const problems = (data.problems ?? []).slice(0, 3).map((each) => `${each.file}${each.row ? `, line ${each.row}` : ""}: ${each.message}`);
   const unsaid = problems.filter((problem) => !data.message.includes(problem));
-  throw new Error([data.message, ...unsaid, data.next_action].filter(Boolean).join(" "));
+  throw new Error([data.message, ...unsaid, data.next_action].filter(Boolean).join("\n"));
 }
 
 export const api = (path, body) => call(`api/${encodeURIComponent(state.target.code)}/${path}`, body);
