@@ -39,9 +39,9 @@ def test_toml_examples_parse_and_commands_have_the_options_shown(page):
 
 
 def follow(server, page, folder, skip=()):
-    """The pages on operating Prefect are followed by the tests of `flows`."""
+    """The pages on operating Prefect are followed by the tests of `flows`, and the editor by those of `rentl_web`."""
     for arguments in commands(page):
-        if arguments[0] not in skip:
+        if arguments[0] not in skip and arguments[:2] != ["review", "open"]:
             done = server.command(RENTL, *arguments, cwd=folder)
             assert done.returncode == 0, (arguments, done.stdout, done.stderr[-2000:])
 
