@@ -51,7 +51,8 @@ def _timed(name: str, action: Callable[[int], object], repeats: int = _REPEATS) 
         start = time.perf_counter()
         action(number)
         times.append(1000 * (time.perf_counter() - start))
-    print(f"  {name}: {statistics.median(times):,.0f} ms, at most {max(times):,.0f}", flush=True)
+    median, load = statistics.median(times), psutil.getloadavg()[0]
+    print(f"  {name}: {median:,.0f} ms, at most {max(times):,.0f}, at a load of {load:.1f}", flush=True)
 
 
 def _measure(address: str, process: psutil.Process) -> None:

@@ -55,8 +55,8 @@ _INVISIBLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff]")
 
 @dataclass(frozen=True, slots=True)
 class _Piece:
-    text: str
-    """An entry with the comments above it, or the comments that end the file."""
+    data: bytes
+    """An entry with the comments above it, or the comments that end the file. As bytes, so that a save only joins."""
     correction: FiledCorrection | None = None
     edited: bool = False
 
@@ -88,7 +88,7 @@ class CorrectionsFile:
 
     @property
     def data(self) -> bytes:
-        return "".join([piece.text for piece in self._pieces]).encode()
+        return b"".join([piece.data for piece in self._pieces])
 
     def updated(
         self, replacements: Mapping[int, FiledCorrection | None], additions: Sequence[FiledCorrection]
@@ -101,16 +101,15 @@ class CorrectionsFile:
         following: dict[int, list[_Piece]] = {}
         for correction in additions:
             at = last_of_scene.get(correction.scene, len(self._pieces) - 1)
-            following.setdefault(at, []).append(_Piece(self._newline + self._entry(correction), correction))
+            following.setdefault(at, []).append(_Piece((self._newline + self._entry(correction)).encode(), correction))
         file = copy(self)
-        file._pieces = list[_Piece]()
-        for at, piece in enumerate(self._pieces):
+        file._pieces = self._pieces.copy()
+        for at, piece in enumerate(self._pieces) if replacements else ():
             if id(piece.correction) in replacements:
                 correction = replacements[id(piece.correction)]
-                piece = _Piece(self._rewritten(piece, correction), correction, piece.edited)
-            file._pieces.append(piece)
-            if at in following:
-                file._pieces += following[at]
+                file._pieces[at] = _Piece(self._rewritten(piece, correction).encode(), correction, piece.edited)
+        for at in sorted(following, reverse=True):
+            file._pieces[at + 1 : at + 1] = following[at]
         return file
 
     def _entry(self, correction: FiledCorrection) -> str:
@@ -120,13 +119,14 @@ class CorrectionsFile:
 
     def _rewritten(self, piece: _Piece, correction: FiledCorrection | None) -> str:
         """Every row is written anew, so that a merge takes the entry whole. People's comments stay, above it."""
-        found = (token["comment"] for token in _TOKEN.finditer(piece.text)) if piece.edited else ()
+        text = piece.data.decode()
+        found = (token["comment"] for token in _TOKEN.finditer(text)) if piece.edited else ()
         comments = [
             comment.rstrip() for comment in found if comment and not re.fullmatch(_TAG, f"  {comment.rstrip()}")
         ]
         if not comments and not correction:
             return ""
-        before = piece.text[: len(piece.text) - len(piece.text.lstrip())]
+        before = text[: len(text) - len(text.lstrip())]
         before += "".join(comment + self._newline for comment in comments)
         return before + (self._entry(correction) if correction else "")
 
@@ -135,13 +135,13 @@ class CorrectionsFile:
         while start < len(text):
             if plain := _AS_WRITTEN.match(text, start):
                 values = {key: _unquoted(value) for key, value in zip(_KEYS, plain.groups()[2:], strict=True) if value}
-                piece = _Piece(plain[0], self._validated(plain[2], values, row + plain[1].count("\n")))
+                end = plain.end()
+                piece = _Piece(plain[0].encode(), self._validated(plain[2], values, row + plain[1].count("\n")))
             else:
                 end, header = _next_piece(text, start)
                 piece = self._parsed(text[start:end], row, row + text.count("\n", start, header))
             yield piece
-            start += len(piece.text)
-            row += piece.text.count("\n")
+            start, row = end, row + text.count("\n", start, end)
 
     def _parsed(self, text: str, row: int, header_row: int) -> _Piece:
         try:
@@ -153,16 +153,16 @@ class CorrectionsFile:
             if "overwrite" in str(error):
                 hint = " If a merge has joined two entries, give each its own [[correction]] and keys."
             self._complain(at, f"{_PLACE_IN_ERROR.sub('', str(error))}.{hint}")
-            return _Piece(text)
+            return _Piece(text.encode())
         match list(document.items()):
             case [(kind, [{**values}])] if kind in _KINDS:
-                return _Piece(text, self._validated(kind, values, header_row), edited=True)  # pyright: ignore[reportUnknownArgumentType]
+                return _Piece(text.encode(), self._validated(kind, values, header_row), edited=True)  # pyright: ignore[reportUnknownArgumentType]
             case []:
                 pass
             case _:
                 message = "only entries that start with [[correction]], [[approval]] or [[comment]] belong in this file"
                 self._complain(header_row, message)
-        return _Piece(text)
+        return _Piece(text.encode())
 
     def _validated(self, kind: str, values: dict[str, Any], row: int) -> FiledCorrection | None:
         if unknown := [key for key in values if key not in _KEYS]:
