@@ -7,11 +7,10 @@ from rentl_core.agents.drafts import Item
 from rentl_core.agents.model_agent import Wrong
 from rentl_core.agents.translator import Translator
 from rentl_core.errors import InvalidInput, ModelError
-from rentl_core.llm.base import Answer, Question
+from rentl_core.llm.base import Answer, NoModeMemory, Question
 from rentl_core.llm.pool import ModelPool
 from rentl_core.llm.pricing import estimate_tokens, price_of
 from rentl_core.planning.packing import longest_reply
-from rentl_schemas.config.endpoints import StructuredMode
 from rentl_schemas.phases import Phase, Step
 from rentl_schemas.plan import Reason
 from rentl_schemas.usage import Attempt, Usage
@@ -41,16 +40,6 @@ class _Request:
             await asyncio.to_thread(store.requests.add, _RUN_ID, step, self.agent.name, 1, attempt)
 
 
-class _NoModes:
-    """A translator's reply is plain text, so there is no way to get JSON to remember."""
-
-    async def recall_mode(self, key: str) -> StructuredMode | None:
-        return None
-
-    async def remember_mode(self, key: str, mode: StructuredMode) -> None:
-        pass
-
-
 def quote(session: Session, ask: Ask) -> Quote:
     """Blocks. An estimate; nothing is sent."""
     request = _prepared(session, ask)
@@ -67,7 +56,7 @@ async def suggest(session: Session, ask: Ask) -> Suggestion:
     project = request.lines.project
     retry = project.config.retry_for(Phase.TRANSLATE)
     retry = retry.model_copy(update={"max_retries": min(retry.max_retries, _RETRIES)})
-    pool = ModelPool(project.config, project.environment, _NoModes())
+    pool = ModelPool(project.config, project.environment, NoModeMemory())
     try:
         model = await pool.model(request.agent.model, retry)
         async with model.slot():

@@ -74,6 +74,16 @@ class ModeMemory(Protocol):
     async def remember_mode(self, key: str, mode: StructuredMode) -> None: ...
 
 
+class NoModeMemory:
+    """For requests outside a run, which leave the store alone."""
+
+    async def recall_mode(self, key: str) -> StructuredMode | None:
+        return None
+
+    async def remember_mode(self, key: str, mode: StructuredMode) -> None:
+        pass
+
+
 class Model(ABC):
     name: str
 

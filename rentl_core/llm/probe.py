@@ -6,13 +6,13 @@ import time
 
 from rentl_core.errors import ModelError, RentlError
 from rentl_core.llm.advice import quoted, shown_url
-from rentl_core.llm.base import Model, Notice, Question
+from rentl_core.llm.base import Model, NoModeMemory, Notice, Question
 from rentl_core.llm.keys import own_address
 from rentl_core.llm.pool import ModelPool
 from rentl_core.project import Project
 from rentl_core.redaction import Redactor
 from rentl_schemas.config import Config
-from rentl_schemas.config.endpoints import ModelConfig, StructuredMode
+from rentl_schemas.config.endpoints import ModelConfig
 from rentl_schemas.connection import ConnectionReport, ConnectionResult
 from rentl_schemas.phases import Phase
 from rentl_schemas.usage import Attempt, Usage
@@ -35,16 +35,6 @@ class ConnectionFailed(RentlError):
     exit_code = 30
 
 
-class _NoMemory:
-    """A check leaves the store alone."""
-
-    async def recall_mode(self, key: str) -> StructuredMode | None:
-        return None
-
-    async def remember_mode(self, key: str, mode: StructuredMode) -> None:
-        pass
-
-
 class _Tally:
     attempts = 0
 
@@ -61,7 +51,7 @@ async def probe_models(project: Project) -> ConnectionReport:
     # Someone is waiting, so one retry at most.
     retry = config.retry.model_copy(update={"max_retries": min(1, config.retry.max_retries), "max_backoff_s": 1})
     notices: list[Notice] = []
-    pool = ModelPool(config, project.environment, _NoMemory(), notify=notices.append)
+    pool = ModelPool(config, project.environment, NoModeMemory(), notify=notices.append)
     uses = _uses(config)
     try:
         remote = [settings for settings in uses if config.endpoint_for(settings).kind != "embedded"]
