@@ -45,7 +45,7 @@ def test_a_format_a_dialect_a_check_and_an_agent_are_added_by_entry_point(game, 
 
 
 def test_the_profile_of_the_page_on_agents_works(game, endpoint):
-    _, folders, profile = blocks("docs/agents.md", "toml")
+    _, folders, profile, _ = blocks("docs/agents.md", "toml")
     game.put("agents/translate/pirate.toml", profile)
     (game.folder / "prompts").mkdir()
     game.configure(config={**tomllib.loads(folders), "phases": {"translate": {"agents": ["pirate_translator"]}}})

@@ -144,7 +144,7 @@ def test_a_template_that_is_behind_the_script_is_brought_up_to_date():
 
 def test_a_template_that_is_the_whole_input_is_held_against_the_scripts_beside_it(tmp_path):
     def attention(script):
-        save(tmp_path / "game", as_files({"script.rpy": script}))
+        save(tmp_path / "game", as_files({"script.rpy": script, "tl/french/script.rpy": template}))
         format_ = renpy_format()
         format_.look_around(tmp_path / "game" / "tl", tmp_path)
         return format_.read(as_files({"french/script.rpy": template})).attention

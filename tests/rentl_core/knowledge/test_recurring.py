@@ -36,6 +36,6 @@ def test_names_and_terms_are_found_and_everyday_words_are_not(language, texts, e
 
 
 def test_the_likeliest_come_first_and_a_repeated_line_counts_once():
-    texts = ["アリアの学校", "学校のアリア", "学校だ", *["セーブする"] * 9]
-    assert recurring_terms(texts, "ja", 5) == [("アリア", 2), ("学校", 3)]
+    texts = ["アリアの神殿", "神殿のアリア", "神殿だ", *["セーブする"] * 9]
+    assert recurring_terms(texts, "ja", 5) == [("アリア", 2), ("神殿", 3)]
     assert recurring_terms(texts, "ja", 1) == [("アリア", 2)]
