@@ -42,7 +42,11 @@ def test_no_reported_line_was_tuned_on(games):
 
 
 @pytest.mark.slow
-def test_both_sides_are_asked_once_and_then_come_from_the_cache(games, endpoint, tmp_path, capsys):
+def test_both_sides_are_asked_once_and_then_come_from_the_cache(
+    games, endpoint, prefect_server, tmp_path, capsys, monkeypatch
+):
+    for name, value in prefect_server.environment().items():
+        monkeypatch.setenv(name, value)
     arguments = ["--base-url", endpoint.url, "--model", "simulated", "--pairs", "en:fr", "--lines", "6"]
     main([*arguments, "--cache", str(tmp_path / "cache"), "--keep", str(tmp_path / "kept")])
     table = capsys.readouterr().out
