@@ -160,7 +160,7 @@ def test_a_games_engine_and_language_are_recognised(folder, files, expected):
     engine, place, language = expected
     assert (project.config.project.formats.input_format, project.config.source_language) == (engine, language)
     assert (project.workspace, project.input_path) == (folder, folder / "Rain" / place)
-    assert project.config.project.game_name == "Rain"
+    assert project.config.project.game_name == ("夏のおもいで" if engine == "rpgmaker" else "Rain")
 
 
 def test_a_language_that_is_not_recognised_is_asked_for(folder):

@@ -31,7 +31,7 @@ def test_a_line_that_was_set_aside_says_why(game):
     game.endpoint.refuse_text = "1003"
     [left] = game.run().set_aside
     assert f"Set aside: line_4 (en): {left.reason}" in said(game, "inspect")
-    assert f"en: set aside Reason {left.reason}" in said(game, "inspect", "--line", "line_4")
+    assert f"en: set aside; needs review Reason {left.reason}" in said(game, "inspect", "--line", "line_4")
 
 
 def test_a_lines_history_has_its_sources_context_answers_findings_edits_and_cost(game):

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from rentl_core.store.lock import holding
@@ -23,6 +25,7 @@ def test_after_a_move_nothing_is_paid_again_and_work_goes_on(game, postgres_url)
     game.write(lines)
     last, exported = game.run(), game.exported()
     game.configure(config=ON_POSTGRES)
+    shutil.rmtree(game.folder / "translations")
     assert "is missing or empty" in game.run().error.message
 
     moved = move(game)
