@@ -30,7 +30,7 @@ class Wrong(str):
 
 
 class Doubt(Wrong):
-    """The answer may be right. It earns the line a try by itself, and never sets it aside."""
+    """The answer may be right. It earns the line a smaller request that names no fault, and sets nothing aside."""
 
     __slots__ = ()
 
@@ -136,12 +136,13 @@ class ModelAgent(Agent):
             self.layout,
         ]
         user = [
+            # Far from the order, or a small model translates it in place of the row.
+            unplaced("An earlier answer was not accepted. Avoid its faults:\n", "alignment_feedback"),
             unplaced("Characters:\n", "characters"),
             unplaced("Glossary:\n", "glossary_terms"),
             fill(self._user),
             unplaced("", "lines", *ROW_VARIABLES),
             self.instruction(lines),
-            unplaced("Your last answer was not accepted:\n", "alignment_feedback"),
             self._last_words(len(items), lines.language),
         ]
         return Question(
@@ -236,6 +237,6 @@ def _joined(texts: Sequence[str | None], separator: str = "\n") -> str:
 def _feedback(items: Sequence[Item]) -> str:
     numbers: dict[str, list[str]] = {}
     for number, item in enumerate(items, 1):
-        if item.fault:
+        if item.fault and not isinstance(item.fault, Doubt):
             numbers.setdefault(item.fault, []).append(str(number))
-    return "\n".join(f"Row {', '.join(lines)}: {one_line(fault)}" for fault, lines in numbers.items()) or "None"
+    return "\n".join(f"- {one_line(fault)} (row {', '.join(rows)})" for fault, rows in numbers.items()) or "None"

@@ -13,6 +13,8 @@ LINE_BREAK = "<br>"
 NO_SPEAKER = "[-]"
 _BREAKS = re.compile("\r\n|[\n\r\x0b\x0c\x1c-\x1e\x85\u2028\u2029]")
 _OTHER_BREAK = "↵"
+# A small model copies a link's address from the legend into the text.
+_ADDRESS = re.compile(r"https?://[^\s\]}>\"']+")
 
 
 def row_of(number: int, draft: Draft, language: str, /, *, translated: bool = False, **remarks: JsonValue) -> JsonValue:
@@ -28,7 +30,7 @@ def row_of(number: int, draft: Draft, language: str, /, *, translated: bool = Fa
         "context": None if draft.unit.kept_apart else line.context,
         "plural": masked.remark,
         "max_length": line.max_length,
-        "tags": {**masked.legend},
+        "tags": {mask: _ADDRESS.sub("…", tag) for mask, tag in masked.legend.items()},
         **remarks,
     }
     given: JsonValue = {name: remark for name, remark in all_remarks.items() if remark}

@@ -35,6 +35,7 @@ _WRAPPINGS = (
     _Wrapping("a model's own token", re.compile(r"<[|｜][\w▁]+[|｜]>|<(?:end_of_turn|eos|/?think)>|</s>\Z"), "", "|"),
     _Wrapping("a code fence", re.compile(r"\A(?:```(?:\w*\n)?|`)([^`]+)(?:```|`)\Z"), r"\1", "`"),
     _Wrapping("Markdown", re.compile(r"(?<![*\w])\*\*([^*\s][^*]*)\*\*(?!\*)"), r"\1", "*＊"),
+    _Wrapping("Markdown", re.compile(r"(?<![`\w])`([^`\s][^`]*)`(?![`\w])"), r"\1", "`"),
     _Wrapping("a label", re.compile(rf"\A(?:[\w'’,!]+ ){{0,5}}(?:{_TRANSLATION}) ?[:：]\s*(?=\S)", re.I), "", _COLONS),
     _Wrapping("a note", re.compile(rf"(?<=\S)\s*[(（\[](?:{_NOTE}) ?[:：].*[)）\]]\.?\Z", re.I | re.S), "", _BRACKETS),
     _Wrapping("a note", re.compile(rf"(?<=[.!?。\"”])\s+(?:{_NOTE}) ?[:：].+\Z", re.I | re.S), "", _COLONS),

@@ -214,3 +214,24 @@ def test_any_text_stays_one_row_and_comes_back_under_its_number():
         reply = "\n".join(f"{number}. {one_line(text)}" for number, text in enumerate(given, 1))
         entries = numbered_entries(f"Here they are:\n```\n{reply}\n```", 3, may_be_unnumbered=False)
         assert entries == [{"id": number, "text": one_line(text)} for number, text in enumerate(given, 1)]
+
+
+def test_a_fault_is_named_before_the_rows_and_a_doubt_is_not_named(story, endpoint):
+    story.spoil = lambda texts: [texts[0], f"Aoi: {texts[1]}", texts[2], SOURCE, *texts[4:]] if texts[4:] else texts
+    story.run()
+    before, _, after = endpoint.asked[1].user.partition("Rows:")
+    assert len(endpoint.asked[1].rows) == 2
+    assert ("(row 2)" in before, "(row 1)" in before, "accepted" in after) == (True, False, False)
+
+
+def test_code_marks_around_words_are_taken_off_and_apostrophes_stay():
+    assert without_stray_text("Set `flag` to `True`.", "flagをTrueに。", []) == "Set flag to True."
+    assert without_stray_text("П`ять м`ячів.", "Five balls.", []) == "П`ять м`ячів."
+
+
+def test_a_links_address_is_not_shown_to_the_model(game, endpoint):
+    game.configure(disabled=DRAFT_ONLY)
+    game.write(["{a=https://example.org/help}説明書{/a}を読んで。"])
+    game.run()
+    assert "<1> = {a=…}" in endpoint.asked[0].user
+    assert "{a=https://example.org/help}" in texts(game)[0]
