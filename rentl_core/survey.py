@@ -18,6 +18,7 @@ from rentl_core.state.existing import follow, save_existing, stored_existing, wi
 from rentl_core.state.identity import identify
 from rentl_core.state.outcomes import outcomes_of
 from rentl_core.state.people import People, hear
+from rentl_core.state.results import Unsaved
 from rentl_core.state.script import ScriptState
 from rentl_core.store.store import Store
 from rentl_core.translations.edits import place_edits
@@ -60,11 +61,13 @@ class Survey:
     def save(self, project: Project, store: Store) -> None:
         """Blocks. Makes this the script that the store knows. Call it while holding the project."""
         self.file_hand_edits(project)
-        save_existing(store, self.people.existing)  # Before the lines, which may be the only other record.
-        self.state.save_script()
-        save_pins(store, self.people.placed.pins)
-        self.pulled.save(store)
-        self.state.pulled = {}
+        script = [(unit.key, unit.line) for unit in self.state.units]
+        with store.database.writing():  # A kill must not leave lines without their ties to corrections.
+            store.lines.save(script, self.state.run_id, self.state.unsaved.donors)
+            save_existing(store, self.people.existing)
+            save_pins(store, self.people.placed.pins)
+            self.pulled.save(store)
+        self.state.start_saving()
 
     def file_hand_edits(self, project: Project) -> None:
         """Blocks."""
@@ -91,9 +94,9 @@ def survey_of(
     identified = identify(distinct, order, known, versions, store.lines.whole_order if store else list)
     script = dict(zip(identified.keys, distinct, strict=True))
     past = [*versions, *known.values()]
-    state = ScriptState(setup, list(script.items()), store, options, run_id, identified.donors)
+    state = ScriptState(setup, script.items(), store, options, run_id)
     pulled = pull(Folder.of(project, ["", *state.languages]), store, state.units, past)
-    state.pulled = pulled.results
+    state.unsaved = Unsaved(pulled.results, identified.donors)
     pins = pulled.pins | stored_pins(store)
     placed = place_corrections(read_corrections(project), script, past, pins, identified.donors)
     unfiled = place_edits(pulled.edits, script, placed, Author.of(project)) if pulled.edits else {}

@@ -61,4 +61,4 @@ class Plan(Record):
     cost_usd: float | None
     """None if the price of a model with work to do is not known."""
     unchecked_lines: int = 0
-    """Over all languages, lines that the checks have yet to see and the plan's sample left out."""
+    """Always 0, since a plan checks every line. It stays for programs that read it."""

@@ -43,10 +43,10 @@ class Lines:
         self.survey = survey(project, RunOptions(languages=[language]), ingested)
         self.state = self.survey.state
         self.outcomes = self.survey.outcomes(language)
-        self.language_state = self.state.lines(language)
+        self.language_state = self.state.window(language, ())
         self.patterns = tuple(project.config.project.formats.markup_patterns)
         self.places = {outcome.line.line_id: place for place, outcome in enumerate(self.outcomes)}
-        drafts = self.language_state.finish()
+        drafts = self.language_state.drafts
         self.drafts = [drafts[unit.index] for line, unit in self.survey.occurrences if line.line_id in self.places]
         self._suite = CheckSuite(self.state.setup.checks)
         self._check_new_corrections()

@@ -40,7 +40,8 @@ def run_rentl(
 
     project = load_project(folder / "rentl.toml")
     surveyed = survey(project)
-    outcomes, results = surveyed.outcomes(target), surveyed.state.results(Phase.TRANSLATE.value, target)
+    outcomes, state = surveyed.outcomes(target), surveyed.state
+    results = state.results(target, state.units).of(Phase.TRANSLATE.value)
     drafts = [(results.latest_done(unit.key, unit.fingerprint), line) for line, unit in surveyed.occurrences]
     [report] = (project.logs_dir / "reports").glob("*.json")
     return PipelineRun(

@@ -18,7 +18,7 @@ def plan(
     instruction: shared.Instruction = None,
     max_cost: shared.MaxCost = None,
     max_tokens: shared.MaxTokens = None,
-    exact: Annotated[bool, typer.Option("--exact", help="Check every line of a large script, not a sample.")] = False,
+    exact: Annotated[bool, typer.Option("--exact", help="Work out every line again from its stored results.")] = False,
     json: JsonOption = False,
 ) -> None:
     """Show what a run would do, why, and about what it would cost. Nothing is sent."""

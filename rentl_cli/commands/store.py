@@ -20,7 +20,20 @@ def move(config: ConfigOption = DEFAULT_CONFIG) -> None:
     )
 
 
+def rebuild(config: ConfigOption = DEFAULT_CONFIG) -> None:
+    """Have the next run work out every line's state again from its results. Nothing is paid for again."""
+    from rentl_cli.output import reporting_errors
+    from rentl_core.config.loading import load_project
+    from rentl_core.store.lock import holding
+    from rentl_core.store.store import Store
+
+    with reporting_errors(), Store.open(load_project(config), create=False) as store, holding(store):
+        store.line_states.clear()
+    typer.echo("The next run works out every line's state again. All results are kept.")
+
+
 def register(app: typer.Typer) -> None:
     store = typer.Typer(help="Look after the store, which holds all that was paid for.", no_args_is_help=True)
     store.command("move")(move)
+    store.command("rebuild")(rebuild)
     app.add_typer(store, name="store", rich_help_panel=Panel.OPERATE)

@@ -25,9 +25,6 @@ def show_plan(plan: Outlook) -> None:
         forecasts = " Lines marked ~ wait for earlier answers." if any(each.is_forecast for each in working) else ""
         out.print(f"These are estimates.{forecasts}\n", style="dim")
         say(out, "Models", ", ".join(dict.fromkeys(agent.model for agent in working if agent.model)))
-        if plan.unchecked_lines:
-            advice = "The editor's work on them is an estimate; --exact checks them all."
-            say(out, "Not yet checked", f"{plan.unchecked_lines:,} translations. {advice}")
     else:
         out.print("Nothing to pay for: a run would ask no model.", style="green")
     if unpriced := dict.fromkeys(agent.model or agent.agent for agent in working if agent.cost_usd is None):

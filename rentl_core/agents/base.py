@@ -1,7 +1,7 @@
 """What every agent is: it is handed lines, and its results are stored under a fingerprint of what it saw."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, Protocol
@@ -35,7 +35,6 @@ class ScriptView(Protocol):
     units: list[Unit]
     languages: list[str]
     cast: CastIndex
-    may_sample: bool
 
     def turns(self, phase: Phase) -> Sequence["Turn"]: ...
 
@@ -47,20 +46,26 @@ class ScriptView(Protocol):
 
     def learn(self, knowledge: Knowledge) -> None: ...
 
-    def results(self, kind: str, language: str) -> ResultIndex: ...
-
-    def finished(self, language: str) -> list[Draft]: ...
+    def finished(self, language: str) -> Sequence[Draft]: ...
 
 
 class LanguageView(Protocol):
     """The lines in the language that an agent works in. `language` is empty for the source."""
 
     language: str
-    drafts: list[Draft]
-    in_view: list[Draft]
+    drafts: Sequence[Draft]
+    """All of them, by their units' indexes."""
+    in_window: list[Draft]
+    """Those that the agent is passing."""
 
     @property
     def state(self) -> ScriptView: ...
+
+    def results(self, kind: str) -> ResultIndex:
+        """Those of the lines in the window."""
+        ...
+
+    def texts_of_all_lines(self, kind: str) -> list[Result]: ...
 
 
 class Agent(ABC):
@@ -104,19 +109,9 @@ class Agent(ABC):
     def prepare(self, lines: LanguageView) -> None:  # noqa: B027 (optional hook)
         """Called before the lines' input fingerprints are taken."""
 
-    def is_worth_doing(self, draft: Draft) -> bool:
-        """Context for a line that every language already has would be paid for and never read."""
-        return draft.unit.needed or self.phase.per_language
-
     def reconsider(self, items: list[Item], lines: LanguageView) -> list[Item]:
         """The last word on what is due, for an agent that does not judge line by line."""
         return items
-
-    def also_reads(
-        self, units: Sequence[Unit], busy: Sequence[Unit], has_done: Callable[[Unit], bool]
-    ) -> Iterable[Unit]:
-        """For a plan: the lines of `units` that its work on the `busy` ones depends on."""
-        return ()
 
     def own_drafts(self, state: ScriptView) -> dict[str, list[Draft]]:
         """By language: what it works on, if that is not the script."""

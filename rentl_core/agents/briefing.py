@@ -8,7 +8,7 @@ from rentl_core.agents.drafts import Draft, Item, Unit
 from rentl_core.agents.rows import one_line, spoken
 from rentl_schemas.knowledge import Character, Term
 
-_FARTHEST_SUMMARY = 32
+FARTHEST_SUMMARY = 32
 _GUESS = "a guess"
 
 
@@ -93,7 +93,7 @@ def summary_for(drafts: Sequence[Draft], index: int) -> str | None:
     unit = drafts[index].unit
     if unit.summary:
         return unit.summary
-    for distance in range(1, _FARTHEST_SUMMARY):
+    for distance in range(1, FARTHEST_SUMMARY):
         for place in (index - distance, index + distance):
             near = drafts[place].unit if 0 <= place < len(drafts) else unit
             if near.summary and near.line.scene_id == unit.line.scene_id:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rentl_core.agents.base import LanguageView, ScriptView
-from rentl_core.agents.drafts import Draft, Item, Made, Unit
+from rentl_core.agents.drafts import Draft, Item, Made
 from rentl_core.agents.local import FreeAgent
 from rentl_core.fingerprints import fingerprint
 from rentl_core.knowledge.recurring import recurring_terms
@@ -13,11 +13,10 @@ from rentl_core.store.rows import Result
 from rentl_schemas.base import Record
 from rentl_schemas.phases import Phase
 
-_NOTE = "cast_and_terms"
+_NAME = "cast_and_terms"
 _MOST_SPEAKERS = 300
 _MOST_TERMS = 400
 _LINES_PER_TERM = 10
-_MOST_SEARCHED_IN_A_PLAN = 10_000
 
 
 class Cast(Record):
@@ -37,7 +36,7 @@ class CastAndTerms(FreeAgent):
     def conclude(self, state: ScriptView, project: Project) -> int:
         if state.store is None or (cast := current_cast(state)) == stored_cast(state):
             return 0
-        state.store.remember(_NOTE, cast.model_dump_json())
+        state.store.casts.put(_NAME, cast.model_dump_json())
         return len(state.units)
 
     def recipe(self, language: str) -> int:
@@ -54,7 +53,7 @@ class CastAndTerms(FreeAgent):
 
 
 def stored_cast(state: ScriptView) -> Cast | None:
-    stored = state.store.recall(_NOTE) if state.store else None
+    stored = state.store.casts.get(_NAME) if state.store else None
     return Cast.model_validate_json(stored) if stored else None
 
 
@@ -64,31 +63,14 @@ def current_cast(state: ScriptView) -> Cast:
     if stored and stored.script_fingerprint == script_fingerprint:
         return stored
     speakers = Counter(unit.line.speaker for unit in state.units if unit.line.speaker)
-    terms = _likely_terms(state, stored) if is_estimated(state) else _terms(state, state.units)
+    texts = [unit.plain for unit in state.units if unit.has_words]
+    most = min(_MOST_TERMS, 20 + len(texts) // _LINES_PER_TERM)
+    terms = recurring_terms(texts, state.setup.config.source_language, most)
     return Cast(
         script_fingerprint=script_fingerprint,
         speakers=[(name, count) for name, count in speakers.most_common(_MOST_SPEAKERS) if name],
         terms=[(term, count) for term, count in terms if term not in speakers],
     )
-
-
-def is_estimated(state: ScriptView) -> bool:
-    """Whether a plan may spare itself the search of a changed script."""
-    return state.may_sample and len(state.units) > _MOST_SEARCHED_IN_A_PLAN
-
-
-def _terms(state: ScriptView, units: Sequence[Unit]) -> list[tuple[str, int]]:
-    texts = [unit.plain for unit in units if unit.has_words]
-    most = min(_MOST_TERMS, 20 + len(texts) // _LINES_PER_TERM)
-    return recurring_terms(texts, state.setup.config.source_language, most)
-
-
-def _likely_terms(state: ScriptView, stored: Cast | None) -> list[tuple[str, int]]:
-    """The commonest of those found before and those in a sample of the lines to translate."""
-    needed = [unit for unit in state.units if unit.needed]
-    step = len(needed) // _MOST_SEARCHED_IN_A_PLAN + 1
-    counts = Counter({term: count * step for term, count in _terms(state, needed[::step])})
-    return (counts | Counter(dict(stored.terms if stored else ()))).most_common(_MOST_TERMS)
 
 
 def _script_fingerprint(state: ScriptView) -> int:

@@ -52,7 +52,7 @@ class Checker(FreeAgent):
 
     def prepare(self, lines: LanguageView) -> None:
         seen: defaultdict[tuple[str, str | None], list[str]] = defaultdict(list)
-        for draft in [draft for draft in lines.in_view if not draft.unit.is_spoken]:
+        for draft in [draft for draft in lines.in_window if not draft.unit.is_spoken]:
             line = draft.unit.line
             if line.kind is LineKind.INTERFACE and draft.text is not None:
                 earlier = seen[line.text, line.note]
@@ -61,7 +61,7 @@ class Checker(FreeAgent):
                     earlier.append(draft.text)
 
     def input_fingerprint(self, draft: Draft) -> int | None:
-        if draft.checked is draft.text or draft.awaited or draft.unchecked or draft.origin == "copied":
+        if draft.checked is draft.text or draft.awaited or draft.origin == "copied":
             return None
         encoding = draft.unit.line.encoding
         if not (encoding or draft.twins or draft.terms):

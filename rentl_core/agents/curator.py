@@ -29,7 +29,6 @@ _EXAMPLES = 2
 _LONGEST_EXAMPLE = 80
 _LONGEST_RENDERING = 80
 _SAYS, _USED_IN = "says", "used in"
-_WRITTEN = "proposals_written"
 _FILE_NAME = re.compile(r"_|\.(?:png|jpg|webp)$|[a-z]\d+ \(\d\)$")
 
 
@@ -107,17 +106,19 @@ class GlossaryCurator(ModelAgent):
         """Each proposal is written once, so that one that a user has deleted stays deleted."""
         assert state.store is not None
         has_file = project.resolve(project.config.knowledge.proposals, "knowledge.proposals").exists()
-        written = set[str](json.loads(state.store.recall(_WRITTEN) or "[]") if has_file else ())
-        fresh = {
-            f"{language} {key}": _Stored.model_validate_json(results[0].data)
-            for language in state.languages
-            for key, results in state.results(self.result_kind, language).by_key.items()
-            if results[0].data and f"{language} {key}" not in written
-        }
+        stored = state.store.written_proposals.all() if has_file else {}
+        written = {language: set[int](json.loads(keys)) for language, keys in stored.items()}
+        fresh: list[_Stored] = []
+        for language in state.languages:
+            newest = {result.key: result.data for result in state.store.results.of_kind(self.result_kind, language)}
+            own = written.setdefault(language, set())
+            fresh += (_Stored.model_validate_json(data) for key, data in newest.items() if data and key not in own)
+            own.update(key for key, data in newest.items() if data)
         if fresh:
-            characters = [stored.character for stored in fresh.values() if stored.character]
-            add_proposals(project, [stored.term for stored in fresh.values()], characters)
-            state.store.remember(_WRITTEN, json.dumps(sorted(written | fresh.keys())))
+            characters = [each.character for each in fresh if each.character]
+            add_proposals(project, [each.term for each in fresh], characters)
+            keys = {language: json.dumps(sorted(own)) for language, own in written.items()}
+            state.store.written_proposals.replace_all(keys)
             state.learn(load_knowledge(project))
         return 0
 

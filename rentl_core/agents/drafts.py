@@ -17,11 +17,6 @@ from rentl_schemas.plan import Reason
 
 _SPOKEN = (LineKind.DIALOGUE, LineKind.CHOICE)
 
-Trail = tuple[tuple[int, int], ...]
-"""For each stored result that a line was given: the agent's turn, and the recipe that it was made by."""
-UNREVIEWED = -1
-"""In a trail, the recipe of a QA agent that has never seen the line."""
-
 
 class Unit:
     """A line as all languages share it. Equal interface strings are one unit."""
@@ -48,7 +43,7 @@ class Unit:
         self.index, self.key, self.line, self.markup = index, key, line, markup
         given = line.model_copy(update=dict.fromkeys(line.inferred)) if line.inferred else line
         self.fingerprint = fingerprint(given.text, given.speaker, given.note, given.max_length)
-        self._plain: str | None = None  # These three wait until asked for: a plan needs them for few lines.
+        self._plain: str | None = None  # These three wait until asked for: most nights need them for few lines.
         self._has_words: bool | None = None
         self._tokens: int | None = None
         self.is_spoken = line.kind in _SPOKEN  # Its scene and its neighbours bear on its meaning.
@@ -107,14 +102,14 @@ class Draft:
     unreviewed: bool = False
     was_flagged: bool = False
     edit_rejected: bool = False
+    was_refused: bool = False
     settled_by: str | None = None
     """The editor that could improve it no further."""
     translated_by_model: bool = False
-    unchecked: bool = False
-    """In a plan, the line was left out of the checks' sample."""
-    trail: Trail = ()
-    unsettled: bool = False
-    """Some agent has yet to do the line or has set it aside, and the trail does not say so."""
+    waiting: tuple[tuple[int, tuple[Reason, ...]], ...] = ()
+    """For each agent so far that has no current result for the line: the place of its turn, and the reasons."""
+    depends_on_repeats: bool = False
+    """It has, or may get, the result of another line that says the same."""
     _fingerprinted: str | None = None
     _text_fingerprint: int = 0
 

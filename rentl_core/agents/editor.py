@@ -21,9 +21,11 @@ from rentl_core.markup.base import BrokenMarkup
 from rentl_core.store.rows import Outcome, Result
 from rentl_schemas.findings import Finding
 from rentl_schemas.phases import Phase
+from rentl_schemas.plan import Reason
 
 _EDITS = EntryList("edits", TextEntry)
 _IMPROVED = '{"improved":true}'
+_REDONE = (Reason.OUTDATED, Reason.SET_ASIDE)
 _UNCHANGED = "The editor left the line as it was."
 
 
@@ -54,7 +56,7 @@ class Editor(ModelAgent):
         ]
 
     def prepare(self, lines: LanguageView) -> None:
-        self._stored = lines.state.results(self.result_kind, lines.language).by_key
+        self._stored = lines.results(self.result_kind).by_key
 
     def input_fingerprint(self, draft: Draft) -> int | None:
         if not (draft.check_findings or draft.other_findings) or not draft.is_machine_made:
@@ -72,9 +74,11 @@ class Editor(ModelAgent):
         fingerprints = (fingerprint(draft.unit.fingerprint, draft.text, *each) for each in wider)
         return next((each for each in fingerprints if each in stored), input_fingerprint)
 
-    def is_worth_doing(self, draft: Draft) -> bool:
+    def reconsider(self, items: list[Item], lines: LanguageView) -> list[Item]:
         """A critic that has yet to see the line may add findings, and the edit would be paid for twice."""
-        return not (draft.unreviewed or draft.unchecked)
+        if lines.state.redo_for(self.phase) == "all":
+            return items
+        return [item for item in items if not item.draft.unreviewed or item.reason in _REDONE]
 
     def row(self, number: int, item: Item, lines: LanguageView) -> JsonValue:
         findings: JsonValue = [finding.message for finding in self._to_mend(item.draft)]

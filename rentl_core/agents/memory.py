@@ -33,7 +33,7 @@ class TranslationMemory(FreeAgent):
         return 1
 
     def input_fingerprint(self, draft: Draft) -> int | None:
-        return draft.unit.fingerprint if draft.unit.needed else None
+        return draft.unit.fingerprint
 
     def reconsider(self, items: list[Item], lines: LanguageView) -> list[Item]:
         """Lines without a match are looked up again each run, which costs less than storing that they have none."""

@@ -2,7 +2,7 @@
 
 import json
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import ClassVar
@@ -11,7 +11,7 @@ from pydantic import JsonValue
 
 from rentl_core.agents import briefing
 from rentl_core.agents.base import Agent, LanguageView
-from rentl_core.agents.drafts import Item, Made, Unit
+from rentl_core.agents.drafts import Item, Made
 from rentl_core.agents.numbered import numbered_entries
 from rentl_core.agents.profiles import ONE_LINE_VARIABLES, ROW_VARIABLES, VARIABLE, Profile, packaged_profile
 from rentl_core.agents.replies import ReplyShape
@@ -109,13 +109,6 @@ class ModelAgent(Agent):
 
     def recipe(self, language: str) -> int:
         return fingerprint(self.model.model_id, self._system, self._user, self._style_guide(language))
-
-    def also_reads(
-        self, units: Sequence[Unit], busy: Sequence[Unit], has_done: Callable[[Unit], bool]
-    ) -> Iterable[Unit]:
-        for unit in busy:
-            yield from briefing.leading_up(units, unit.index, self.earlier_lines)
-            yield from briefing.following(units, unit.index, self.later_lines)
 
     def question(self, items: Sequence[Item], lines: LanguageView, *, bare: bool = False) -> Question:
         """A `bare` one holds the lines alone, since what else was sent may be what a model refuses or trips over."""

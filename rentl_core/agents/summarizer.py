@@ -1,11 +1,11 @@
 """Context agents: a summary for each scene."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, groupby
 
 from pydantic import JsonValue, ValidationError
 
-from rentl_core.agents.base import LanguageView, ScriptView
+from rentl_core.agents.base import LanguageView
 from rentl_core.agents.drafts import Draft, Item, Made, Unit
 from rentl_core.agents.model_agent import ModelAgent, Wrong
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
@@ -19,7 +19,6 @@ from rentl_schemas.phases import Phase
 from rentl_schemas.plan import Reason
 
 _FEWEST_LINES = 3
-_NEIGHBOURS = 2
 _CHANGED_SHARE = 1 / 5
 _LONGEST_SUMMARY = 1_200
 
@@ -48,51 +47,36 @@ class Summarizer(ModelAgent):
     mixes_scenes = False
 
     def prepare(self, lines: LanguageView) -> None:
-        stored = lines.state.results(self.result_kind, lines.language).by_key.values()
-        results = (result for results in stored for result in results if result.text and result.data)
+        results = (result for result in lines.texts_of_all_lines(self.result_kind) if result.data)
         self._summaries = {_Passage.model_validate_json(r.data or "").passage: r.text for r in results}
-        self._earlier = {draft.unit: draft.unit.summary for draft in lines.in_view if draft.unit.summary}
+        self._earlier = {draft.unit: draft.unit.summary for draft in lines.in_window if draft.unit.summary}
         self._by_data: dict[str, str | None] = {}
 
     def input_fingerprint(self, draft: Draft) -> int | None:
         return draft.unit.fingerprint if draft.unit.is_spoken and draft.unit.has_words else None
 
-    def is_worth_doing(self, draft: Draft) -> bool:
-        return True
-
     def reconsider(self, items: list[Item], lines: LanguageView) -> list[Item]:
         due = {item.draft: item for item in items}
         chosen: list[Item] = []
-        drafts, walked = lines.drafts, set(lines.in_view)
+        drafts = lines.drafts
         for units in self._passages(lines.state.units, [item.unit for item in items]):
             passage = [drafts[unit.index] for unit in units]
             own = [due[draft] for draft in passage if draft in due]
-            # A plan walks every passage that may need a summary.
-            if own and walked.issuperset(passage) and self._needs_summary(passage, own, lines.state):
+            if own and self._needs_summary(passage, own, lines):
                 shown = (draft for draft in passage if draft in due or not draft.unit.kept_apart)
                 chosen += (due.get(draft) or Item(draft, draft.unit.fingerprint, own[0].reason) for draft in shown)
         for item in chosen:
             item.unit.summary = self._earlier.get(item.unit)  # Not the stale one that it is about to replace.
         return chosen
 
-    def _needs_summary(self, passage: Sequence[Draft], due: Sequence[Item], state: ScriptView) -> bool:
+    def _needs_summary(self, passage: Sequence[Draft], due: Sequence[Item], lines: LanguageView) -> bool:
         if len(passage) < _FEWEST_LINES:
             return False
         if any(item.reason not in (Reason.NEW, Reason.CHANGED) for item in due):
             return True
-        stored = state.results(self.result_kind, "")
+        stored = lines.results(self.result_kind)
         unseen = sum(stored.latest(draft.unit.key, draft.unit.fingerprint, 0) is None for draft in passage)
-        is_read = state.redo_for(self.phase) == "all" or any(item.unit.needed for item in due)
-        return is_read and unseen >= _CHANGED_SHARE * len(passage)
-
-    def also_reads(
-        self, units: Sequence[Unit], busy: Sequence[Unit], has_done: Callable[[Unit], bool]
-    ) -> Iterator[Unit]:
-        for passage in self._passages(units, busy):
-            if len(passage) - sum(map(has_done, passage)) >= _CHANGED_SHARE * len(passage):
-                yield from passage
-        for unit in busy:  # It may borrow a neighbour's summary.
-            yield from units[max(0, unit.index - _NEIGHBOURS) : unit.index + _NEIGHBOURS + 1]
+        return unseen >= _CHANGED_SHARE * len(passage)
 
     def _passages(self, units: Sequence[Unit], wanted: Iterable[Unit]) -> Iterator[Sequence[Unit]]:
         """Those of the scenes that hold a wanted line."""

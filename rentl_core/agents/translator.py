@@ -76,9 +76,7 @@ class Translator(ModelAgent):
         draft, unit = item.draft, item.unit
         text = draft.text
         if text is None and lines.state.options.instruction:  # "Shorter" needs something to be shorter than.
-            earlier = lines.state.results(self.result_kind, lines.language).latest_done(
-                unit.key, item.input_fingerprint
-            )
+            earlier = lines.results(self.result_kind).latest_done(unit.key, item.input_fingerprint)
             text = earlier and earlier.text
         so_far = text and unit.markup.mask_like(text, unit.markup.mask_for(unit.line.text, lines.language))
         hints: dict[str, JsonValue] = {

@@ -14,7 +14,7 @@ from rentl_core.execution.breaker import Breaker
 from rentl_core.execution.budget import Budget, limits_of
 from rentl_core.llm.base import Notice
 from rentl_core.llm.pool import ModelPool
-from rentl_core.state.language import Work
+from rentl_core.state.window import Work
 from rentl_core.store.store import Store
 from rentl_schemas.config import Config
 from rentl_schemas.config.endpoints import StructuredMode
@@ -102,11 +102,11 @@ class ShardResources:
             self.reporter.log("info", "model_notice", notice.message)
 
     async def recall_mode(self, key: str) -> StructuredMode | None:
-        stored = await asyncio.to_thread(self.store.recall, f"structured_mode/{key}")
+        stored = await asyncio.to_thread(self.store.reply_modes.get, key)
         return next((mode for mode in get_args(StructuredMode) if mode == stored), None)
 
     async def remember_mode(self, key: str, mode: StructuredMode) -> None:
-        await asyncio.to_thread(self.store.remember, f"structured_mode/{key}", mode)
+        await asyncio.to_thread(self.store.reply_modes.put, key, mode)
 
     async def _spent(self) -> Usage:
         spending = await asyncio.to_thread(self.store.requests.spending, self.run_id)

@@ -18,7 +18,6 @@ from rentl_core.project import Project
 from rentl_core.review.languages import chosen_language
 from rentl_core.script import format_of, read_script
 from rentl_core.state.script import ScriptState
-from rentl_core.state.settled import note_settled
 from rentl_core.store.lock import holding
 from rentl_core.store.store import Store
 from rentl_core.survey import Survey, survey_of
@@ -52,7 +51,6 @@ def import_export(project: Project, path: Path, language: str | None) -> ExportI
         if texts:
             survey.save(project, store)
             _store_texts(store, survey.state, language, texts)
-            note_settled(survey.state, [language])
         return result
 
 
@@ -69,7 +67,7 @@ def _sort(exported: Exported, survey: Survey, language: str, path: Path) -> tupl
     matched = match_rows(rows, survey.occurrences)
     if not matched:
         raise InvalidInput(f"No row of {path} fits a line of the script.", "Check that it is an export of this game.")
-    drafts = survey.state.lines(language).finish()
+    drafts = survey.state.finished(language)
     ids, sources = {line.line_id for line in survey.lines}, {line.text.strip() for line in survey.lines}
     texts: dict[Unit, str] = {}
     left_out = [*exported.left_out]
@@ -125,10 +123,12 @@ def _checked(row: TranslatedLine, unit: Unit) -> str | LeftRow:
 
 def _store_texts(store: Store, state: ScriptState, language: str, texts: Mapping[Unit, str]) -> None:
     """Once for each translator of the team, or the later ones would be paid to revise it."""
-    lines, keys = state.lines(language), {unit.key for unit in texts}
+    lines, keys = state.window(language, texts), {unit.key for unit in texts}
     for turn in state.teams.turns(Phase.TRANSLATE):
         if turn.agent.costs:
             work = replace(lines.open(turn, keys), recipe=_RECIPE)
             results = [work.result_of(item, Made(texts[item.unit])) for item in work.items]
             store.results.add(turn.agent.result_kind, language, _AGENT, results)
             work.take(work.items, results)
+    state.expire(language, texts)
+    state.line_states(language)  # Stored now, they spare the next plan the work.

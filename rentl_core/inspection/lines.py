@@ -88,7 +88,8 @@ def line_story(project: Project, line_id: str) -> LineStory:
 
 def _current(surveyed: Survey, line: Line, unit: Unit) -> LineStory:
     state = surveyed.state
-    source = state.lines("").finish()  # Summaries and notes.
+    source = state.finished("")
+    state.read_context([unit])
     languages = [
         CurrentTranslation(
             target_language=language,

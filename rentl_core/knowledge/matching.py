@@ -1,6 +1,5 @@
 """Finds the terms and characters that a line mentions, in time that does not grow with the glossary."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -8,7 +7,6 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import ahocorasick  # pyright: ignore[reportMissingTypeStubs]
 
-from rentl_core.fingerprints import fingerprint
 from rentl_core.knowledge.scripts import comparable, is_spaced_letter, key_of, lowered
 from rentl_schemas.knowledge import Character, Knowledge, Term
 
@@ -102,7 +100,7 @@ def _longest(hits: list[_Hit[Entry]]) -> list[_Hit[Entry]]:
 class TermIndex:
     def __init__(self, knowledge: Knowledge, language: str) -> None:
         terms = [term for term in knowledge.terms if term.language == language]
-        self._terms, self.is_empty = terms, not terms
+        self.is_empty = not terms
         self._finder = _Finder(
             (_Spelling(comparable(term.term), term.case_sensitive, term.is_name), term)
             for term in terms
@@ -133,16 +131,6 @@ class TermIndex:
             proposed = [hit for hit in _longest(hits) if hit.entries[0].proposed]
             hits = sorted(approved + proposed, key=lambda hit: hit.start)
         return list({id(hit.entries[0]): hit.entries[0] for hit in hits}.values())
-
-    def fingerprints(self) -> dict[str, int]:
-        """By spelling. While one stays the same, so does all that it means for the lines that hold it."""
-        aliases = json.dumps({name: sorted(others) for name, others in self._same_speaker.items()}, sort_keys=True)
-        by_spelling: dict[str, int] = {}
-        for term in self._terms:
-            spelling = lowered(comparable(term.term))
-            entry = term.model_dump_json(exclude_defaults=True)
-            by_spelling[spelling] = fingerprint(by_spelling.get(spelling), entry, aliases if term.speakers else None)
-        return by_spelling
 
     def _entry_for(self, terms: list[Term], speaker: str | None) -> Term | None:
         if len(terms) == 1 and not terms[0].speakers:

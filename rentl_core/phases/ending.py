@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from rentl_core.checks.answers import rules_out
-from rentl_core.errors import RentlError, RunError, StoreError, some_of
+from rentl_core.errors import RentlError, RunError, some_of
 from rentl_core.files.atomic import write_atomically
 from rentl_core.findings import OUTDATED, UNUSABLE
 from rentl_core.knowledge.proposals import add_waiting_proposals
@@ -15,9 +15,8 @@ from rentl_core.report.page import render_report
 from rentl_core.runs.accounts import with_accounts
 from rentl_core.runs.pruning import prune
 from rentl_core.runs.run import Run
-from rentl_core.state.language import REDO_FAILED
 from rentl_core.state.outcomes import tally
-from rentl_core.state.settled import note_settled
+from rentl_core.state.window import REDO_FAILED
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.phases import Phase
 from rentl_schemas.primitives import now
@@ -35,7 +34,6 @@ class Interrupted(RunError):
 
 async def end_run(run: Run) -> RunReport:
     languages, set_aside = await _count_lines(run)
-    await _note_settled(run, [counted.target_language for counted in languages])
     await write_translations(run)
     with suppress(RentlError, OSError):  # The next ingest says what is wrong with the file.
         if warning := await asyncio.to_thread(add_waiting_proposals, run.project):
@@ -96,12 +94,6 @@ async def _count_lines(run: Run) -> tuple[list[LanguageReport], list[LeftLine]]:
             if each.origin == "set_aside"
         )
     return languages, set_aside
-
-
-async def _note_settled(run: Run, languages: Sequence[str]) -> None:
-    if languages:
-        with suppress(StoreError):  # Without the note, the next plan only takes longer.
-            await run.survey.state.in_thread(note_settled, run.survey.state, languages)
 
 
 def _failure(report: RunReport) -> ErrorInfo | None:

@@ -19,7 +19,7 @@ from rentl_core.project import Project
 from rentl_core.runs.paths import LATEST
 from rentl_core.runs.run import Run
 from rentl_core.script import Ingested, format_of, read_script
-from rentl_core.state.selection import select
+from rentl_core.state.selection import select_by_name, select_by_work
 from rentl_core.survey import Survey, survey_of
 from rentl_core.translations.folder import has_translations
 from rentl_schemas.lines import Skipped
@@ -80,18 +80,19 @@ def _take_in(run: Run, setup: Setup, ingested: Ingested) -> Survey:
     _require_store(run)
     require_most_lines(survey)
     require_source_text(survey)
-    select(survey.state, survey.occurrences)
+    select_by_name(survey.state, survey.occurrences)
     survey.save(run.project, run.store)
+    select_by_work(survey.state)
     return survey
 
 
 def _kept_despite_instruction(survey: Survey) -> list[str]:
     state = survey.state
     kept = [
-        f"{draft.unit.line.line_id} ({language})"
+        f"{unit.line.line_id} ({language})"
         for language in (state.languages if state.options.instruction else ())
-        for draft in state.lines(language).drafts
-        if draft.unit.selected and draft.origin in ("correction", "existing")
+        for unit, row in zip(state.units, state.line_states(language), strict=True)
+        if unit.selected and row.origin in ("correction", "existing")
     ]
     return [f"The instruction leaves people's translations and approvals alone: {some_of(kept, 5)}."] if kept else []
 

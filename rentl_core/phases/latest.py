@@ -46,7 +46,7 @@ class Latest:
     """One export's place in `latest/`. Files go by their names within `latest/`. Its methods block."""
 
     def __init__(self, run: Run, built: Export) -> None:
-        self._run, self._note = run, f"latest/{built.name}"
+        self._run, self._name = run, built.name
         self._folder = run.project.resolve(str(run.project.output_dir / LATEST), "The export folder")
         self.path = self._folder / built.name
         self.copies = run.project.output_dir / _CHANGED_BY_HAND / run.run_id
@@ -54,7 +54,7 @@ class Latest:
         self.new = {Path(built.name, file.name).as_posix(): _digest(file.data) for file in files}
         paths = [path for path in (self.path, *self.path.rglob("*")) if path.is_file()]
         self.present = {path.relative_to(self._folder).as_posix(): _digest(path.read_bytes()) for path in paths}
-        self._written: dict[str, list[str]] = json.loads(run.store.recall(self._note) or "{}")
+        self._written: dict[str, list[str]] = json.loads(run.store.latest_files.get(self._name) or "{}")
 
     @property
     def is_current(self) -> bool:
@@ -83,7 +83,7 @@ class Latest:
             if name in self.new or self._is_ours(name):
                 written.setdefault(name, []).append(digest)
         if written != self._written:
-            self._run.store.remember(self._note, json.dumps(written))
+            self._run.store.latest_files.put(self._name, json.dumps(written))
             self._written = written
 
     def _is_ours(self, name: str) -> bool:

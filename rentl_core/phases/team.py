@@ -4,6 +4,8 @@ import asyncio
 import uuid
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
 
 from rentl_core.agents.base import Turn
 from rentl_core.agents.local import FreeAgent
@@ -14,8 +16,8 @@ from rentl_core.phases.metrics import metrics_of
 from rentl_core.phases.phase import Ending, ShardsFailed
 from rentl_core.planning.sharding import cut
 from rentl_core.runs.run import Run, ShardRunner
-from rentl_core.state.language import LanguageState, Work
-from rentl_core.state.script import ScriptState
+from rentl_core.state.window import Window, Work
+from rentl_schemas.config import Config
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.phases import Phase, Step
 from rentl_schemas.primitives import now
@@ -25,28 +27,71 @@ _LINES_NAMED = 20
 
 
 async def work_as_team(run: Run, step: Step, run_shard: ShardRunner) -> Ending:
-    state = run.survey.state
-    done: Counter[str] = Counter()
-    left = 0
-    for turn in state.teams.turns(step.phase):
-        agent = turn.agent
-        for lines in await state.in_thread(state.lines_for, turn, step.language):
-            work = await state.in_thread(_open, state, lines, turn)
-            if work.items and isinstance(agent, FreeAgent):
-                await state.in_thread(_work_for_free, run, agent, work)
-            elif work.items and isinstance(agent, ModelAgent):
-                await _work_with_model(run, step, agent, work, run_shard)
-            done[agent.name] += sum(item.done for item in work.items)
-            left += sum(not item.done for item in work.items)
-        done[agent.name] += await state.in_thread(agent.conclude, state, run.project)
+    state, team = run.survey.state, _Team(run, step, run_shard)
+    # Agents that follow each other on the script go through it together, a window at a time.
+    for _, group in groupby(state.teams.turns(step.phase), lambda turn: turn.agent.works_on_script or turn):
+        turns = list(group)
+        if turns[0].agent.works_on_script:
+            await team.work_on_script(turns)
+        else:
+            for lines in await state.in_thread(state.own_windows, turns[0]):
+                await team.take_turn(lines, turns[0], run.project.config.prefect.max_subflows)
+        for turn in turns:
+            team.done[turn.agent.name] += await state.in_thread(turn.agent.conclude, state, run.project)
     metrics = await state.in_thread(metrics_of, state, step)
-    return _ending(run, +done, left, metrics)
+    return _ending(run, +team.done, team.left, metrics)
 
 
-def _open(state: ScriptState, lines: LanguageState, turn: Turn) -> Work:
-    if lines.language and turn.agent.works_on_script:
-        state.finished("")  # Summaries and notes.
-    return lines.open(turn)
+@dataclass
+class _Team:
+    run: Run
+    step: Step
+    run_shard: ShardRunner
+    done: Counter[str] = field(default_factory=Counter[str])
+    """Lines, by agent."""
+    left: int = 0
+
+    async def work_on_script(self, turns: Sequence[Turn]) -> None:
+        state, language, config = self.run.survey.state, self.step.language, self.run.project.config
+        windows = await state.in_thread(state.windows, language, turns, _most_windows(config, self.step.phase))
+        paid = [turn for turn in turns if turn.agent.costs and len(windows) > 1]
+        expected = set(await state.in_thread(state.due_lines, language, paid))
+        self._count_in(len(expected))  # So that progress is of the phase, and not of the windows so far.
+        for units in windows:
+            try:
+                lines = await state.in_thread(state.window, language, units)
+                self._count_in(-len(expected.intersection(units)))
+                for turn in turns:
+                    await self.take_turn(lines, turn, config.prefect.max_subflows // len(windows))
+            finally:
+                state.expire(language, units)
+
+    async def take_turn(self, lines: Window, turn: Turn, most_shards: int) -> None:
+        run, step, agent, state = self.run, self.step, turn.agent, self.run.survey.state
+        work = await state.in_thread(lines.open, turn)
+        if work.items and isinstance(agent, FreeAgent):
+            await state.in_thread(_work_for_free, run, agent, work)
+        elif work.items and isinstance(agent, ModelAgent):
+            self._count_in(len(work.items))
+            if not run.resources.budget.reached:
+                if lines.language and agent.works_on_script:
+                    await state.in_thread(state.read_context, [item.unit for item in work.items])
+                shards = await _shards(run, step, agent, work, most_shards)
+                if failures := await _work_with_model(run, shards, self.run_shard):
+                    did_some = self.done[agent.name] > 0 or any(item.done for item in work.items)
+                    _give_up_or_go_on(run, step, failures, len(shards), did_some=did_some)
+        self.done[agent.name] += sum(item.done for item in work.items)
+        self.left += sum(not item.done for item in work.items)
+
+    def _count_in(self, lines: int) -> None:
+        self.run.journal.amend_step(self.step, lines_total=self.run.journal.step(self.step).lines_total + lines)
+
+
+def _most_windows(config: Config, phase: Phase) -> int:
+    """Each needs enough subflows to keep all workers busy. A route, or a `full` shard, may span the script."""
+    if config.phase(phase).execution.strategy in ("route", "full"):
+        return 1
+    return max(1, config.prefect.max_subflows // config.prefect.shards_in_flight)
 
 
 def _work_for_free(run: Run, agent: FreeAgent, work: Work) -> None:
@@ -55,12 +100,8 @@ def _work_for_free(run: Run, agent: FreeAgent, work: Work) -> None:
     work.take(work.items, results)
 
 
-async def _work_with_model(run: Run, step: Step, agent: ModelAgent, work: Work, run_shard: ShardRunner) -> None:
-    journal = run.journal
-    journal.amend_step(step, lines_total=journal.step(step).lines_total + len(work.items))
-    if run.resources.budget.reached:
-        return
-    shards = await _shards(run, step, agent, work)
+async def _work_with_model(run: Run, shards: Sequence[Shard], run_shard: ShardRunner) -> list[ShardFailure]:
+    journal, step, agent, work = run.journal, shards[0].step, shards[0].agent, shards[0].work
     usage_before = journal.step(step).usage
     reasons = ", ".join(f"{count:,} {why}" for why, count in Counter(item.reason for item in work.items).items())
     update = AgentUpdate(
@@ -81,13 +122,13 @@ async def _work_with_model(run: Run, step: Step, agent: ModelAgent, work: Work, 
     journal.announce_agent(f"agent_{status}", update.model_copy(update=ended))
     if failures:
         journal.amend_step(step, failed_shards=[*journal.step(step).failed_shards, *failures])
-        _give_up_or_go_on(run, step, failures, len(shards), did_some=done > 0)
+    return failures
 
 
-async def _shards(run: Run, step: Step, agent: ModelAgent, work: Work) -> list[Shard]:
+async def _shards(run: Run, step: Step, agent: ModelAgent, work: Work, most: int) -> list[Shard]:
     config = run.project.config
     execution = config.phase(step.phase).execution
-    made = await asyncio.to_thread(cut, work.items, execution, agent.most_lines, config.prefect.max_subflows)
+    made = await asyncio.to_thread(cut, work.items, execution, agent.most_lines, most)
     strategy, count = execution.strategy or "auto", len(made.shards)
     message = f"{len(work.items):,} lines in {count} shard{'s' * (count > 1)}, by strategy {strategy}."
     if made.wanted > count:

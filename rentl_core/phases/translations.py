@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from rentl_core.agents.drafts import Draft
+from rentl_core.agents.drafts import Unit
 from rentl_core.agents.teams import FREE_AGENT
 from rentl_core.errors import RentlError, some_of
 from rentl_core.runs.run import Run
 from rentl_core.state.corrected import name_of
+from rentl_core.store.rows import LineState
 from rentl_core.survey import Survey
 from rentl_core.translations.folder import Folder
 from rentl_core.translations.writing import Layout, RowState, Writer
@@ -49,13 +50,14 @@ def _row_states(survey: Survey, language: str) -> Sequence[RowState | None]:
     for unit in state.units if state.shares_repeats else ():
         repeats[unit.fingerprint] += unit.key
 
-    def row_state(draft: Draft) -> RowState:
-        key, equals = draft.unit.key, repeats.get(draft.unit.fingerprint)
+    def row_state(unit: Unit, row: LineState) -> RowState:
+        key, equals = unit.key, repeats.get(unit.fingerprint)
         if key not in entries and key not in existing:
-            return RowState(draft.text, draft.terms_fingerprint, equals)
+            return RowState(row.text, row.terms_fingerprint, equals)
         names, held = tuple(sorted(set(map(name_of, entries.get(key, ()))))), existing.get(key)
-        if held and held.is_plain and draft.origin != "existing" and state.is_machine_made(language, key, held.text):
-            return RowState(draft.text, draft.terms_fingerprint, equals, names, copied_into_game=held.text)
-        return RowState(draft.text, draft.terms_fingerprint, equals, names, held)
+        if held and held.is_plain and row.origin != "existing" and state.is_machine_made(language, key, held.text):
+            return RowState(row.text, row.terms_fingerprint, equals, names, copied_into_game=held.text)
+        return RowState(row.text, row.terms_fingerprint, equals, names, held)
 
-    return [None if draft.origin == "copied" else row_state(draft) for draft in state.lines(language).finish()]
+    pairs = zip(state.units, state.line_states(language), strict=True)
+    return [None if row.origin == "copied" else row_state(unit, row) for unit, row in pairs]

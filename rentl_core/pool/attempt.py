@@ -90,6 +90,8 @@ class PoolAttempt:
 
     async def _send(self) -> None:
         run, shard, config = self._run, self._shard, self._run.project.config
+        state, units = run.survey.state, [item.unit for item in self._missing.values()]
+        to_read = await state.in_thread(state.read_with, units) if shard.agent.works_on_script else None
         lease = Lease(
             name=shard.name,
             phase=shard.step.phase,
@@ -97,6 +99,7 @@ class PoolAttempt:
             turn=shard.work.turn.position,
             lines_language=shard.work.lines.language,
             keys=list(self._missing),
+            keys_to_read=None if to_read is None else [unit.key for unit in to_read],
             share=self._share,
         )
         self._last_row = await asyncio.to_thread(run.store.results.last_row)

@@ -45,6 +45,8 @@ class Lease(Record):
     turn: int
     lines_language: str
     keys: list[int]
+    keys_to_read: list[int] | None = None
+    """Those of the lines and their neighbours, in story order. None for an agent that needs the whole script."""
     share: int
     """How many shards of the run may be in flight."""
 
@@ -70,13 +72,13 @@ class Messages:
         self._store, self._prefix = store, "/".join(["run", *path, ""])
 
     def read(self, name: str) -> str | None:
-        return self._store.recall(self._prefix + name)
+        return self._store.notes.get(self._prefix + name)
 
     def has(self, name: str) -> bool:
-        return self._store.knows(self._prefix + name)
+        return self._store.notes.has(self._prefix + name)
 
     def write(self, name: str, value: str) -> None:
-        self._store.remember(self._prefix + name, value)
+        self._store.notes.put(self._prefix + name, value)
 
     def wipe(self) -> None:
-        self._store.forget(self._prefix)
+        self._store.notes.delete_under(self._prefix)

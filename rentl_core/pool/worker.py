@@ -58,7 +58,7 @@ def _open_store(parameters: ShardParameters, environment: Mapping[str, str]) -> 
     # A worker of a later release must not migrate the store under the run.
     store = Store(postgres_url(parameters.store_variable, environment), migrate=False)
     try:
-        if store.database.revision() is None or store.recall("project_name") != parameters.project:
+        if store.database.revision() is None or store.notes.get("project_name") != parameters.project:
             raise ConfigError(
                 f"The database {store.database.place} is not that of the project {parameters.project!r}.",
                 f"Set {parameters.store_variable} on this worker to the database that the run uses.",
@@ -176,14 +176,20 @@ class _WorkerAttempt:
         lease = Lease.model_validate_json(_wanted(self._messages, "order"))
         setup = Setup.model_validate_json(_wanted(self._run_messages, "setup"))
         options = RunOptions.model_validate_json(_wanted(self._run_messages, "options"))
-        state = ScriptState(setup, self.store.lines.current(), self.store, options, self.parameters.run_id)
+        script = self.store.lines.current(lease.keys_to_read)
+        state = ScriptState(setup, script, self.store, options, self.parameters.run_id, is_part=True)
         turn = state.teams.turns(lease.phase)[lease.turn]
         agent = turn.agent
         assert isinstance(agent, ModelAgent)
-        lines = next(each for each in state.lines_for(turn, lease.language) if each.language == lease.lines_language)
-        if lines.language and agent.works_on_script:
-            state.lines("").finish()  # Summaries and notes.
-        work = lines.open(turn, set(lease.keys))
+        keys = set(lease.keys)
+        if not agent.works_on_script:
+            lines = next(each for each in state.own_windows(turn) if each.language == lease.lines_language)
+        elif lease.language:
+            lines = state.window(lease.language, units := [unit for unit in state.units if unit.key in keys])
+            state.read_context(units)
+        else:
+            lines = state.window("", state.units)
+        work = lines.open(turn, keys)
         step = Step(lease.phase, lease.language)
         return lease, state, Shard(self.parameters.shard, lease.name, step, agent, work, work.items)
 

@@ -124,7 +124,7 @@ def _take_hold(project: Project, options: RunOptions, origin: Origin, held: Exit
     held.enter_context(holding(store))
     note_killed_runs(store)
     clear_leftovers(project)
-    store.forget("run/")
+    store.notes.delete_under("run/")
     # Prefect's Retry is the same run again, so what its `redo` has already redone is not paid for twice.
     earlier = store.run_ids(flow_run_id=origin.flow_run_id) if origin.flow_run_id else []
     return store, options.run_id or (earlier[0] if earlier else new_id())

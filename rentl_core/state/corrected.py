@@ -22,7 +22,6 @@ Pins = dict[str, list[int]]
 """From `name_of` an entry to the keys of its lines."""
 
 _ByLanguage = dict[str, dict[int, list[FiledCorrection]]]
-_PINS = "correction_pins"
 
 
 @dataclass
@@ -36,12 +35,11 @@ class Placed:
 
 
 def stored_pins(store: Store | None) -> Pins:
-    pins: dict[str, int | list[int]] = json.loads((store and store.recall(_PINS)) or "{}")
-    return {name: [keys] if isinstance(keys, int) else keys for name, keys in pins.items()}
+    return {name: json.loads(keys) for name, keys in store.correction_pins.all().items()} if store else {}
 
 
 def save_pins(store: Store, pins: Pins) -> None:
-    store.remember(_PINS, json.dumps(pins))
+    store.correction_pins.replace_all({name: json.dumps(keys) for name, keys in pins.items()})
 
 
 def name_of(entry: FiledCorrection) -> str:

@@ -15,8 +15,6 @@ from rentl_schemas.lines import Line
 Place = Literal["file", "carried", "removed"]
 """`carried`: it left the file when its line changed or moved, and is used. `removed`: it was taken out; it is not."""
 
-_NOTE = "existing"
-
 
 class Existing(NamedTuple):
     """As the last run saw it. A tuple, since every line may have one."""
@@ -42,18 +40,18 @@ def stored_existing(store: Store | None) -> dict[str, list[Existing]]:
     """By language."""
     if store is None:
         return {}
-    if (note := store.recall(_NOTE)) is not None:
-        return {language: list(map(Existing._make, rows)) for language, rows in json.loads(note).items()}
+    if stored := store.existing_translations.all():
+        return {language: list(map(Existing._make, json.loads(rows))) for language, rows in stored.items()}
     found: defaultdict[str, list[Existing]] = defaultdict(list)
-    for key, line in store.lines.with_translations():  # A store from before the note has only these.
+    for key, line in store.lines.with_translations():  # An early store has only these.
         for language, text in (line.existing or {}).items():
             found[language].append(Existing(key, line.line_id, line.text, text))
     return found
 
 
 def save_existing(store: Store, by_language: Mapping[str, Sequence[Existing]]) -> None:
-    if (note := json.dumps(by_language, ensure_ascii=False)) != store.recall(_NOTE):
-        store.remember(_NOTE, note)
+    rows = {language: json.dumps(followed, ensure_ascii=False) for language, followed in by_language.items()}
+    store.existing_translations.replace_all(rows)
 
 
 def with_teammates(own: Sequence[Existing], theirs: Sequence[Existing]) -> list[Existing]:

@@ -1,49 +1,42 @@
-"""What each line of a language ends as, once every agent's stored work is applied."""
+"""What each line of a language ends as, and the sums of that."""
 
 from collections import Counter
 from collections.abc import Sequence
 
-from rentl_core.agents.drafts import Draft, Unit
+from rentl_core.agents.drafts import Unit
 from rentl_core.corrections.progress import progress_of
 from rentl_core.outcomes import LineOutcome
+from rentl_core.state.line_states import details_in
 from rentl_core.state.script import ScriptState
-from rentl_schemas.findings import Severity
+from rentl_core.store.rows import LineState
 from rentl_schemas.lines import Line
 from rentl_schemas.reports import LanguageReport
 
 
 def outcomes_of(state: ScriptState, occurrences: Sequence[tuple[Line, Unit]], language: str) -> list[LineOutcome]:
     """One for each line of the script that the language needs."""
-    drafts = state.lines(language).finish()
+    rows = state.line_states(language)
     return [
-        _outcome(state, language, line, drafts[unit.index])
+        _outcome(line, rows[unit.index], state.run_id)
         for line, unit in occurrences
         if line.only_languages is None or language in line.only_languages
     ]
 
 
-def _outcome(state: ScriptState, language: str, line: Line, draft: Draft) -> LineOutcome:
-    findings = draft.findings + draft.notices
-    if draft.run_id is None or draft.text is None:
-        return LineOutcome(line, draft.text, draft.origin, findings, draft.reason)
-    # It was whole when it was stored, but the user may have declared further markup since.
-    if faults := draft.unit.markup.faults(line.text, draft.text):
-        return LineOutcome(line, None, "set_aside", findings, f"Its stored translation is unsafe. {' '.join(faults)}")
-    earlier = _earlier_text(state, language, draft) if draft.run_id == state.run_id else None
-    return LineOutcome(line, draft.text, draft.origin, findings, None, draft.run_id, earlier)
-
-
-def _earlier_text(state: ScriptState, language: str, draft: Draft) -> str | None:
-    earlier = [result for result in state.texts_made(draft.unit, language) if result.run_id != state.run_id]
-    return max(earlier, key=lambda result: result.run_id).text if earlier else None
+def _outcome(line: Line, row: LineState, run_id: str) -> LineOutcome:
+    details = details_in(row.details)
+    earlier = details.earlier_text if row.run_id == run_id else None
+    made_in = None if row.text is None else row.run_id
+    return LineOutcome(line, row.text, row.origin, details.findings + details.notices, details.reason, made_in, earlier)
 
 
 def tally(state: ScriptState, language: str, lines: Sequence[LineOutcome]) -> LanguageReport:
     origins = Counter(outcome.origin for outcome in lines)
     findings = [finding for outcome in lines for finding in outcome.findings]
-    flagged = [draft for draft in state.lines(language).finish() if draft.was_flagged]
-    threshold = state.setup.config.quality.edit_from
-    left = sum(has_finding_from(draft, threshold) for draft in flagged)
+    details = (details_in(row.details) for row in state.line_states(language) if row.details)
+    flagged = [each for each in details if each.was_flagged]
+    threshold = state.setup.config.quality.edit_from.rank
+    left = sum(any(finding.severity.rank >= threshold for finding in each.findings) for each in flagged)
     progress = progress_of(lines, language)
     return LanguageReport(
         target_language=language,
@@ -60,9 +53,5 @@ def tally(state: ScriptState, language: str, lines: Sequence[LineOutcome]) -> La
         scene_review=progress.scene_review(),
         edits_fixed=len(flagged) - left,
         edits_left=left,
-        edits_rejected=sum(draft.edit_rejected for draft in flagged),
+        edits_rejected=sum(each.edit_rejected for each in flagged),
     )
-
-
-def has_finding_from(draft: Draft, severity: Severity) -> bool:
-    return any(finding.severity.rank >= severity.rank for finding in draft.findings)

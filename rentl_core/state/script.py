@@ -1,10 +1,12 @@
-"""A script, its teams and its stored results, in memory."""
+"""A script, and the state of its lines in each language."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
+from operator import attrgetter
 from typing import ParamSpec, TypeVar
 
 from rentl_core.agents.base import Turn
@@ -14,166 +16,247 @@ from rentl_core.agents.teams import Teams
 from rentl_core.formats.base import FORMATS
 from rentl_core.knowledge.matching import CastIndex, TermIndex
 from rentl_core.markup.base import Markup, markup_for
+from rentl_core.state import basis, nearby
+from rentl_core.state.due import held_back, is_due
 from rentl_core.state.first_drafts import start_drafts
-from rentl_core.state.language import LanguageState
-from rentl_core.store.result_index import ResultIndex
-from rentl_core.store.rows import Outcome, Result
+from rentl_core.state.line_states import Drafts, details_in, replayed, waiting_in
+from rentl_core.state.results import LineResults, Unsaved
+from rentl_core.state.window import Window
+from rentl_core.store.rows import LineState
 from rentl_core.store.store import Store
 from rentl_schemas.knowledge import Knowledge
 from rentl_schemas.lines import Line
 from rentl_schemas.options import Redo, RunOptions
 from rentl_schemas.phases import Phase
+from rentl_schemas.plan import Reason
 
 _Arguments = ParamSpec("_Arguments")
 _Value = TypeVar("_Value")
 
+WINDOW_LINES = 20_000
+
 
 class ScriptState:
-    """Its methods block, so async code goes through `in_turn`."""
+    """A language is empty for the source. Its methods block, so async code goes through `in_thread`."""
 
     def __init__(
         self,
         setup: Setup,
-        script: Sequence[tuple[int, Line]],
+        script: Iterable[tuple[int, Line]],
         store: Store | None,
         options: RunOptions,
         run_id: str = "",
-        donors: Mapping[int, int] | None = None,
+        *,
+        is_part: bool = False,
     ) -> None:
-        self.donors = donors or {}
-        self.setup, self.store, self.options, self.run_id = setup, store, options, run_id
+        self.setup, self.store, self.options, self.run_id, self._is_part = setup, store, options, run_id, is_part
         self.teams = Teams(setup)
-        self.languages = list(dict.fromkeys(options.languages or setup.config.target_languages))
-        self._thread = ThreadPoolExecutor(1)
-        self._patterns = tuple(setup.config.project.formats.markup_patterns)
-        patterns = self._patterns
+        config, formats = setup.config, setup.config.project.formats
+        self.languages = list(dict.fromkeys(options.languages or config.target_languages))
+        self._patterns = patterns = tuple(formats.markup_patterns)
         self.units = [
             Unit(index, key, line, markup_for(line.markup, patterns)) for index, (key, line) in enumerate(script)
         ]
-        config = setup.config
-        formats = config.project.formats
         reader = FORMATS.load(formats.input_format)(formats, config.source_language, config.target_languages)
         self.shares_repeats = reader.shares_repeats
-        self.views: dict[str, list[Unit]] = {}
-        """Set by a plan before it takes any lines: for each language, the only lines that need to be walked."""
-        self.may_sample = False
-        """Set by a plan that may judge a large script by a part of it."""
-        self.pulled: Mapping[tuple[str, str], Sequence[Result]] = {}
-        """By kind and language: teammates' results, until the store has them."""
-        self._results: dict[tuple[str, str], ResultIndex] = {}
-        self._languages: dict[str, LanguageState] = {}
+        self.unsaved = Unsaved()
+        self.trusts_stored_states = True
+        self._saves_states = False
+        self._thread = ThreadPoolExecutor(1)
+        self._states: dict[str, list[LineState]] = {}
+        self._expired: defaultdict[str, set[Unit]] = defaultdict(set)
+        self._with_context: set[Unit] = set()
+        self._all_results: dict[str, LineResults] = {}
         self.learn(setup.knowledge)
 
     async def in_thread(
         self, job: Callable[_Arguments, _Value], *args: _Arguments.args, **kwargs: _Arguments.kwargs
     ) -> _Value:
-        """Runs a job that walks the lines in a thread, once no other is, not even a cancelled one."""
+        """Runs a job in a thread, once no other is running, not even a cancelled one."""
         in_context = partial(copy_context().run, job, *args, **kwargs)
         return await asyncio.get_running_loop().run_in_executor(self._thread, in_context)
 
-    def save_script(self) -> None:
-        assert self.store is not None
-        self.store.lines.save([(unit.key, unit.line) for unit in self.units], self.run_id, self.donors)
-
-    def markup_of(self, line: Line) -> Markup:
-        return markup_for(line.markup, self._patterns)
+    def start_saving(self) -> None:
+        """Call it while holding the project, once the store has the script and all that was `unsaved`."""
+        self.unsaved, self._saves_states, self._states = Unsaved(), True, {}
 
     def learn(self, knowledge: Knowledge) -> None:
-        """Takes in new proposals. Only before translation starts, since it puts every language back to its start."""
+        """Takes in new proposals. Only before translation starts, since any line may have new terms."""
         self.setup = self.setup.model_copy(update={"knowledge": knowledge})
         self.cast = CastIndex(knowledge)
         self._terms: dict[str, TermIndex] = {}
-        self._languages = {language: lines for language, lines in self._languages.items() if not language}
+        self._states = {language: states for language, states in self._states.items() if not language}
+
+    def markup_of(self, line: Line) -> Markup:
+        return markup_for(line.markup, self._patterns)
 
     def terms(self, language: str) -> TermIndex:
         if language not in self._terms:
             self._terms[language] = TermIndex(self.setup.knowledge, language)
         return self._terms[language]
 
-    def lines(self, language: str) -> LanguageState:
-        if language not in self._languages:
-            turns, view = self.teams.turns_in(language), self.views.get(language)
-            self._languages[language] = LanguageState(self, language, turns, lambda: self._first_drafts(language), view)
-        return self._languages[language]
-
-    def lines_for(self, turn: Turn, language: str) -> list[LanguageState]:
-        """Those that the agent works on in a phase of this language."""
-        if turn.agent.works_on_script:
-            return [self.lines(language)]
-        own = turn.agent.own_drafts(self)
-        return [LanguageState(self, each, [turn], drafts.copy) for each, drafts in own.items()]
-
-    def finished(self, language: str) -> list[Draft]:
-        return self.lines(language).finish()
-
     def turns(self, phase: Phase) -> list[Turn]:
         return self.teams.turns(phase)
-
-    def results(self, kind: str, language: str, *, of_script: bool = True) -> ResultIndex:
-        if (kind, language) not in self._results:
-            view = self.views.get(language) if of_script and not self.shares_repeats else None
-            keys = None if view is None else [*(unit.key for unit in view), *self.donors.values()]
-            # A summary is stored with the first line of its passage, which may since have left the scene.
-            stored = self.store.results.of_kind(kind, language, keys, and_texts=not language) if self.store else ()
-            self._results[kind, language] = ResultIndex(stored)
-            self._results[kind, language].inherit(self.donors)
-            self._results[kind, language].add(self.pulled.get((kind, language), ()))
-        return self._results[kind, language]
 
     def redo_for(self, phase: Phase) -> Redo:
         return self.options.redo if phase in (self.options.redo_phases or Phase) else "nothing"
 
-    def texts_made(self, unit: Unit, language: str) -> Iterator[Result]:
-        """Every translation and edit that the line has had. Each agent's newest comes first."""
-        for name in self._text_kinds:
-            for result in self.results(name, language).by_key.get(unit.key, ()):
-                if result.outcome == Outcome.DONE and result.text is not None:
-                    yield result
+    def line_states(self, language: str) -> list[LineState]:
+        """One for each unit: its stored row if that still holds, or else one made from its results."""
+        if language not in self._states:
+            self._read_states(language)
+        expired = sorted(self._expired[language], key=attrgetter("index"))
+        for units in self._pieces(language, expired, WINDOW_LINES):
+            self._replay(language, units)
+        self._expired[language].clear()
+        return self._states[language]
+
+    def expire(self, language: str, units: Collection[Unit]) -> None:
+        """Call it for the lines of a window that has been worked on. It does not block."""
+        self._expired[language].update(units)
+        if not language:
+            self._with_context.difference_update(units)
+
+    def finished(self, language: str) -> Sequence[Draft]:
+        return Drafts(self.units, self.line_states(language), self.terms(language))
+
+    def due_lines(self, language: str, turns: Collection[Turn]) -> list[Unit]:
+        """Those that their rows show to be due to one of these agents."""
+        places = [(place, turn) for place, turn in enumerate(self.teams.turns_in(language)) if turn in turns]
+
+        @cache
+        def may_be_due(waiting: str, selected: bool, needed: bool) -> bool:
+            for place, turn in places:
+                redo, reasons = self.redo_for(turn.phase), waiting_in(waiting).get(place, ())
+                if redo == "failed":  # Only the agent can tell whether it would reject a stored answer today.
+                    reasons += (Reason.SET_ASIDE,)
+                if is_due(turn.agent, reasons, redo, selected=selected, needed=needed):
+                    return True
+            return False
+
+        pairs = zip(self.units, self.line_states(language), strict=True) if places else ()
+        return [unit for unit, state in pairs if may_be_due(state.waiting, unit.selected, unit.needed)]
+
+    def held_back_outside(self, lines: Window, turn: Turn) -> Counter[Reason]:
+        """Selected lines that only a `--redo` would pay this agent for, apart from those in the window."""
+        place, inside = self.teams.turns_in(lines.language).index(turn), {draft.unit for draft in lines.in_window}
+        pairs = zip(self.units, self.line_states(lines.language), strict=True)
+        outside = Counter(row.waiting for unit, row in pairs if unit.selected and unit not in inside)
+        counts = Counter[Reason]()
+        for waiting, count in outside.items():
+            if why := held_back(waiting_in(waiting).get(place, ())):
+                counts[why] += count
+        return counts
+
+    def windows(self, language: str, turns: Collection[Turn], most: int) -> list[list[Unit]]:
+        """The lines that these agents' work takes, in at most so many parts. A summary takes its whole scene."""
+        units = self.due_lines(language, turns)
+        units = units if language else nearby.scenes_of(self.units, units)
+        return self._pieces(language, units, max(WINDOW_LINES, -(-len(units) // most)))
+
+    def window(self, language: str, units: Iterable[Unit]) -> Window:
+        """No agent has seen it yet. Agents see the other lines as their rows have them."""
+        self.line_states(language)
+        return self._window(language, self._with_related(units) if language else sorted(units, key=attrgetter("index")))
+
+    def due_window(self, language: str, turns: Collection[Turn]) -> Window:
+        return self.window(language, [unit for units in self.windows(language, turns, 1) for unit in units])
+
+    def own_windows(self, turn: Turn) -> list[Window]:
+        """For an agent that works on something other than the script's lines."""
+        return [
+            Window(self, [turn], drafts, drafts, self.results(language, [draft.unit for draft in drafts]))
+            for language, drafts in turn.agent.own_drafts(self).items()
+        ]
+
+    def read_context(self, units: Collection[Unit]) -> None:
+        """Gives these lines and their neighbours their summaries and notes, which prompts show."""
+        if unread := [unit for unit in nearby.around(self.units, units) if unit not in self._with_context]:
+            self._window("", unread).finish()
+
+    def read_with(self, units: Collection[Unit]) -> list[Unit]:
+        """All of the script that a worker needs for these lines."""
+        return self._with_related(nearby.around(self.units, units))
+
+    def results(self, language: str, units: Iterable[Unit]) -> LineResults:
+        return LineResults(self.store, self.unsaved, self.teams, language, {unit.key for unit in units})
 
     def is_machine_made(self, language: str, key: int, text: str) -> bool:
-        made = (result for name in self._text_kinds for result in self.results(name, language).by_key.get(key, ()))
-        return any(result.text == text and result.outcome == Outcome.DONE for result in made)
+        """Whether a model wrote this text for the line before this run."""
+        if language not in self._all_results:
+            self._all_results[language] = self.results(language, self.units)
+        return self._all_results[language].is_machine_made(key, text)
 
-    def keep_edits(self, draft: Draft, language: str, translation: Result) -> None:
-        """Gives a line that waits to be redone with new terms the text that its earlier translation ended as."""
-        key, terms = translation.key, translation.terms_fingerprint
+    def _read_states(self, language: str) -> None:
+        turns, terms = self.teams.turns_in(language), self.terms(language)
+        bases = basis.in_language(self.units, self._shared_bases, self.setup, language, turns, terms)
+        stored: dict[int, LineState] = {}
+        if self.store and self.trusts_stored_states:
+            stored = self.store.line_states.of(language, [unit.key for unit in self.units] if self._is_part else None)
+        for key in self.unsaved.keys(language):
+            stored.pop(key, None)
+        states = self._states[language] = list[LineState]()
+        for unit, own in zip(self.units, bases, strict=True):
+            if (state := stored.get(unit.key)) is None or state.basis != own:
+                state = LineState(unit.key, own, "{}", None, "to_do", None, 0, None)
+                self._expired[language].add(unit)
+            elif state.details and details_in(state.details).was_refused:
+                unit.kept_apart = True
+            states.append(state)
 
-        def made_on(name: str) -> list[Result]:
-            stored = self.results(name, language).by_key.get(key, ())
-            return [each for each in stored if each.terms_fingerprint == terms and each.outcome == Outcome.DONE]
+    def _replay(self, language: str, units: Sequence[Unit]) -> None:
+        store, states = self.store if self._saves_states else None, self._states[language]
+        last_result = store.results.last_row() if store else 0
+        lines = self._window(language, units)
+        lasting: list[LineState] = []
+        bases = [states[unit.index].basis for unit in units]
+        for draft, state in zip(lines.in_window, replayed(lines, bases), strict=True):
+            states[draft.unit.index] = state
+            # Another line's result could change such a row unnoticed, so it is made anew by each command.
+            if not (draft.depends_on_repeats or draft.unit.index in self._twins):
+                lasting.append(state)
+        if store:
+            store.line_states.save(language, lasting, last_result)
 
-        # A later run's edit of a line that has had several sources may be for another of them.
-        has_one_source = len({each.input_fingerprint for each in made_on(Phase.TRANSLATE.value)}) == 1
-        turns = [*self.teams.turns(Phase.TRANSLATE), *self.teams.turns(Phase.EDIT)]
-        later = [
-            (each, turn.phase)
-            for turn in reversed(turns)
-            if turn.agent.writes_text
-            for each in made_on(turn.agent.result_kind)
-            if each.text is not None
-            and (each.run_id == translation.run_id or (has_one_source and each.run_id > translation.run_id))
-        ]
-        if later:
-            last, phase = max(later, key=lambda pair: pair[0].run_id)
-            draft.rewrite(last.text, "edited" if phase is Phase.EDIT else "model", last.run_id)
+    def _window(self, language: str, units: Sequence[Unit]) -> Window:
+        in_window, stored, terms = list(map(Draft, units)), self.results(language, units), self.terms(language)
+        if language:
+            start_drafts(in_window, language, terms, self.setup.corrections.get(language, {}), stored.is_machine_made)
+        else:
+            self._with_context.update(units)
+            for unit in units:
+                unit.summary, unit.notes, unit.memory = None, (), None
+        drafts = Drafts(self.units, self._states.get(language, ()), terms, in_window)
+        return Window(self, self.teams.turns_in(language), in_window, drafts, stored)
+
+    def _pieces(self, language: str, units: Sequence[Unit], size: int) -> list[list[Unit]]:
+        """In a language, a line goes with the first of its twins and repeats. In the source it stays in its scene."""
+        if not language:
+            return list(map(list, nearby.cut_between_scenes(units, size, cuts_sceneless=False)))
+        pieces: list[list[Unit]] = []
+        taken: set[Unit] = set()
+        for piece in nearby.cut_between_scenes(units, size, cuts_sceneless=True):
+            if whole := self._with_related(unit for unit in piece if unit not in taken):
+                pieces.append(whole)
+                taken.update(whole)
+        return pieces
+
+    def _with_related(self, units: Iterable[Unit]) -> list[Unit]:
+        """With their twins and repeats, in story order."""
+        found = set(units)
+        for groups in (self._repeats, self._twins):
+            firsts = {groups[unit.index][0].index for unit in found if unit.index in groups} if groups else ()
+            found.update(unit for first in firsts for unit in groups[first])
+        return sorted(found, key=attrgetter("index"))
 
     @cached_property
-    def _text_kinds(self) -> list[str]:
-        """Editors' first, those that are no longer in the config included."""
-        stored = sorted({*(self.store.results.kinds() if self.store else ()), *(name for name, _ in self.pulled)})
-        in_team = [turn.agent.result_kind for turn in reversed(self.teams.turns(Phase.EDIT))]
-        editors = [name for name in dict.fromkeys([*in_team, *stored]) if name.startswith(f"{Phase.EDIT}/")]
-        return [*editors, *(name for name in stored if name.startswith(f"{Phase.TRANSLATE}/")), Phase.TRANSLATE.value]
+    def _twins(self) -> dict[int, list[Unit]]:
+        return nearby.twins_in(self.units)
 
-    def _first_drafts(self, language: str) -> list[Draft]:
-        drafts, view = list(map(Draft, self.units)), self.views.get(language, self.units)
-        if language:
-            corrections = self.setup.corrections.get(language, {})
-            is_machine_made = partial(self.is_machine_made, language)
-            start_drafts(
-                [drafts[unit.index] for unit in view], language, self.terms(language), corrections, is_machine_made
-            )
-        else:
-            for unit in view:
-                unit.summary, unit.notes, unit.memory = None, (), None
-        return drafts
+    @cached_property
+    def _repeats(self) -> dict[int, list[Unit]]:
+        return nearby.repeats_in(self.units) if self.shares_repeats else {}
+
+    @cached_property
+    def _shared_bases(self) -> list[int]:
+        return basis.of_lines(self.units, self._twins)

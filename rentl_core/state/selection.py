@@ -11,13 +11,8 @@ from rentl_schemas.lines import Line
 from rentl_schemas.phases import Phase
 
 
-def select(state: ScriptState, occurrences: Sequence[tuple[Line, Unit]]) -> None:
-    """Sets `selected` and `needed` on every unit. `occurrences` is the script, repeated interface strings included."""
-    select_by_name(state, occurrences)
-    select_by_work(state)
-
-
 def select_by_name(state: ScriptState, occurrences: Sequence[tuple[Line, Unit]]) -> None:
+    """`occurrences` is the script, repeated interface strings included."""
     options = state.options
     filters: list[tuple[str, list[str], Callable[[Line], Collection[str | None]]]] = [
         ("route", options.routes, lambda line: (line.route_id, line.route_label)),
@@ -35,14 +30,12 @@ def select_by_name(state: ScriptState, occurrences: Sequence[tuple[Line, Unit]])
 
 
 def select_by_work(state: ScriptState) -> None:
-    """It walks the lines."""
+    """Applies the run's limit, and finds the lines that are `needed`. It follows `select_by_name`."""
     options = state.options
     if options.limit:
         later = [phase for phase in (Phase.QA, Phase.EDIT) if phase.position <= options.last_phase.position]
         busy = _due(state, [Phase.TRANSLATE, *later])
         _keep_only(state, set(islice((unit for unit in state.units if unit in busy), options.limit)))
-        for language in state.languages:
-            state.lines(language).restart()  # Its open work was found before the limit.
     if state.teams.turns(Phase.TRANSLATE):
         needed = _due(state, (Phase.TRANSLATE,))
         for unit in state.units:
@@ -64,8 +57,9 @@ def _keep_only(state: ScriptState, units: Collection[Unit]) -> None:
 
 def _due(state: ScriptState, phases: Sequence[Phase]) -> set[Unit]:
     due: set[Unit] = set()
+    turns = [turn for phase in phases for turn in state.teams.turns(phase) if turn.agent.costs]
     for language in state.languages:
-        lines = state.lines(language)
-        for turn in (turn for phase in phases for turn in state.teams.turns(phase) if turn.agent.costs):
+        lines = state.due_window(language, turns)
+        for turn in turns:
             due.update(item.unit for item in lines.open(turn).items)
     return due

@@ -1,19 +1,15 @@
-"""Connecting to the store, on SQLite or PostgreSQL, and keeping its tables current."""
+"""Connecting to the store, on SQLite or PostgreSQL."""
 
 import sqlite3
 import threading
 from collections.abc import Generator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from rentl_core.errors import ConfigError, StoreError
-from rentl_core.store.tables import REVISION
-
-_MIGRATION_LOCK = 0x72656E746C00
-_migrating = threading.Lock()  # Alembic keeps its context in module globals.
 
 
 def sqlite_url(path: Path) -> URL:
@@ -45,18 +41,29 @@ class Database:
         self.engine = _sqlite_engine(url) if self.is_sqlite else _postgres_engine(url)
         # SQLite's own waiting for a writer polls, which is far slower than a queue.
         self._writing = threading.Lock()
+        self._transactions: dict[int, Connection] = {}
+        """Those that are open, by thread."""
 
     @contextmanager
     def reading(self) -> Generator[Connection]:
-        with self.translating_errors(), self.engine.connect() as connection:
+        own = self._transactions.get(threading.get_ident())
+        with self.translating_errors(), nullcontext(own) if own else self.engine.connect() as connection:
             yield connection
 
     @contextmanager
     def writing(self) -> Generator[Connection]:
+        """One transaction, which all that this thread reads and writes within it joins."""
+        if (thread := threading.get_ident()) in self._transactions:
+            yield self._transactions[thread]
+            return
         with self._writing, self.translating_errors(), self.engine.begin() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
+            self._transactions[thread] = connection
+            try:
+                yield connection
+            finally:
+                del self._transactions[thread]
 
     def put(self, connection: Connection, table: Table, **row: object) -> None:
         """Inserts the row, or replaces the one with its key."""
@@ -87,30 +94,6 @@ class Database:
             if not inspect(connection).has_table("rentl_version"):
                 return None
             return connection.scalar(text("SELECT version_num FROM rentl_version"))
-
-    def migrate(self) -> None:
-        found = self.revision()
-        if found == REVISION:
-            return
-        if found is not None and found > REVISION:
-            message = f"The store at {self.place} was written by a newer rentl."
-            raise StoreError(message, "Upgrade rentl on this machine.", code="unsupported_format")
-        from alembic import command, config  # Slow to import, and needed once in a store's life.
-
-        with _migrating, self.writing() as connection:
-            if not self.is_sqlite:
-                self._require_unicode(connection)
-                connection.execute(text("SELECT pg_advisory_xact_lock(:key)"), {"key": _MIGRATION_LOCK})
-            settings = config.Config(attributes={"connection": connection})
-            settings.set_main_option("script_location", "rentl_core.store:migrations")
-            command.upgrade(settings, "head")
-
-    def _require_unicode(self, connection: Connection) -> None:
-        """Otherwise the first translation that does not fit would fail after it was paid for."""
-        encoding = connection.scalar(text("SHOW server_encoding"))
-        if encoding not in ("UTF8", "SQL_ASCII"):  # The latter keeps any bytes.
-            message = f"The database {self.place} is in {encoding}, which cannot hold every character."
-            raise StoreError(message, "Create one with ENCODING 'UTF8' TEMPLATE template0.", code="unsupported_format")
 
 
 def _sqlite_engine(url: URL) -> Engine:

@@ -8,32 +8,33 @@ from typing import Any
 from sqlalchemy import BigInteger, Insert, bindparam, delete, insert, select
 
 from rentl_core.store.database import Database
+from rentl_core.store.line_states import delete_states
+from rentl_core.store.named_values import NamedValues
+from rentl_core.store.queries import among, read_rows
 from rentl_core.store.rows import KnownLine
-from rentl_core.store.tables import line_versions, lines, notes, results
+from rentl_core.store.tables import line_versions, lines, results, script_order
 from rentl_schemas.lines import Line
 
-_ORDER = "script_order"
-_WHOLE_ORDER = "script_order_with_retired"
+_ORDER = "current"
+_WHOLE_ORDER = "with_retired"
 _as_known: Callable[[Sequence[Any]], KnownLine] = partial(tuple[Any, ...].__new__, KnownLine)
 
 
 class LineStore:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._orders = database, NamedValues(database, script_order)
 
     def order(self) -> list[int]:
         """The keys of the lines that are not retired, in story order."""
-        with self._database.reading() as connection:
-            return json.loads(connection.scalar(select(notes.c.value).where(notes.c.key == _ORDER)) or "[]")
+        return json.loads(self._orders.get(_ORDER) or "[]")
 
     def whole_order(self) -> list[int]:
         """`order`, with each retired line where it last stood."""
+        if earlier := self._orders.get(_WHOLE_ORDER):
+            return _with_retired(self.order(), json.loads(earlier))
+        # Keys are first given in story order, which is the best guess where no run has noted more.
         with self._database.reading() as connection:
-            earlier = connection.scalar(select(notes.c.value).where(notes.c.key == _WHOLE_ORDER))
-            # Keys are first given in story order, which is the best guess where no run has noted more.
-            keys = (
-                json.loads(earlier) if earlier else connection.scalars(select(lines.c.key).order_by(lines.c.key)).all()
-            )
+            keys = connection.scalars(select(lines.c.key).order_by(lines.c.key)).all()
         return _with_retired(self.order(), keys)
 
     def with_translations(self) -> list[tuple[int, Line]]:
@@ -44,8 +45,7 @@ class LineStore:
         return [(key, Line.model_validate_json(found[key])) for key in self.order() if key in found]
 
     def has_script(self) -> bool:
-        with self._database.reading() as connection:
-            return connection.scalar(select(notes.c.key).where(notes.c.key == _ORDER)) is not None
+        return self._orders.has(_ORDER)
 
     def known(self) -> dict[int, KnownLine]:
         with self._database.reading() as connection:
@@ -59,9 +59,13 @@ class LineStore:
         with self._database.reading() as connection:
             return [KnownLine._make(row) for row in connection.execute(query)]
 
-    def current(self) -> list[tuple[int, Line]]:
-        stored = self._serialised()
-        return [(key, Line.model_validate_json(stored[key])) for key in self.order()]
+    def current(self, keys: Sequence[int] | None = None) -> list[tuple[int, Line]]:
+        """The script, or only the lines with these `keys`."""
+        keys = self.order() if keys is None else keys
+        queries = map(select(lines.c.key, lines.c.line).where, among(lines.c.key, keys))
+        with self._database.reading() as connection:
+            stored = dict(row for query in queries for row in read_rows(connection, query))
+        return [(key, Line.model_validate_json(stored[key])) for key in keys]
 
     def save(self, script: Sequence[tuple[int, Line]], run_id: str, donors: Mapping[int, int] | None = None) -> None:
         """All or nothing. Lines that the script no longer has stay, retired. A line gets its donor's results."""
@@ -86,9 +90,10 @@ class LineStore:
                 connection.execute(insert(line_versions), versions)
             if donors:
                 connection.execute(_copy_results(), [{"heir": key, "donor": donor} for key, donor in donors.items()])
-            self._database.put(connection, notes, key=_ORDER, value=json.dumps(order))
+                delete_states(connection, None, donors.keys())
+            self._orders.put(_ORDER, json.dumps(order))
             if earlier:
-                self._database.put(connection, notes, key=_WHOLE_ORDER, value=json.dumps(_with_retired(order, earlier)))
+                self._orders.put(_WHOLE_ORDER, json.dumps(_with_retired(order, earlier)))
 
     def add_retired(self, retired: Mapping[int, Line]) -> None:
         """Lines that this copy of the script has never had. Their keys must be new."""

@@ -7,7 +7,7 @@ from rentl_core.project import Project
 from rentl_core.store.database import postgres_url, sqlite_url
 from rentl_core.store.lock import holding
 from rentl_core.store.store import Store, sqlite_path
-from rentl_core.store.tables import metadata, notes
+from rentl_core.store.tables import metadata
 
 _ROWS_AT_ONCE = 5_000
 
@@ -36,12 +36,12 @@ def copy_to_postgres(project: Project) -> dict[str, int]:
             )
         with source.database.reading() as reader, target.database.writing() as writer:
             counts = {table.name: _copy(table, reader, writer) for table in metadata.sorted_tables}
-            target.database.put(writer, notes, key="project_name", value=name)
+            target.notes.put("project_name", name)
         return counts
 
 
 def _copy(table: Table, reader: Connection, writer: Connection) -> int:
-    writer.execute(delete(table))  # Only notes, and runs that failed before ingest, can be there.
+    writer.execute(delete(table))  # Only its name, and runs that failed before ingest, can be there.
     for rows in (
         reader.execute(select(*(column.label(column.key) for column in table.c))).mappings().partitions(_ROWS_AT_ONCE)
     ):

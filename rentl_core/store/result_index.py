@@ -1,6 +1,6 @@
-"""The stored results of one agent in one language, in memory."""
+"""Results of one agent in one language, in memory."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import chain
 from operator import attrgetter
 
@@ -15,16 +15,11 @@ class ResultIndex:
         """Oldest first."""
         self.add(results)
 
-    def share(self) -> None:
-        """From now on, a line with no result of its own gets the newest of any line with its input, retired or not."""
-        if self._by_input is None:
-            self._by_input = {}
-            oldest_first = (result for results in self.by_key.values() for result in reversed(results))
-            for result in sorted(oldest_first, key=attrgetter("run_id", "key")):
-                self._by_input.setdefault(result.input_fingerprint, []).append(result)
-
-    def has_seen(self, key: int, input_fingerprint: int) -> bool:
-        return key in self.by_key or input_fingerprint in (self._by_input or ())
+    def share(self, results: Iterable[Result]) -> None:
+        """From now on, a line with no result of its own gets the newest of these that has its input."""
+        self._by_input = {}
+        for result in sorted(results, key=attrgetter("run_id", "key")):
+            self._by_input.setdefault(result.input_fingerprint, []).append(result)
 
     def add(self, results: Iterable[Result]) -> None:
         by_key = self.by_key
@@ -33,11 +28,6 @@ class ResultIndex:
             by_key[key] = (result, *by_key[key]) if key in by_key else (result,)
             if self._by_input is not None:
                 self._by_input.setdefault(result.input_fingerprint, []).append(result)
-
-    def inherit(self, donors: Mapping[int, int]) -> None:
-        """Gives each of these lines the results of its donor, as the store does when the script is saved."""
-        given = [result._replace(key=key) for key, donor in donors.items() for result in self.by_key.get(donor, ())]
-        self.add(reversed(given))
 
     def latest(self, key: int, input_fingerprint: int, terms: int) -> Result | None:
         for result in self._open_to(key, input_fingerprint):

@@ -1,29 +1,21 @@
 """What agents made of lines. Rows are only ever added."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, insert, select, text
+from sqlalchemy import ColumnElement, func, select
 
 from rentl_core.store.database import Database
+from rentl_core.store.line_states import delete_states
+from rentl_core.store.queries import among, insert_rows, read_rows
 from rentl_core.store.rows import HistoryEntry, Result, StoredResult
 from rentl_core.store.tables import requests, results
 from rentl_schemas.phases import Phase
 
-_ROWS_AT_ONCE = 10_000
-_MOST_KEYS = 60_000
+_REPEATING = ("kind", "recipe_fingerprint", "outcome", "data", "run_id")
 _as_result: Callable[[tuple[Any, ...]], Result] = partial(tuple[Any, ...].__new__, Result)
-
-
-def _shared(values: Sequence[Any]) -> Iterator[Any]:
-    """Equal values become one object."""
-    return map(dict[Any, Any]().setdefault, values, values)
-
-
-def _among(keys: Collection[int]) -> ColumnElement[bool]:
-    """Spelt out, since SQLite takes only 32,766 parameters."""
-    return results.c.key.bool_op("IN")(text(f"({','.join(f'{key:d}' for key in keys)})"))
 
 
 class ResultStore:
@@ -33,38 +25,41 @@ class ResultStore:
     def add(self, kind: str, language: str, agent: str, made: Sequence[Result], request_id: str | None = None) -> None:
         shared = {"kind": kind, "language": language, "agent": agent, "request_id": request_id}
         with self._database.writing() as connection:
-            for start in range(0, len(made), _ROWS_AT_ONCE):
-                rows = [result._asdict() | shared for result in made[start : start + _ROWS_AT_ONCE]]
-                connection.execute(insert(results), rows)
+            rows = [(*result, *shared.values()) for result in made]
+            insert_rows(connection, results, (*Result._fields, *shared), rows)
+            delete_states(connection, language, [result.key for result in made])
 
-    def of_kind(
-        self, kind: str, language: str, keys: Collection[int] | None = None, *, and_texts: bool = False
-    ) -> Iterator[Result]:
-        """Oldest first. Given `keys`, it may leave out other lines' results; with `and_texts`, not those with text."""
-        query = select(*(results.c[name] for name in Result._fields))
-        query = query.where(results.c.kind == kind, results.c.language == language).order_by(results.c.id)
-        if keys is not None and not keys:
-            return
-        if keys is not None and len(keys) <= _MOST_KEYS:
-            wanted = _among(keys)
-            query = query.where(wanted | results.c.text.is_not(None) if and_texts else wanted)
+    def of_kind(self, kind: str, language: str, *, with_text: bool = False) -> Iterator[Result]:
+        """Oldest first."""
+        query = select(*(results.c[name] for name in Result._fields)).order_by(results.c.id)
+        query = query.where(results.c.kind == kind, results.c.language == language)
         with self._database.reading() as connection:
-            # The driver's own tuples, taken by column: a large game's half a million rows are read in every run.
-            cursor = connection.execute(query).cursor
-            while cursor and (rows := cursor.fetchmany(_ROWS_AT_ONCE)):
-                keys, inputs, terms, recipes, outcomes, texts, data, runs = zip(*rows, strict=True)
-                columns = keys, inputs, terms, _shared(recipes), _shared(outcomes), texts, _shared(data), _shared(runs)
-                yield from map(_as_result, zip(*columns, strict=True))
+            wanted = query.where(results.c.text.is_not(None)) if with_text else query
+            yield from map(_as_result, read_rows(connection, wanted, _REPEATING))
+
+    def by_kind(self, language: str, keys: Collection[int]) -> dict[str, list[Result]]:
+        """All that these lines have. Each line's are oldest first."""
+        query = select(*(results.c[name] for name in Result._fields), results.c.kind.label("kind"))
+        query = query.where(results.c.language == language).order_by(results.c.key, results.c.id)
+        found: defaultdict[str, list[Result]] = defaultdict(list)
+        with self._database.reading() as connection:
+            for wanted in among(results.c.key, keys):
+                for row in read_rows(connection, query.where(wanted), _REPEATING):
+                    found[row[-1]].append(_as_result(row[:-1]))
+        return found
+
+    def for_inputs(self, kind: str, language: str, fingerprints: Collection[int]) -> list[Result]:
+        """Those of any line, retired or not. Each input's are oldest first."""
+        batches = among(results.c.input_fingerprint, fingerprints)
+        return [each.result for wanted in batches for each in self._stored(language, wanted & (results.c.kind == kind))]
 
     def of_lines(
         self, language: str, keys: Collection[int], but: Collection[str] = ()
     ) -> dict[int, list[StoredResult]]:
         """By key, oldest first, from all kinds `but` these."""
         found: dict[int, list[StoredResult]] = {}
-        ordered = sorted(keys)
-        for start in range(0, len(ordered), _ROWS_AT_ONCE):
-            wanted = _among(ordered[start : start + _ROWS_AT_ONCE]) & results.c.kind.not_in(but)
-            for each in self._stored(language, wanted):
+        for wanted in among(results.c.key, keys):
+            for each in self._stored(language, wanted & results.c.kind.not_in(but)):
                 found.setdefault(each.result.key, []).append(each)
         return found
 
@@ -102,10 +97,6 @@ class ResultStore:
     def last_row(self) -> int:
         with self._database.reading() as connection:
             return connection.scalar(select(func.max(results.c.id))) or 0
-
-    def has_any(self, language: str) -> bool:
-        with self._database.reading() as connection:
-            return connection.scalar(select(results.c.id).where(results.c.language == language).limit(1)) is not None
 
     def keys_since(self, row: int, language: str) -> set[int]:
         """The lines that have been given a result after that row."""

@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from rentl_core.outcomes import Origin
 from rentl_schemas.base import Record
 from rentl_schemas.phases import Phase
 from rentl_schemas.usage import Usage
@@ -59,6 +60,23 @@ class StoredResult(NamedTuple):
     def question(self) -> tuple[str, int, int]:
         """Equal for the results of a line that stand in for each other."""
         return self.kind, self.result.input_fingerprint, self.result.terms_fingerprint
+
+
+class LineState(NamedTuple):
+    """A line in one language, with all its stored results applied."""
+
+    key: int
+    basis: int
+    """A fingerprint of all but the results that the row follows from. Once that differs, the row no longer holds."""
+    waiting: str
+    """JSON: for each agent that has no current result for the line, its turn and the reasons."""
+    text: str | None
+    origin: Origin
+    run_id: str | None
+    """The run that made `text`."""
+    terms_fingerprint: int
+    details: str | None
+    """JSON: its findings, and whatever else few lines have."""
 
 
 class Spending(Record):

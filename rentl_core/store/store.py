@@ -3,15 +3,19 @@
 from pathlib import Path
 from typing import Self
 
-from sqlalchemy import URL, delete, func, select
+from sqlalchemy import URL, select
 
 from rentl_core.errors import StoreError
 from rentl_core.project import Project
+from rentl_core.store import tables
 from rentl_core.store.database import Database, postgres_url, sqlite_url
+from rentl_core.store.line_states import LineStateStore
 from rentl_core.store.lines import LineStore
+from rentl_core.store.named_values import NamedValues
 from rentl_core.store.requests import RequestStore
 from rentl_core.store.results import ResultStore
-from rentl_core.store.tables import notes, runs
+from rentl_core.store.tables import runs
+from rentl_core.store.upgrading import upgrade
 from rentl_schemas.reports import RunReport
 
 
@@ -24,10 +28,19 @@ class Store:
         self.database = Database(url)
         self.lines = LineStore(self.database)
         self.results = ResultStore(self.database)
+        self.line_states = LineStateStore(self.database)
         self.requests = RequestStore(self.database)
+        self.notes = NamedValues(self.database, tables.notes)
+        self.correction_pins = NamedValues(self.database, tables.correction_pins)
+        self.existing_translations = NamedValues(self.database, tables.existing_translations)
+        self.translation_files = NamedValues(self.database, tables.translation_files)
+        self.latest_files = NamedValues(self.database, tables.latest_files)
+        self.reply_modes = NamedValues(self.database, tables.reply_modes)
+        self.casts = NamedValues(self.database, tables.casts)
+        self.written_proposals = NamedValues(self.database, tables.written_proposals)
         try:
             if migrate:
-                self.database.migrate()
+                upgrade(self.database)
         except BaseException:
             self.close()
             raise
@@ -55,9 +68,9 @@ class Store:
 
     def claim_for(self, project_name: str) -> None:
         """Two games in one database would retire each other's lines."""
-        owner = self.recall("project_name")
+        owner = self.notes.get("project_name")
         if owner is None:
-            self.remember("project_name", project_name)
+            self.notes.put("project_name", project_name)
         elif owner != project_name:
             self.close()
             raise StoreError(
@@ -74,22 +87,6 @@ class Store:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def recall(self, key: str) -> str | None:
-        with self.database.reading() as connection:
-            return connection.scalar(select(notes.c.value).where(notes.c.key == key))
-
-    def knows(self, key: str) -> bool:
-        with self.database.reading() as connection:
-            return connection.scalar(select(notes.c.key).where(notes.c.key == key)) is not None
-
-    def remember(self, key: str, value: str) -> None:
-        with self.database.writing() as connection:
-            self.database.put(connection, notes, key=key, value=value)
-
-    def forget(self, prefix: str) -> None:
-        with self.database.writing() as connection:
-            connection.execute(delete(notes).where(func.substr(notes.c.key, 1, len(prefix)) == prefix))
 
     def save_run(self, report: RunReport) -> None:
         with self.database.writing() as connection:

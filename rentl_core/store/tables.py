@@ -2,19 +2,35 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, Table, Text
 
-REVISION = "0001"
+REVISION = "0002"
 
 metadata = MetaData()
 
 # SQLite numbers rows by itself only in a column declared as INTEGER.
 _RowId = BigInteger().with_variant(Integer, "sqlite")
 
-notes = Table(
-    "notes",
-    metadata,
-    Column("key", Text, primary_key=True),
-    Column("value", Text, nullable=False),
-)
+
+def _named_values(table: str, name: str, value: str) -> Table:
+    return Table(table, metadata, Column(name, Text, primary_key=True), Column(value, Text, nullable=False))
+
+
+# What a worker of any release must be able to read: the project's name, and the messages between it and a run.
+notes = _named_values("notes", "key", "value")
+# The keys of the script's lines in story order, without and with the retired ones.
+script_order = _named_values("script_order", "name", "line_keys")
+# The lines that each entry of a corrections file was found on.
+correction_pins = _named_values("correction_pins", "entry", "line_keys")
+# The translations in the game's own files, and the wording that each was made for.
+existing_translations = _named_values("existing_translations", "language", "followed")
+# What was last read from, or written to, `translations/` and `latest/`.
+translation_files = _named_values("translation_files", "language", "seen")
+latest_files = _named_values("latest_files", "export", "digests")
+# The way to ask for JSON that each model has accepted.
+reply_modes = _named_values("reply_modes", "model", "mode")
+# The script's speakers and recurring terms.
+casts = _named_values("casts", "agent", "found")
+# The terms that have been added to the proposals file.
+written_proposals = _named_values("written_proposals", "language", "term_keys")
 
 runs = Table(
     "runs",
@@ -26,7 +42,7 @@ runs = Table(
     Column("report", Text, nullable=False),
 )
 
-# Every line that the script ever had. The note `script_order` lists those that it has now; the rest are retired.
+# Every line that the script ever had. `script_order` lists those that it has now; the rest are retired.
 lines = Table(
     "lines",
     metadata,
@@ -70,6 +86,22 @@ results = Table(
     Column("request_id", Text),
     Index("results_by_shelf", "kind", "language", "id"),
     Index("results_by_key", "key"),
+)
+
+# A row for each line and language; the source's language is empty. `rows.LineState` explains the columns.
+line_states = Table(
+    "line_states",
+    metadata,
+    Column("language", Text, primary_key=True),
+    Column("key", BigInteger, primary_key=True, autoincrement=False),
+    Column("basis", BigInteger, nullable=False),
+    Column("waiting", Text, nullable=False),
+    Column("text", Text),
+    Column("origin", Text, nullable=False),
+    Column("run_id", Text),
+    Column("terms_fingerprint", BigInteger, nullable=False),
+    Column("details", Text),
+    sqlite_with_rowid=False,
 )
 
 requests = Table(

@@ -66,10 +66,10 @@ class Folder:
         return data.replace(b"\r\n", b"\n") if b"\r" in data else data  # Git on Windows may have changed them.
 
     def seen(self, store: Store | None) -> Seen:
-        return Seen.model_validate_json((store and store.recall(f"translation_files/{self.language}")) or "{}")
+        return Seen.model_validate_json((store and store.translation_files.get(self.language)) or "{}")
 
     def note(self, store: Store, seen: Seen) -> None:
-        store.remember(f"translation_files/{self.language}", seen.model_dump_json())
+        store.translation_files.put(self.language, seen.model_dump_json())
 
 
 def has_translations(project: Project, languages: Sequence[str]) -> bool:

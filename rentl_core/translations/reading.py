@@ -49,7 +49,7 @@ class Pulled:
         return len({result.key for results in self.results.values() for result in results if result.key > 0})
 
     def save(self, store: Store) -> None:
-        """Blocks. Save the script and file the edits first. After a kill, the files are only read again."""
+        """Blocks. Save the script and file the edits first."""
         store.lines.add_retired(self.retired)
         for (kind, language), results in self.results.items():
             store.results.add(kind, language, _AGENT, results)

@@ -31,7 +31,7 @@ def test_a_file_put_into_latest_stays_and_one_that_the_game_lost_goes(game, late
     game.put("out/latest/en/fonts/mine.ttf", "mine")
     if is_upgraded:
         with Store.open(game.project) as store:
-            store.forget("latest/")
+            store.latest_files.replace_all({})
     (game.folder / "game/b.json").unlink()
     assert any("fonts/mine.ttf" in warning for warning in game.run().warnings)
     assert sorted(path.name for path in latest.rglob("*.*")) == ["a.json", "mine.ttf"]

@@ -19,6 +19,7 @@ from rentl_core.pool.attempt import JobState
 from rentl_core.pool.dispatch import dispatching
 from rentl_core.pool.worker import Withdrawn, Worker, run_on_worker
 from rentl_core.runs.run import open_run
+from rentl_core.store.lines import LineStore
 from rentl_schemas.options import RunOptions
 from rentl_schemas.phases import Phase
 from tests.support.endpoint import serving
@@ -153,6 +154,19 @@ async def until(look):
 def one_at_a_time(**endpoint):
     """A shard of 200 lines is then ten requests in a row."""
     return {"endpoint": {"base_url_env": "OWN_URL", "max_parallel_requests": 1, **endpoint}}
+
+
+def test_a_worker_reads_only_the_scenes_of_its_shard(game, pool, monkeypatch):
+    read, current = [], LineStore.current
+
+    def noting(store, keys=None):
+        read.append([line.scene_id for _, line in current(store, keys)])
+        return current(store, keys)
+
+    monkeypatch.setattr(LineStore, "current", noting)
+    pooled(game)
+    run_on(game, pool(one={}), lines=["line_12"])
+    assert (read, len(game.sent())) == ([["scene_2"] * 10], 1)
 
 
 def test_every_agent_gives_on_workers_what_it_gives_at_home(game, pool, tmp_path, endpoint):

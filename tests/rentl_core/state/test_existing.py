@@ -80,7 +80,7 @@ def test_a_model_stands_in_for_one_that_was_taken_out_and_the_run_says_so_once(g
 def test_a_store_from_before_knows_what_it_was_made_for(game):
     run(game, "godot", godot(LOCKED, FRENCH))
     with Store.open(game.project) as store:
-        store.forget("existing")
+        store.existing_translations.replace_all({})
     assert checks(run(game, "godot", godot(OPEN, FRENCH))[OPEN]) == ["correction_outdated"]
 
 

@@ -67,7 +67,7 @@ def test_a_full_disk_is_reported_and_keeps_what_was_stored(game):
     with Store.open(game.project) as store:
         store.lines.save(lines(5), "first")
         store.close()
-        event.listen(store.database.engine, "connect", lambda opened, _: opened.execute("PRAGMA max_page_count = 30"))
+        event.listen(store.database.engine, "connect", lambda opened, _: opened.execute("PRAGMA max_page_count = 50"))
         with pytest.raises(StoreError, match=r"disk is full.*has space"):
             store.lines.save(lines(5000), "second")
         assert store.lines.current() == lines(5)

@@ -43,7 +43,7 @@ def test_a_run_outlives_its_connections_and_still_holds_the_project(game, postgr
         with holding(store):
             name = postgres_url.rpartition("/")[2]
             postgres.execute(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE datname = '{name}'")
-            store.remember("after", "a restart")
-            assert store.recall("after") == "a restart"
+            store.notes.put("after", "a restart")
+            assert store.notes.get("after") == "a restart"
             wait_for(lambda: is_held(store), "the lock to be taken again", 30)
         assert not is_held(store)

@@ -56,12 +56,12 @@ def test_text_is_exact(store):
     made = [result(n, text) for n, text in enumerate(AWKWARD)]
     store.results.add("translate", "en", "agent", made)
     for text in AWKWARD:
-        store.remember(text, text)
+        store.notes.put(text, text)
 
     assert store.lines.current() == lines
     assert store.lines.known() == {n: KnownLine(n, text, None, text, text) for n, text in enumerate(AWKWARD)}
     assert list(store.results.of_kind("translate", "en")) == made
-    assert [store.recall(text) for text in AWKWARD] == AWKWARD
+    assert [store.notes.get(text) for text in AWKWARD] == AWKWARD
 
 
 def test_a_patch_retires_lines_and_keeps_what_they_said(store):
@@ -77,11 +77,11 @@ def test_a_patch_retires_lines_and_keeps_what_they_said(store):
 
 def test_notes_are_replaced_and_forgotten_by_their_exact_prefix(store):
     for key in ("run_a/1", "run_a/2", "run-a/1", "RUN_A/1"):
-        store.remember(key, "old")
-    store.remember("run-a/1", "new")
-    store.forget("run_a/")
-    assert [store.recall(key) for key in ("run_a/1", "run_a/2", "run-a/1", "RUN_A/1")] == [None, None, "new", "old"]
-    assert (store.knows("run-a/1"), store.knows("run_a/1")) == (True, False)
+        store.notes.put(key, "old")
+    store.notes.put("run-a/1", "new")
+    store.notes.delete_under("run_a/")
+    assert [store.notes.get(key) for key in ("run_a/1", "run_a/2", "run-a/1", "RUN_A/1")] == [None, None, "new", "old"]
+    assert (store.notes.has("run-a/1"), store.notes.has("run_a/1")) == (True, False)
 
 
 def test_results_come_by_kind_language_and_run_oldest_first(store):
@@ -103,9 +103,9 @@ def test_results_can_be_read_for_some_lines_or_since_some_row(store):
     before = store.results.last_row()
     store.results.add("translate", "en", "agent", made[2:])
 
-    assert list(store.results.of_kind("translate", "en", [])) == []
-    assert list(store.results.of_kind("translate", "en", [-4, 2, *range(10, 40_000)])) == [made[1], made[3]]
-    assert list(store.results.of_kind("translate", "en", [1], and_texts=True)) == [made[0], made[2]]
+    assert store.results.by_kind("en", []) == {}
+    assert store.results.by_kind("en", [-4, 2, *range(10, 40_000)]) == {"translate": [made[3], made[1]]}
+    assert list(store.results.of_kind("translate", "en", with_text=True)) == [each for each in made if each.text]
     assert (store.results.keys_since(before, "en"), store.results.keys_since(0, "de")) == ({3, -4}, set())
 
 

@@ -1,17 +1,26 @@
-"""A plan that trusts the last run's note says the same as one that walks every line."""
+"""Whatever has happened, the lines' stored states equal those that a replay of the results gives."""
 
 import asyncio
 import random
+from collections import defaultdict
 from itertools import count
 
 import pytest
 
-from rentl_core.planning.forecast import make_plan
+from rentl_core.errors import StoreError
+from rentl_core.formats.jsonl import JsonlFormat
+from rentl_core.state import script as script_state
+from rentl_core.state.selection import select_by_name, select_by_work
+from rentl_core.store.results import ResultStore
+from rentl_core.store.rows import Result
 from rentl_core.store.store import Store
 from rentl_core.survey import survey
+from rentl_core.translations.reading import Pulled
+from rentl_schemas.options import RunOptions
 from rentl_schemas.phases import Phase
 from rentl_schemas.plan import Reason
 from tests.support.games import DRAFT_ONLY, Game, interrupted, script, sentence
+from tests.support.invoking import rentl
 
 BOTH = ("en", "de")
 KNOWLEDGE = {"glossary": "glossary.csv", "characters": "characters.csv"}
@@ -122,20 +131,45 @@ def studio(game, endpoint):
     return Studio(game)
 
 
-def assert_plans_agree(game, **options):
-    assert game.plan(**options) == game.plan(exact=True, **options)
+@pytest.fixture
+def lines_read(monkeypatch):
+    """By language, the keys of the lines whose results have been read."""
+    read, by_kind = defaultdict(set), ResultStore.by_kind
+
+    def noting(store, language, keys):
+        read[language].update(keys)
+        return by_kind(store, language, keys)
+
+    monkeypatch.setattr(ResultStore, "by_kind", noting)
+    return read
 
 
-def assert_plans_agree_but_for_a_line_of_context(game, **options):
-    """A prompt skips a line that another agent was refused, and shows one that may be out of view instead."""
-    quick, exact = game.plan(**options), game.plan(exact=True, **options)
-    assert quick.total_tokens == pytest.approx(exact.total_tokens, abs=40)
-    tokens = {"total_tokens": True, "agents": {"__all__": {"input_tokens"}}}
-    assert quick.model_dump(exclude=tokens) == exact.model_dump(exclude=tokens)
+def states_and_work(game, options, *, replay):
+    """A replay reads no stored state, and passes every line by every agent."""
+    surveyed = survey(game.project, RunOptions(**options))
+    state = surveyed.state
+    with state.store:
+        state.trusts_stored_states = not replay
+        select_by_name(state, surveyed.occurrences)
+        select_by_work(state)
+        found = {}
+        for language in ("", *state.languages):
+            found[language] = list(state.line_states(language))
+            for turn in state.teams.turns_in(language):
+                lines = state.window(language, state.units) if replay else state.due_window(language, [turn])
+                work = lines.open(turn)
+                due = [(item.unit.key, item.input_fingerprint, item.reason) for item in work.items]
+                held_back = work.held_back + state.held_back_outside(work.lines, turn)
+                found[language, turn.phase, turn.position] = due, held_back
+        return found
+
+
+def assert_as_replayed(game, **options):
+    assert states_and_work(game, options, replay=False) == states_and_work(game, options, replay=True)
 
 
 @pytest.mark.parametrize("change", CHANGES)
-def test_no_change_escapes_a_plan_and_nor_does_its_undoing(tmp_path, endpoint, change):
+def test_no_change_escapes_and_nor_does_its_undoing(tmp_path, endpoint, change):
     endpoint.flag_rate = 0.2
     for direction in (1, -1):
         game = Game(tmp_path / str(direction), endpoint)
@@ -144,7 +178,7 @@ def test_no_change_escapes_a_plan_and_nor_does_its_undoing(tmp_path, endpoint, c
         before.save()
         game.run()
         after.save()
-        assert_plans_agree(game)
+        assert_as_replayed(game)
 
 
 def test_a_new_markup_pattern_is_noticed_where_no_check_runs(studio):
@@ -157,7 +191,10 @@ def test_a_new_markup_pattern_is_noticed_where_no_check_runs(studio):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_plans_agree_after_any_history(studio, endpoint, seed):
+def test_states_are_as_replayed_after_any_history(studio, endpoint, monkeypatch, seed):
+    monkeypatch.setattr(script_state, "WINDOW_LINES", 15 if seed % 2 else 1_000)
+    if seed // 2 % 2:
+        monkeypatch.setattr(JsonlFormat, "shares_repeats", True)
     dice, game = random.Random(seed), studio.game
     studio.save()
     game.run()
@@ -167,7 +204,7 @@ def test_plans_agree_after_any_history(studio, endpoint, seed):
         studio.terms = list(dict.fromkeys(studio.terms))
         studio.save()
         for options in dice.sample(OPTIONS, 3):
-            assert_plans_agree_but_for_a_line_of_context(game, **options)
+            assert_as_replayed(game, **options)
         endpoint.refuse_text = dice.choice([None, "1033", "1034"])
         if dice.random() < 0.3:
             asyncio.run(interrupted(game, dice.randrange(1, 6), redo="all"))
@@ -175,28 +212,72 @@ def test_plans_agree_after_any_history(studio, endpoint, seed):
             game.run(**dice.choice(OPTIONS))
 
 
-def test_what_an_interrupted_run_stored_is_seen_though_it_left_no_note(studio):
+def test_what_an_interrupted_run_stored_is_seen(studio):
     studio.save()
     studio.game.run()
     CHANGES["model"](studio)
     studio.save()
     asyncio.run(interrupted(studio.game, 12, redo="outdated"))
-    assert_plans_agree(studio.game)
+    assert_as_replayed(studio.game)
 
 
-def test_a_plan_walks_only_what_changed_and_the_lines_that_its_prompts_show(game):
+def test_a_night_reads_the_results_only_of_lines_that_changed(game, lines_read):
     lines = script(200, per_scene=50)
     game.write(lines)
     game.run()
+    lines_read.clear()
+    game.plan()
+    game.run()
+    assert not any(lines_read.values())
+
     lines[120]["text"] = sentence(700)
     game.write(lines)
+    game.run()
+    assert game.sent() == [sentence(700)]
+    assert lines_read == {"en": {121}, "": set(range(101, 151))}
 
-    make_plan(surveyed := survey(game.project))
 
-    views = surveyed.state.views
-    assert [unit.index for unit in views["en"]] == [117, 118, 119, 120]
-    assert [unit.index for unit in views[""]] == [118, 119, 120, 121, 122]
-    assert len(surveyed.state.results("translate", "en").by_key) == 4
+@pytest.mark.parametrize("shares_repeats", [False, True])
+def test_small_windows_pay_for_the_same_lines_and_end_the_same(tmp_path, endpoint, monkeypatch, shares_repeats):
+    monkeypatch.setattr(JsonlFormat, "shares_repeats", shares_repeats)
+    endpoint.flag_rate, endings = 0.2, []
+    for size in (1_000, 15):
+        monkeypatch.setattr(script_state, "WINDOW_LINES", size)
+        studio = Studio(game := Game(tmp_path / str(size), endpoint))
+        for change in ("twin", "repeated line"):
+            CHANGES[change](studio)
+        studio.save()
+        steps = [(step.status, step.lines_done, step.lines_total, step.metrics) for step in game.run().steps]
+        endings.append((steps, game.sent(), game.exported("en"), game.exported("de")))
+    assert endings[0] == endings[1]
+    assert game.report.steps[1].shard_count == 3
+
+
+def test_a_result_that_arrives_while_a_state_is_worked_out_is_not_hidden_by_it(game):
+    game.write(script(3))
+    game.run()
+    with Store.open(game.project) as store:
+        states, last_result = list(store.line_states.of("en").values()), store.results.last_row()
+        store.results.add("translate", "en", "late", [Result(2, 0, 0, 0, "done", "Late.", None, "run")])
+        assert store.line_states.of("en").keys() == {1, 3}
+        store.line_states.save("en", states, last_result)
+        assert store.line_states.of("en").keys() == {1, 3}
+
+
+def test_an_ingest_that_fails_at_its_end_leaves_the_store_as_it_was(studio, monkeypatch):
+    def fail(*_):
+        raise StoreError("The disk is full.", "Free some space.")
+
+    studio.save()
+    studio.game.run()
+    with Store.open(studio.game.project) as store:
+        before = store.lines.current()
+        for change in ("inserted line", "correction"):
+            CHANGES[change](studio)
+        studio.save()
+        monkeypatch.setattr(Pulled, "save", fail)
+        assert studio.game.run().status == "failed"
+        assert (store.lines.current(), store.correction_pins.all()) == (before, {})
 
 
 def test_outdated_context_is_shown_though_no_line_needs_it(game):
@@ -218,20 +299,21 @@ def test_a_scene_that_another_model_has_summarised_again_is_not_outdated(studio)
 
 
 @pytest.mark.parametrize("options", OPTIONS)
-def test_plans_agree_where_no_context_was_ever_bought(studio, options):
+def test_states_are_as_replayed_where_no_context_was_ever_bought(studio, options):
     studio.disabled = ("context", "pretranslation")
     studio.save()
     studio.game.run(limit=30)
     studio.disabled = ()
     studio.save()
-    assert_plans_agree(studio.game, **options)
+    assert_as_replayed(studio.game, **options)
 
 
-@pytest.mark.parametrize("note", ["", "[]", '{"signature": 1, "layout": 2}'])
-def test_a_note_that_cannot_be_read_is_passed_over(game, note):
-    game.write(script(5))
-    game.run(limit=3)
-    with Store.open(game.project) as store:
-        assert store.knows("settled/en")
-        store.remember("settled/en", note)
-    assert game.plan().agents[2].to_do == {Reason.NEW: 2}
+def test_lost_states_are_made_again_unpaid(studio, endpoint):
+    studio.save()
+    studio.game.run()
+    with Store.open(studio.game.project) as store:
+        before = store.line_states.of("en")
+        assert rentl("store", "rebuild", "--config", studio.game.config_path).exit_code == 0
+        assert store.line_states.of("en") == {}
+        studio.game.run()
+        assert (store.line_states.of("en"), len(before), endpoint.requests) == (before, len(studio.lines), [])
