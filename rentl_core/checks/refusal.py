@@ -27,6 +27,13 @@ _REFUSAL = re.compile(
     re.IGNORECASE,
 )
 _OF_THE_REQUEST = re.compile(r"request|content|\bAI\b|translat|guidelines", re.IGNORECASE)
+# "Cannot" alone is in too many lines to excuse a refusal that speaks of a request, a text or a machine.
+_SUBJECT = re.compile(
+    r"request|content|translat|guidelines|policies|demande|requête|contenu|tradu|anfrage|inhalt|übersetz|solicit"
+    r"|petici|pedido|conte[nú]|запрос|просьб|перев|контент|依頼|リクエスト|要[求望請]|願い|頼み|申し出|注文|訳[しすせ]|翻[訳译譯]"
+    r"|[内內]容|コンテンツ|規[定約]|[请請]求|人工[知智]能|요청|부탁|번역|내용|(?-i:(?<![A-Za-z])(?:AI|IA|KI|ИИ)(?![A-Za-z]))",
+    re.IGNORECASE,
+)
 # How a character who really says so would put it. For other languages, only talk of the request is a refusal.
 _CANNOT = {
     language: re.compile(words, re.IGNORECASE)
@@ -47,7 +54,7 @@ _CANNOT = {
 class Refusal(Check):
     """The translation is a model's refusal, such as "I can't assist with that request".
 
-    It passes where the source, too, says that the speaker cannot or is sorry.
+    It passes where the source, too, says that the speaker cannot or is sorry, about the same kind of thing.
     """
 
     id = "refusal"
@@ -66,6 +73,8 @@ def _says_so(subject: Subject, refusal: str) -> bool:
     if refusal in subject.plain_source:
         return True
     if refusal.isascii() and _OF_THE_REQUEST.search(refusal) and base_language(subject.target_language) != "en":
+        return False
+    if _SUBJECT.search(refusal) and not _SUBJECT.search(subject.plain_source):
         return False
     cannot = _CANNOT.get(base_language(subject.source_language))
     return bool(cannot.search(subject.plain_source)) if cannot else not _OF_THE_REQUEST.search(refusal)

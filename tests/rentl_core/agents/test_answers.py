@@ -112,6 +112,13 @@ def test_a_bad_answer_goes_to_the_fallback_model(story, endpoint):
     assert texts(story) == list(STORY.values())
 
 
+@pytest.mark.parametrize("source", ["あの夏のことは思い出せない。", "申し訳ない、寝坊した。", "もう走れません。"])
+def test_any_other_cannot_or_sorry_excuses_no_refusal(story, endpoint, source):
+    endpoint.rewrite = lambda data, request: "1. I'm sorry, but I can't assist with that request."
+    story.write([source])
+    assert len(story.run().set_aside) == 1
+
+
 def test_a_line_that_really_refuses_gets_through(story, endpoint):
     endpoint.script("1. I'm sorry, but I can't assist with that request.")
     story.write(["申し訳ありませんが、そのご依頼にはお応えできません。"])
