@@ -62,11 +62,9 @@ async def _patch(run: Run, language: str, built: Export, outcomes: Sequence[Line
     if not is_wanted:
         return None
     counts = count(outcomes, project.config.quality.fail_on)
-    if counts.untranslated or counts.failing:
-        left = (
-            f"{counts.untranslated:,} lines untranslated, {counts.failing:,} with findings that reach quality.fail_on"
-        )
-        run.journal.warn(f"The {language} patch has {left}.", step)
+    for lines, how in ((counts.untranslated, "untranslated"), (counts.failing, "that reach quality.fail_on")):
+        if lines:
+            run.journal.warn(f"The {language} patch has {lines:,} of {counts.lines:,} lines {how}.", step)
     zipped = await asyncio.to_thread(zip_patch, project, writer, release, counts)
     for warning in zipped.warnings:
         run.journal.warn(f"{language}: {warning}", step)
