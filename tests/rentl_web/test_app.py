@@ -14,6 +14,7 @@ from rentl_web.serving import opened
 from tests.rentl_core.state.test_repeats import GREETING, configure, greetings, open_shop
 from tests.support.editor import editing
 from tests.support.games import DRAFT_ONLY, script
+from tests.support.team import clone
 
 TAGGED = "{b}灯台{/b}へ行こう、[player]。"
 
@@ -107,6 +108,20 @@ def test_an_rpgs_repeats_are_reviewed_once_or_one_by_one(game):
         assert editor.get("lines") == live
     game.run()
     assert greetings(game) == ["Welcome!", "You again.", "Welcome!", machine]
+
+
+def test_a_fresh_clone_is_reviewed_before_its_first_run(game):
+    game.configure(disabled=DRAFT_ONLY)
+    game.write(script(3))
+    game.run()
+    mate = clone(game)
+    with editing(mate) as editor:
+        assert [row["text"] for row in editor.get("lines")["rows"]] == list(game.exported().values())
+        assert editor.get("details", line="line_1")["similar"] == []
+        assert editor.post("ask", line_id="line_1", instruction="shorter")["text"].startswith("en ")
+        editor.save("line_2", "Fixed, 1001.")
+        mate.run()
+    assert (mate.sent(), mate.exported()) == ([], game.exported() | {"line_2": "Fixed, 1001."})
 
 
 def test_a_text_that_would_break_the_game_is_refused(game, editor):
