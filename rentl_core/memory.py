@@ -14,6 +14,18 @@ def collect_garbage_less_often() -> None:
     atexit.register(gc.freeze)  # Nor once more on the way out.
 
 
+def collect_garbage_now() -> None:
+    """Between windows, whose drafts and results would otherwise stay for most of the run."""
+    gc.collect()
+    _keep_what_is_alive()
+
+
+@cache
+def _keep_what_is_alive() -> None:
+    """That is mostly the script, which later collections then need not go through."""
+    gc.freeze()
+
+
 @contextmanager
 def without_collecting_garbage() -> Generator[None]:
     """For a short command that keeps all that it makes."""

@@ -8,10 +8,12 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from rentl_core.agents.base import Turn
+from rentl_core.agents.drafts import Unit
 from rentl_core.agents.local import FreeAgent
 from rentl_core.agents.model_agent import ModelAgent
 from rentl_core.errors import some_of
 from rentl_core.execution.resources import Shard
+from rentl_core.memory import collect_garbage_now
 from rentl_core.phases.metrics import metrics_of
 from rentl_core.phases.phase import Ending, ShardsFailed
 from rentl_core.planning.sharding import cut
@@ -58,13 +60,22 @@ class _Team:
         expected = set(await state.in_thread(state.due_lines, language, paid))
         self._count_in(len(expected))  # So that progress is of the phase, and not of the windows so far.
         for units in windows:
+            if len(windows) > 1:
+                await state.in_thread(collect_garbage_now)
             try:
-                lines = await state.in_thread(state.window, language, units)
-                self._count_in(-len(expected.intersection(units)))
-                for turn in turns:
-                    await self.take_turn(lines, turn, config.prefect.max_subflows // len(windows))
+                await self._work_on_window(units, turns, config.prefect.max_subflows // len(windows), expected)
             finally:
                 state.expire(language, units)
+
+    async def _work_on_window(
+        self, units: Sequence[Unit], turns: Sequence[Turn], most_shards: int, counted: set[Unit]
+    ) -> None:
+        state = self.run.survey.state
+        lines = await state.in_thread(state.window, self.step.language, units)
+        self._count_in(-len(counted.intersection(units)))
+        for turn in turns:
+            await self.take_turn(lines, turn, most_shards)
+        await state.in_thread(lines.close)
 
     async def take_turn(self, lines: Window, turn: Turn, most_shards: int) -> None:
         run, step, agent, state = self.run, self.step, turn.agent, self.run.survey.state

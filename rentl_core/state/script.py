@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from contextvars import copy_context
 from functools import cache, cached_property, partial
 from operator import attrgetter
@@ -13,6 +14,7 @@ from rentl_core.agents.base import Turn
 from rentl_core.agents.drafts import Draft, Unit
 from rentl_core.agents.setup import Setup
 from rentl_core.agents.teams import Teams
+from rentl_core.errors import StoreError
 from rentl_core.formats.base import FORMATS
 from rentl_core.knowledge.matching import CastIndex, TermIndex
 from rentl_core.markup.base import Markup, markup_for
@@ -216,7 +218,8 @@ class ScriptState:
             if not (draft.depends_on_repeats or draft.unit.index in self._twins):
                 lasting.append(state)
         if store:
-            store.line_states.save(language, lasting, last_result)
+            with suppress(StoreError):  # A full disk must not hold up the export. The next command makes them again.
+                store.line_states.save(language, lasting, last_result)
 
     def _window(self, language: str, units: Sequence[Unit]) -> Window:
         in_window, stored, terms = list(map(Draft, units)), self.results(language, units), self.terms(language)

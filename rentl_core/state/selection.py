@@ -62,4 +62,5 @@ def _due(state: ScriptState, phases: Sequence[Phase]) -> set[Unit]:
         lines = state.due_window(language, turns)
         for turn in turns:
             due.update(item.unit for item in lines.open(turn).items)
+        lines.close()
     return due
