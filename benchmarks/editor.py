@@ -5,7 +5,6 @@ python -m benchmarks.editor [--lines N]
 
 import argparse
 import asyncio
-import shutil
 import statistics
 import subprocess
 import sys
@@ -18,8 +17,8 @@ from typing import Any
 
 import httpx
 import psutil
-from playwright.sync_api import sync_playwright
 
+from benchmarks.browser import offline_chromium
 from benchmarks.simulation.server import Server
 from benchmarks.speed import DRAFT, Bench, MeteredSimulator, script
 from rentl_core.config.loading import load_project
@@ -45,9 +44,9 @@ async def _translate(project: Project) -> None:
         await end_run(run)
 
 
-def _timed(name: str, action: Callable[[int], object], repeats: int = _REPEATS) -> None:
+def _timed(name: str, action: Callable[[int], object]) -> None:
     times: list[float] = []
-    for number in range(repeats):
+    for number in range(_REPEATS):
         start = time.perf_counter()
         action(number)
         times.append(1000 * (time.perf_counter() - start))
@@ -73,12 +72,9 @@ def _measure(address: str, process: psutil.Process) -> None:
         _timed("search with many hits", lambda _: get("lines", q="灯台", show="unreviewed"))
         _timed("side panel", lambda number: get("details", line=rows[number]["line_id"]))
         _timed("look for changes", lambda _: get("pulse"))
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
-    ):
+    with offline_chromium() as browser:
         page = browser.new_page()
-        _timed("first page", lambda _: (page.goto(address), page.wait_for_selector("textarea")), 5)
+        _timed("first page", lambda _: (page.goto(address), page.wait_for_selector("textarea")))
     print(f"  memory: {process.memory_info().rss / 2**20:,.0f} MB")
 
 

@@ -2,15 +2,13 @@
 
 import argparse
 import random
-import shutil
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import sync_playwright
-
+from benchmarks.browser import offline_chromium
 from rentl_core.outcomes import LineOutcome
 from rentl_core.report.page import render_report
 from rentl_schemas.findings import Category, Finding, Severity
@@ -45,8 +43,7 @@ def _outcomes(count: int, languages: list[str]) -> dict[str, list[LineOutcome]]:
 
 
 def _measure_in_browser(path: Path) -> None:
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+    with offline_chromium() as browser:
         page = browser.new_page(offline=True)
         devtools: Any = page.context.new_cdp_session(page)
         devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
@@ -66,7 +63,6 @@ def _measure_in_browser(path: Path) -> None:
         measure("open", lambda: page.goto(path.as_uri()), "1–200")
         measure("next page", lambda: page.keyboard.press("n"), "201–")
         measure("search", lambda: page.fill("input", "no such words"), "0 lines")
-        browser.close()
 
 
 def main() -> None:
