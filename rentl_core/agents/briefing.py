@@ -9,7 +9,7 @@ from rentl_core.agents.rows import one_line, spoken
 from rentl_schemas.knowledge import Character, Term
 
 FARTHEST_SUMMARY = 32
-_GUESS = "a guess"
+GUESS = "a guess"
 
 
 def characters(items: Sequence[Item], lines: LanguageView) -> str:
@@ -21,9 +21,11 @@ def characters(items: Sequence[Item], lines: LanguageView) -> str:
 
 
 def _facts(who: Character, language: str) -> str:
-    facts = {"name": who.names.get(language), "gender": who.gender, "speech": who.speech, "address": who.address}
+    # A guessed name is in the glossary of the lines that say it. Shown here, a small model writes it into others.
+    name = None if who.proposed else who.names.get(language)
+    facts = {"name": name, "gender": who.gender, "speech": who.speech, "address": who.address}
     told = _listed({**facts, "note": who.note})
-    return f"{told} ({_GUESS})" if told and who.proposed else told
+    return f"{told} ({GUESS})" if told and who.proposed else told
 
 
 def terms_in(items: Sequence[Item]) -> list[Term]:
@@ -43,7 +45,7 @@ def _entry(term: Term) -> str:
             "note": term.note,
         }
     )
-    remarks = "; ".join(filter(None, (_GUESS * term.proposed, remarks)))
+    remarks = "; ".join(filter(None, (GUESS * term.proposed, remarks)))
     return f"- {term.term}{f' = {term.translation}' if term.translation else ''}{f' ({remarks})' if remarks else ''}"
 
 

@@ -1,8 +1,10 @@
 """From a model's row to the game's text."""
 
 import re
+import unicodedata
 
 from rentl_core.agents.base import LanguageView
+from rentl_core.agents.briefing import GUESS
 from rentl_core.agents.drafts import Item
 from rentl_core.agents.replies import TextEntry, storable
 from rentl_core.agents.rows import NO_SPEAKER, break_in, one_line
@@ -38,6 +40,8 @@ def game_text(entries: list[TextEntry] | None, number: int, item: Item, lines: L
         raise BrokenMarkup("The text holds a control character.")
     if len(answer) > _LONGEST_RATIO * len(masked.text) + _LONGEST_SLACK:
         raise BrokenMarkup("The text is many times longer than the source; do not repeat yourself or explain.")
+    if f"({GUESS}" in answer and "(" not in unicodedata.normalize("NFKC", source):
+        raise BrokenMarkup("The text holds a remark from the glossary.")
     if "\n" in answer.strip() and not has_breaks:
         raise BrokenMarkup("The source is one line; do not add line breaks or alternatives.")
     restored = markup.restore(answer, masked)
@@ -56,6 +60,8 @@ def _without_the_row(answer: str, number: int, item: Item, source: str) -> str:
         # A model may have spelt a tag out in place of its mask.
         if brackets > 0 and start[0].strip()[0] in "[【" and f"[{start[1]}]" not in item.unit.line.text:
             answer = answer[start.end() :]
+            if answer[:1].islower() and not (start[1] == item.unit.line.speaker or source[:1].islower()):
+                raise BrokenMarkup("The first words are in brackets, and the source's are not.")
     rest = answer.strip().removeprefix(one_line(source))
     return rest[arrow.end() :] if (arrow := _ARROW.match(rest)) and not _ARROW.match(source) else answer.strip(" \t")
 

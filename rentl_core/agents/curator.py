@@ -139,7 +139,7 @@ def _made(candidate: Unit, entries: list[_Proposal] | None, lines: LanguageView)
     )
     if not rendering or len(rendering) > _LONGEST_RENDERING:
         return Wrong('Its "translation" must be one short rendering.')
-    speech = "" if speech in (_SAYS, _USED_IN) else speech
+    speech = "" if speech in (_SAYS, _USED_IN, rendering, text) else speech
     is_name = entry.kind == "name"
     # Small models call every word a name.
     if is_name and candidate.line.kind is not LineKind.NAME:

@@ -83,6 +83,8 @@ def test_what_can_be_cleaned_costs_no_second_request(story, endpoint):
     "wrong",
     [
         "I'm sorry, but I can't assist with that request.",
+        "[Dad's boat] has come back, then?",
+        "So has Dad's boat (a guess) come back in yet?",
         "Так папина лодка уже вернулась?",
         "Alors, est-ce que le bateau de papa est déjà revenu au port ?",
         SOURCE,

@@ -25,9 +25,13 @@ def prompts(game, language):
 
 
 def test_every_request_gets_the_one_rendering_fixed_before_translation(curated):
+    curated.write([*script(60), {"scene_id": "scene_6", "speaker": "葵", "text": "葵は灯台にいる。"}])
     curated.run()
-    assert len(prompts(curated, "de")) > 1
-    assert all(word in prompt for prompt in prompts(curated, "de") for word in ("Beacon", "Aoi-de", "female"))
+    assert all(word in prompt for prompt in prompts(curated, "de") for word in ("Beacon", "female"))
+    assert {("葵は" in prompt, "Aoi-de" in prompt) for prompt in prompts(curated, "de")} == {
+        (True, True),
+        (False, False),
+    }
     curated.run()
     assert curated.endpoint.asked == []
 
@@ -81,7 +85,7 @@ def test_everyday_words_pronouns_and_files_names_become_no_characters(curated, e
     assert set(curated.sent("terms")) == set(renderings)
     [prompt] = prompts(curated, "en")
     cast, terms = prompt.partition("Rows:")[0].split("Glossary:")
-    assert cast.split() == ["Characters:", "-", "ミズキ:", "name:", "Mizuki;", "gender:", "female", "(a", "guess)"]
+    assert cast.split() == ["Characters:", "-", "ミズキ:", "gender:", "female", "(a", "guess)"]
     assert sorted(terms.strip().split("\n")) == ["- ミズキ = Mizuki (a guess)", "- ルーンソード = Rune Sword (a guess)"]
 
 
