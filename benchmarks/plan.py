@@ -67,9 +67,9 @@ def edited(path: Path, edit: Callable[[str], str]) -> Generator[None]:
 
 
 def report_plan(bench: Bench, folder: Path, state: str) -> None:
-    times = [bench.rentl(folder, "plan").seconds for _ in range(_REPEATS)]
+    times = [bench.rentl(folder, "plan").cpu_seconds for _ in range(_REPEATS)]
     spread = f"{min(times):.1f} to {max(times):.1f}"
-    print(f"{folder.name}, {state}: {statistics.median(times):.1f} s ({spread})", flush=True)
+    print(f"{folder.name}, {state}: {statistics.median(times):.1f} s CPU ({spread})", flush=True)
 
 
 def formats(bench: Bench) -> None:

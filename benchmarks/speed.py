@@ -52,6 +52,7 @@ class MeteredSimulator(Simulator):
 @dataclass(frozen=True)
 class Measured:
     seconds: float
+    cpu_seconds: float
     megabytes: float
     requests: int
     prompt_bytes: int
@@ -85,16 +86,16 @@ class Bench:
     def rentl(self, folder: Path, *arguments: str) -> Measured:
         simulator = self.simulator
         simulator.request_count, simulator.prompt_bytes, simulator.busy_seconds = 0, 0, 0
-        started, peak = time.monotonic(), 0
+        started, peak, cpu = time.monotonic(), 0, 0.0
         process = psutil.Popen([*_RENTL, *arguments], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         while process.poll() is None:
-            peak = max(peak, process.memory_info().rss)
+            peak, cpu = max(peak, process.memory_info().rss), sum(process.cpu_times()[:2])
             time.sleep(0.02)
         if process.returncode:
             raise SystemExit(f"rentl {' '.join(arguments)} ended with {process.returncode}")
         seconds = time.monotonic() - started
         busy = simulator.busy_seconds / SLOTS / seconds
-        return Measured(seconds, peak / 2**20, simulator.request_count, simulator.prompt_bytes, busy)
+        return Measured(seconds, cpu, peak / 2**20, simulator.request_count, simulator.prompt_bytes, busy)
 
 
 DRAFT = ("ingest", "translate", "export")
@@ -135,10 +136,12 @@ def nightly(bench: Bench) -> None:
 
 def scale(bench: Bench) -> None:
     for count in (10_000, 100_000):
-        folder = bench.project(f"scale{count}", script(count), ALL)
-        for label, command in (("run", "run-pipeline"), ("unchanged", "run-pipeline"), ("status",) * 2):
-            run = bench.rentl(folder, command)
-            print(f"{count:,} lines, {label}: {run.seconds:.1f} s, {run.megabytes:.0f} MB")
+        lines = script(count)
+        for label in ("first run", "unchanged", "1% rewritten"):
+            for number in random.Random(1).sample(range(count), count // 100) if label == "1% rewritten" else ():
+                lines[number]["text"] = sentence(500_000 + number)
+            run = bench.rentl(bench.project(f"scale{count}", lines, ALL), "run-pipeline")
+            print(f"{count:,} lines, {label}: {run.seconds:.1f} s, {run.cpu_seconds:.1f} s CPU, {run.megabytes:.0f} MB")
     print(f"--help: {min(bench.rentl(bench.folder, '--help').seconds for _ in range(5)):.2f} s")
 
 
