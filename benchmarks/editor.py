@@ -44,9 +44,10 @@ async def _translate(project: Project) -> None:
         await end_run(run)
 
 
-def _timed(name: str, action: Callable[[int], object]) -> None:
+def _timed(name: str, action: Callable[[int], object], before: Callable[[], object] = lambda: None) -> None:
     times: list[float] = []
     for number in range(_REPEATS):
+        before()
         start = time.perf_counter()
         action(number)
         times.append(1000 * (time.perf_counter() - start))
@@ -74,7 +75,13 @@ def _measure(address: str, process: psutil.Process) -> None:
         _timed("look for changes", lambda _: get("pulse"))
     with offline_chromium() as browser:
         page = browser.new_page()
-        _timed("first page", lambda _: (page.goto(address), page.wait_for_selector("textarea")))
+
+        def leave() -> None:
+            """Or the last visit's requests for its side panel would be timed too."""
+            page.goto("about:blank")
+            page.wait_for_timeout(1_000)
+
+        _timed("first page", lambda _: (page.goto(address), page.wait_for_selector("textarea")), leave)
     print(f"  memory: {process.memory_info().rss / 2**20:,.0f} MB")
 
 
