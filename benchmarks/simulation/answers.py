@@ -16,6 +16,7 @@ Row = list[Any]
 
 _LANGUAGE = re.compile(r"\(([a-z]{2,3}(?:-\w+)*)\)")
 _ROW = re.compile(r"(\d+)\. (?:\[([^\]]*)\] )?(.*)")
+_SPEAKER = re.compile(r"^Speaker of ([\d, ]+): (.*)", re.MULTILINE)
 _TEXT_TASKS = {"Translate": "translations", "Correct": "edits"}
 _FIRST_KEY = re.compile(r'\{\s*"([^"]+)"')
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
@@ -82,9 +83,12 @@ class Request:
     def rows(self) -> list[Row]:
         """Each as its number, speaker and source, and then its translation if it has one."""
         rows: list[Row] = []
+        speakers = {number: name for numbers, name in _SPEAKER.findall(self.user) for number in numbers.split(", ")}
         for line in self.user.partition("Rows:\n")[2].partition("\n\n")[0].split("\n"):
             if found := _ROW.fullmatch(line):
-                rows.append([int(found[1]), "" if found[2] in (None, "-") else found[2], found[3]])
+                rows.append(
+                    [int(found[1]), speakers.get(found[1], "") if found[2] in (None, "-") else found[2], found[3]]
+                )
             elif line.startswith("   => ") and rows:
                 rows[-1].append(line.removeprefix("   => "))
         return rows

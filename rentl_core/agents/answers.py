@@ -79,6 +79,8 @@ class AnswerGuard:
             telling = [most for source_length in served if (most := max(source_length, length)) >= _MORE_THAN_A_CRY]
             if sum(telling) >= _LETTERS_OF_A_STOCK_ANSWER:
                 yield Wrong("The same text was given for several different lines.")
+        if not unit.plain.isascii() and len(source := _words(unit.plain)) >= _DISTINCT and source in words != source:
+            yield Wrong("It holds the source untranslated.")
         summary = _words(unit.summary or "") if length >= _UNMISTAKABLE else ""
         if summary and (words in summary or summary in words):
             yield Wrong("It is the scene's summary.")

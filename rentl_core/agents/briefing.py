@@ -68,6 +68,14 @@ def scenes(items: Sequence[Item], lines: LanguageView, *, borrows_summaries: boo
             yield one_line(f"Rows {first}-{others[-1]}: {told}" if others else f"Row {first}: {told}")
 
 
+def speakers(items: Sequence[Item]) -> Iterator[str]:
+    numbers: dict[str, list[str]] = {}
+    for number, item in enumerate(items, 1):
+        if speaker := item.unit.line.speaker:
+            numbers.setdefault(speaker, []).append(str(number))
+    return (one_line(f"Speaker of {', '.join(rows)}: {speaker}") for speaker, rows in numbers.items())
+
+
 def neighbours(items: Sequence[Item], lines: LanguageView, earlier_lines: int, later_lines: int) -> Iterator[str]:
     """The lines around each stretch of rows. They stand apart from the rows, or small models answer them too."""
     units, shown = lines.state.units, {item.unit.index for item in items}

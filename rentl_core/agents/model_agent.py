@@ -58,7 +58,7 @@ class ModelAgent(Agent):
     task: ClassVar[str]
     """The request's last words. A small model does what it read last, in the language that was named last."""
     remarks_stand_apart: ClassVar[bool] = False
-    """Whether remarks come before all rows. Under a row, a small model would translate them along with it."""
+    """Whether speakers and remarks come before all rows. Beside a row, a small model would translate them with it."""
     lines_per_request: ClassVar[int]
     earlier_lines: ClassVar[int] = 0
     later_lines: ClassVar[int] = 0
@@ -180,9 +180,10 @@ class ModelAgent(Agent):
         if self.works_on_script and not bare:
             background += briefing.scenes(items, lines, borrows_summaries=borrows)
             background += briefing.neighbours(items, lines, self.earlier_lines, self.later_lines)
+            background += briefing.speakers(items) if self.remarks_stand_apart else ()
         rows: list[str] = []
         for number, item in enumerate(items, 1):
-            row = written(number, self.row(number, item, lines))
+            row = written(number, self.row(number, item, lines), with_speaker=not self.remarks_stand_apart)
             rows += row.lines
             if self.remarks_stand_apart:
                 background += (f"Row {number}, {remark}" for remark in row.remarks)

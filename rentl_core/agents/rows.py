@@ -42,12 +42,15 @@ class WrittenRow(NamedTuple):
     remarks: list[str]
 
 
-def written(number: int, row: JsonValue) -> WrittenRow:
+def written(number: int, row: JsonValue, *, with_speaker: bool) -> WrittenRow:
     cells = row if isinstance(row, list) else ["", row]
     speaker, source, *translations = [cell for cell in cells if isinstance(cell, str)]
     remarks = [pair for cell in cells if isinstance(cell, dict) for pair in cell.items()]
     return WrittenRow(
-        [f"{number}. {spoken(speaker, source)}", *(f"   => {one_line(text, source)}" for text in translations)],
+        [
+            f"{number}. {spoken(speaker * with_speaker, source)}",
+            *(f"   => {one_line(text, source)}" for text in translations),
+        ],
         [f"{name}: {in_words(remark)}" for name, remark in remarks],
     )
 

@@ -34,11 +34,11 @@ class Translator(ModelAgent):
     phase = Phase.TRANSLATE
     reply = _TRANSLATIONS.shape
     layout = (
-        "A row is a number, the speaker in square brackets if there is one, and the text. "
+        "A row is a number and a text. "
         "<1>, <2> stand for the game's tags: keep each once, with the words that it belongs to, wherever those go. "
         "<br> is a line break."
     )
-    task = "Translate {rows} into {language}. Reply with one numbered row for each, and leave the speakers out."
+    task = "Translate {rows} into {language}. Reply with one numbered row for each."
     remarks_stand_apart = True
     lines_per_request = 24
     earlier_lines = 3

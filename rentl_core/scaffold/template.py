@@ -60,7 +60,7 @@ _LIMITS = """
 
 # A server without keys most often runs a small model. These agents slow it down, and do not improve its work.
 _FOR_LARGE_MODELS = frozenset({"scene_summarizer", "idiom_labeler", "style_guide_critic"})
-_LINES_FOR_A_SMALL_MODEL = 10
+_LINES_FOR_A_SMALL_MODEL = 6
 
 
 def config_text(answers: Answers, workspace_dir: str, input_path: str) -> str:

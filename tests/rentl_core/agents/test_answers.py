@@ -88,6 +88,7 @@ def test_what_can_be_cleaned_costs_no_second_request(story, endpoint):
         "Так папина лодка уже вернулась?",
         "Alors, est-ce que le bateau de papa est déjà revenu au port ?",
         SOURCE,
+        f"Aoi {SOURCE}",
         "So has Dad's b\ufffdat come back?",
         "So has Dad's\rboat come back?",
         "The two friends stand on the pier in the fog and worry about a boat that has not come back, until one of "
@@ -101,7 +102,7 @@ def test_what_is_no_translation_is_asked_for_alone_and_then_set_aside(story, end
 
     assert texts(story) == always(SOURCE)(STORY.values())
     assert (report.needs_attention, [line.line_id for line in report.set_aside]) == (True, ["l3"])
-    last = [request for request in endpoint.asked if [1, "葵", SOURCE] in request.rows][-1]
+    last = [request for request in endpoint.asked if request.rows[0][2] == SOURCE][-1]
     assert (len(last.rows), "Background" in last.user) == (1, False)
     story.run()
     assert endpoint.asked == []

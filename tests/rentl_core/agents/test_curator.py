@@ -84,7 +84,7 @@ def test_everyday_words_pronouns_and_files_names_become_no_characters(curated, e
 
     assert set(curated.sent("terms")) == set(renderings)
     [prompt] = prompts(curated, "en")
-    cast, terms = prompt.partition("Rows:")[0].split("Glossary:")
+    cast, terms = prompt.partition("Background:")[0].split("Glossary:")
     assert cast.split() == ["Characters:", "-", "ミズキ:", "gender:", "female", "(a", "guess)"]
     assert sorted(terms.strip().split("\n")) == ["- ミズキ = Mizuki (a guess)", "- ルーンソード = Rune Sword (a guess)"]
 
