@@ -64,6 +64,8 @@ async def end_interrupted_run(run: Run, cause: RentlError) -> RunReport:
     status = "cancelled" if isinstance(cause, Interrupted) else "failed"
     run.journal.amend(status=status, error=error, message=error.message)
     await run.journal.flush()  # Counting a large script takes seconds, and whoever interrupted may not wait.
+    for step, units in list(run.open_windows.items()):  # A cancelled phase may not have unwound yet.
+        run.survey.state.expire(step.language, units)
     languages, set_aside = await _count_lines(run)
     run.journal.amend(languages=languages, set_aside=set_aside[:_LINES_LISTED])
     return await _write_reports(run)

@@ -62,10 +62,11 @@ class _Team:
         for units in windows:
             if len(windows) > 1:
                 await state.in_thread(collect_garbage_now)
+            self.run.open_windows[self.step] = units
             try:
                 await self._work_on_window(units, turns, config.prefect.max_subflows // len(windows), expected)
             finally:
-                state.expire(language, units)
+                state.expire(language, self.run.open_windows.pop(self.step))
 
     async def _work_on_window(
         self, units: Sequence[Unit], turns: Sequence[Turn], most_shards: int, counted: set[Unit]

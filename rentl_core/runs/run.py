@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import count
 
+from rentl_core.agents.drafts import Unit
 from rentl_core.errors import RunError
 from rentl_core.execution.resources import Shard, ShardResources
 from rentl_core.memory import collect_garbage_less_often
@@ -54,6 +55,8 @@ class Run:
     output_paths: dict[str, str] = field(default_factory=dict[str, str])
     attention: list[str] = field(default_factory=list[str])
     """What a person should look at, beyond lines that were set aside."""
+    open_windows: dict[Step, list[Unit]] = field(default_factory=dict[Step, list[Unit]])
+    """The lines that each phase is working on. Their states are behind their results."""
     shard_numbers: "count[int]" = field(default_factory=lambda: count(1))
     script: tuple[Ingested, Survey] | None = None
     """Set by ingest."""
