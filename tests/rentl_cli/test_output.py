@@ -44,7 +44,7 @@ def test_commands_that_only_look_import_neither_prefect_nor_openai(game):
         modules = set(done.stderr.decode().split())
         assert (done.returncode, modules & {"prefect", "openai"}) == (0, set())
         assert ("pydantic" in modules) == (arguments != ["--help"])
-        assert ("rentl_core.state.language" in modules) == (arguments[0] == "plan" or "--line" in arguments)
+        assert ("rentl_core.state.window" in modules) == (arguments[0] == "plan" or "--line" in arguments)
 
 
 def test_a_fault_of_rentls_own_ends_with_a_next_step_and_no_key(game, monkeypatch):
