@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rentl_core.agents.base import LanguageView
 from rentl_core.agents.drafts import Draft, Item, Unit
-from rentl_core.agents.rows import one_line, spoken
+from rentl_core.agents.rows import one_line, rows_by_label, spoken
 from rentl_schemas.knowledge import Character, Term
 
 FARTHEST_SUMMARY = 32
@@ -69,11 +69,8 @@ def scenes(items: Sequence[Item], lines: LanguageView, *, borrows_summaries: boo
 
 
 def speakers(items: Sequence[Item]) -> Iterator[str]:
-    numbers: dict[str, list[str]] = {}
-    for number, item in enumerate(items, 1):
-        if speaker := item.unit.line.speaker:
-            numbers.setdefault(speaker, []).append(str(number))
-    return (one_line(f"Speaker of {', '.join(rows)}: {speaker}") for speaker, rows in numbers.items())
+    rows = rows_by_label([item.unit.line.speaker for item in items])
+    return (one_line(f"Speaker of {numbers}: {speaker}") for speaker, numbers in rows.items())
 
 
 def neighbours(items: Sequence[Item], lines: LanguageView, earlier_lines: int, later_lines: int) -> Iterator[str]:

@@ -15,7 +15,7 @@ from rentl_core.agents.drafts import Item, Made
 from rentl_core.agents.numbered import numbered_entries
 from rentl_core.agents.profiles import ONE_LINE_VARIABLES, ROW_VARIABLES, VARIABLE, Profile, packaged_profile
 from rentl_core.agents.replies import ReplyShape
-from rentl_core.agents.rows import one_line, written
+from rentl_core.agents.rows import one_line, rows_by_label, written
 from rentl_core.agents.setup import Setup
 from rentl_core.fingerprints import fingerprint
 from rentl_core.llm.base import Answer, Question
@@ -229,8 +229,5 @@ def _joined(texts: Sequence[str | None], separator: str = "\n") -> str:
 
 
 def _feedback(items: Sequence[Item]) -> str:
-    numbers: dict[str, list[str]] = {}
-    for number, item in enumerate(items, 1):
-        if item.fault and not isinstance(item.fault, Doubt):
-            numbers.setdefault(item.fault, []).append(str(number))
-    return "\n".join(f"- {one_line(fault)} (row {', '.join(rows)})" for fault, rows in numbers.items()) or "None"
+    rows = rows_by_label([None if isinstance(item.fault, Doubt) else item.fault for item in items])
+    return "\n".join(f"- {one_line(fault)} (row {numbers})" for fault, numbers in rows.items()) or "None"

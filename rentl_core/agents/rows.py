@@ -1,7 +1,7 @@
 """A line as a row of a request. Whatever the game's text holds, a row stays one line, so none can pose as another."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pydantic import JsonValue
@@ -53,6 +53,15 @@ def written(number: int, row: JsonValue, *, with_speaker: bool) -> WrittenRow:
         ],
         [f"{name}: {in_words(remark)}" for name, remark in remarks],
     )
+
+
+def rows_by_label(labels: Sequence[str | None]) -> dict[str, str]:
+    """From a label for each row to the rows that have it, such as `1, 3`."""
+    numbers: dict[str, list[str]] = {}
+    for number, label in enumerate(labels, 1):
+        if label:
+            numbers.setdefault(label, []).append(str(number))
+    return {label: ", ".join(rows) for label, rows in numbers.items()}
 
 
 def spoken(speaker: str | None, text: str) -> str:
