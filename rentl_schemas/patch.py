@@ -25,7 +25,8 @@ class PatchReport(Record):
     size_bytes: int
     warnings: list[str]
     engine_says: str | None = None
-    """What the game's engine found when it loaded the patch, where the config names an engine."""
+    """What the game's engine found when it played the patch, where the config names an engine."""
+    screenshots: list[str] = []
 
 
 class PatchReports(Record):

@@ -1,5 +1,7 @@
 """What `rentl patch` says."""
 
+from pathlib import Path
+
 from rich.filesize import decimal
 
 from rentl_cli.output import console, say
@@ -24,6 +26,8 @@ def show_patches(reports: PatchReports) -> None:
         say(out, "Wrote", f"{short_path(report.path)} ({len(report.files):,} files, {decimal(report.size_bytes)})")
         if report.engine_says:
             out.print(f"  {report.engine_says}", style="green")
+        if report.screenshots:
+            out.print(f"  Screenshots: {short_path(str(Path(report.screenshots[0]).parent))}")
         for warning in report.warnings[:_WARNINGS_SHOWN]:
             say(out, "Warning", warning, "bold yellow")
         if len(report.warnings) > _WARNINGS_SHOWN:

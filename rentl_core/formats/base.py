@@ -75,6 +75,15 @@ class Patch:
     """How players take it out. By default, they are told which files were replaced and added."""
 
 
+@dataclass(frozen=True)
+class Trial:
+    """What the game's engine made of a patch. Empty where no engine tried it."""
+
+    found: str | None = None
+    warnings: Sequence[str] = ()
+    screenshots: Sequence[SourceFile] = ()
+
+
 class NoOptions(Settings):
     pass
 
@@ -155,9 +164,9 @@ class Format(ABC):
         """What the patched game draws its text with; nothing where that is unknown. It may block."""
         return ()
 
-    def try_patch(self, release: Release, patch: Patch, workspace: Path) -> str | None:
-        """Has the engine load a patched copy of the game, and says what it found. None if there is no engine."""
-        return None
+    def try_patch(self, release: Release, patch: Patch, workspace: Path) -> Trial:
+        """Has the engine play a patched copy of the game. It may block."""
+        return Trial()
 
 
 FORMATS = Registry("rentl.formats", Format, "format")

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from rentl_core.errors import ExportError
 from rentl_core.exporting import Export
-from rentl_core.formats.base import Format, Release, SourceFile
+from rentl_core.formats.base import Format, Release, SourceFile, Trial
 from rentl_core.outcomes import LineOutcome
 from rentl_core.patching.fonts import configured_font
 from rentl_core.patching.readme import readme
@@ -27,7 +27,7 @@ class Zipped:
     data: bytes
     names: list[str]
     warnings: Sequence[str]
-    engine_says: str | None
+    trial: Trial
 
 
 def patch_name(project: Project, language: str) -> str:
@@ -35,6 +35,10 @@ def patch_name(project: Project, language: str) -> str:
         "-."
     )
     return f"{stem or 'patch'}-{language}.zip"
+
+
+def screenshots_name(zip_name: str) -> str:
+    return f"{PurePosixPath(zip_name).stem}-screenshots"
 
 
 def count(outcomes: Sequence[LineOutcome], fail_on: Severity | None) -> PatchCounts:
@@ -74,9 +78,9 @@ def zip_patch(project: Project, writer: Format, release: Release, counts: PatchC
             raise ExportError(f"The format named a file {file.name!r}, outside the game.", "Report it to its authors.")
     changed = [file for file in patch.files if file.name in patch.needed or not _is_there(release.folder, file)]
     patch = replace(patch, files=sorted(changed, key=lambda file: file.name))
-    engine_says = writer.try_patch(release, patch, project.workspace)
+    trial = writer.try_patch(release, patch, project.workspace)
     files = [readme(project.config, release, patch, counts), *patch.files]
-    return Zipped(_zip(files), [file.name for file in files], patch.warnings, engine_says)
+    return Zipped(_zip(files), [file.name for file in files], [*patch.warnings, *trial.warnings], trial)
 
 
 def _is_there(folder: Path, file: SourceFile) -> bool:

@@ -10,7 +10,7 @@ from rentl_core.errors import ExportError, InvalidInput, RunError
 from rentl_core.exporting import build_export
 from rentl_core.files.atomic import replace_file
 from rentl_core.outcomes import LineOutcome
-from rentl_core.patching.building import count, patch_name, release_of, zip_patch
+from rentl_core.patching.building import count, patch_name, release_of, screenshots_name, zip_patch
 from rentl_core.patching.fonts import boxes
 from rentl_core.project import Project
 from rentl_core.review.languages import chosen_language
@@ -88,8 +88,10 @@ def _write(
     path = path or project.resolve(str(project.output_dir / "patches"), "The patches' folder") / patch_name(
         project, language
     )
+    pictures = {path.with_name(screenshots_name(path.name)) / each.name: each.data for each in zipped.trial.screenshots}
     try:
-        replace_file(path, zipped.data)
+        for target, data in {path: zipped.data, **pictures}.items():
+            replace_file(target, data)
     except OSError as error:
         advice = "Free some space, close the program that has it open, or name another file with --output."
         raise ExportError(f"{path} cannot be written: {error.strerror or error}.", advice) from None
@@ -101,5 +103,6 @@ def _write(
         files=zipped.names,
         size_bytes=len(zipped.data),
         warnings=warnings,
-        engine_says=zipped.engine_says,
+        engine_says=zipped.trial.found,
+        screenshots=[str(each.absolute()) for each in pictures],
     )

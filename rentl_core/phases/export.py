@@ -7,7 +7,7 @@ from pathlib import Path
 from rentl_core.errors import ExportError
 from rentl_core.exporting import Export, build_export, write_export
 from rentl_core.outcomes import LineOutcome
-from rentl_core.patching.building import count, patch_name, release_of, zip_patch
+from rentl_core.patching.building import Zipped, count, patch_name, release_of, screenshots_name, zip_patch
 from rentl_core.patching.fonts import boxes
 from rentl_core.phases.latest import is_behind, make_latest
 from rentl_core.phases.phase import Ending
@@ -34,10 +34,15 @@ async def export(run: Run, language: str) -> Ending:
     why = _why_not_whole(run, language, outcomes)
     is_new = not why and await make_latest(run, built)
     written = f"{len(outcomes):,} lines in {target}."
-    if patch := await _patch(run, language, built, outcomes):
+    if zipped := await _patch(run, language, built, outcomes):
+        patch = Export(patch_name(run.project, language), zipped.data)
         await write_export(patch, await asyncio.to_thread(_inside, run, run.paths.exports, patch))
         is_new |= not why and await make_latest(run, patch)
         written += f" The players' patch is {patch.name}, in the run's folder."
+        written += f" {zipped.trial.found}" if zipped.trial.found else ""
+        if zipped.trial.screenshots:
+            pictures = Export(screenshots_name(patch.name), list(zipped.trial.screenshots))
+            await write_export(pictures, await asyncio.to_thread(_inside, run, run.paths.exports, pictures))
 
     metrics: dict[str, float] = {"exported_line_count": len(outcomes)}
     if why:
@@ -50,7 +55,7 @@ async def export(run: Run, language: str) -> Ending:
     return Ending("completed", written, metrics)
 
 
-async def _patch(run: Run, language: str, built: Export, outcomes: Sequence[LineOutcome]) -> Export | None:
+async def _patch(run: Run, language: str, built: Export, outcomes: Sequence[LineOutcome]) -> Zipped | None:
     """Also says what the game's font lacks, whether or not a patch is wanted."""
     project, writer, step = run.project, run.ingested.format, Step(Phase.EXPORT, language)
     is_wanted = project.config.phase(Phase.EXPORT).patch
@@ -68,7 +73,7 @@ async def _patch(run: Run, language: str, built: Export, outcomes: Sequence[Line
     zipped = await asyncio.to_thread(zip_patch, project, writer, release, counts)
     for warning in zipped.warnings:
         run.journal.warn(f"{language}: {warning}", step)
-    return Export(patch_name(project, language), zipped.data)
+    return zipped
 
 
 def _target(run: Run, built: Export) -> Path:

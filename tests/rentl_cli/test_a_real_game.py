@@ -1,41 +1,20 @@
-"""From a game's folder to its first line in German. Needs Debian's renpy, renpy-thequestion, xvfb and Mesa."""
+"""From a game's folder to its endings in German. Needs Debian's renpy, renpy-thequestion and xvfb."""
 
 import json
-import os
 import shutil
-import subprocess
 
 import pytest
 
+from rentl_core.formats.renpy.playing import Copy
 from tests.support.prefect import RENTL
 from tests.support.programs import require_program
-from tests.support.renpy import engine_command, run_engine
+from tests.support.renpy import as_files, engine_in, run_engine
 
 pytestmark = pytest.mark.opt_in
 
-_PLAYER = """
-label main_menu:
-    return
-
-init python:
-    def note_and_quit():
-        import os
-        renpy.screenshot(os.path.join(config.basedir, "first-line.png"))
-        with open(os.path.join(config.basedir, "first-line.txt"), "wb") as file:
-            file.write(renpy.get_widget("say", "what").get_all_text().encode("utf-8"))
-        renpy.quit()
-
-    config.performance_test = False
-    config.overlay_screens.append("onlooker")
-
-screen onlooker():
-    if renpy.get_screen("say") and _last_say_what:
-        timer 3.0 action Function(note_and_quit)
-"""
-
 
 def test_the_question_goes_from_its_folder_to_german_and_plays(tmp_path, prefect_server, monkeypatch):
-    xvfb = require_program("xvfb-run")
+    require_program("Xvfb")
     base = shutil.copytree("/usr/share/games/renpy/the_question", tmp_path / "question", ignore_dangling_symlinks=True)
     choices = ["--source-language", "en", "-t", "de", "--endpoint", "embedded", "--yes"]
     for arguments in (["init", base, *choices], ["run-pipeline"]):
@@ -51,9 +30,7 @@ def test_the_question_goes_from_its_folder_to_german_and_plays(tmp_path, prefect
     monkeypatch.setenv("HOME", str(tmp_path))  # For the engine's saves.
     lint = run_engine(base, "lint", "--error-code")
     assert lint.returncode == 0, lint.stdout + lint.stderr
-    (base / "game" / "player.rpy").write_text(_PLAYER, encoding="utf-8")
-    environment = os.environ | {"RENPY_LANGUAGE": "german", "SDL_AUDIODRIVER": "dummy"}
-    # After an exception the game waits for a click.
-    subprocess.run([xvfb, "-a", "timeout", "120", *engine_command(), base], env=environment, check=True)
-    shown = (base / "first-line.txt").read_text(encoding="utf-8")
-    assert shown == story["languages"][0]["text"] != story["line"]["text"]
+    german = as_files({"german.rpy": 'define config.language = "german"'})
+    played = Copy(engine_in(base), base / "game", tmp_path / "played", german).play(200)
+    assert (played.faults, played.stop) == ([], "done")
+    assert played.lines["start_915cb944"].text == story["languages"][0]["text"] != story["line"]["text"]

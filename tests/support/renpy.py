@@ -11,6 +11,7 @@ from pathlib import Path
 
 from rentl_core.formats.base import SourceFile
 from rentl_core.formats.renpy import RenpyFormat
+from rentl_core.formats.renpy.engine import Engine
 from rentl_schemas.config.project import FormatsConfig
 from tests.support.programs import require_program
 
@@ -137,15 +138,13 @@ def engine_command():
     return ["/usr/bin/python3", "-c", _LAUNCHER, require_program("renpy", "/usr/games")]
 
 
-def run_engine(base, *arguments, on_a_screen=False):
-    environment = os.environ | {"SDL_AUDIODRIVER": "dummy", "HOME": str(base)}
+def engine_in(workspace):
+    return Engine(engine_command(), workspace, 240)
+
+
+def run_engine(base, *arguments):
+    environment = os.environ | {"SDL_AUDIODRIVER": "dummy", "SDL_VIDEODRIVER": "dummy", "HOME": str(base)}
     command = [*engine_command(), str(base), *arguments]
-    if on_a_screen:
-        # The software renderer takes a fraction of OpenGL's time there. At SIGTERM, a game only asks whether to quit.
-        environment |= {"SDL_VIDEODRIVER": "x11", "RENPY_RENDERER": "sw"}
-        command = [require_program("xvfb-run"), "-a", "timeout", "-s", "KILL", "200", *command]
-    else:
-        environment |= {"SDL_VIDEODRIVER": "dummy"}
     return subprocess.run(command, env=environment, capture_output=True, text=True, timeout=240)
 
 

@@ -4,13 +4,14 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from rentl_core.errors import ConfigError, IngestError
 from rentl_core.formats.renpy.options import SETTING
 
+NO_DISPLAY = {"SDL_VIDEODRIVER": "dummy"}
 _OUTPUT_TAIL_ROWS = 12
 
 
@@ -40,7 +41,14 @@ class Engine:
                 "Mend the game until it starts in Ren'Py, and run again.",
             )
 
-    def run(self, game: Path, arguments: Sequence[str], doing: str) -> tuple[int, str]:
+    def run(
+        self,
+        game: Path,
+        arguments: Sequence[str],
+        doing: str,
+        environment: Mapping[str, str] = NO_DISPLAY,
+        more_time_s: float = 0,
+    ) -> tuple[int, str]:
         """The exit status, and the end of what it printed."""
         local = self.workspace / Path(self.command[0]).expanduser()
         program = str(local) if local.is_file() else shutil.which(self.command[0])
@@ -53,11 +61,11 @@ class Engine:
                 status = subprocess.run(
                     [program, *self.command[1:], str(game.parent), *arguments],
                     cwd=self.workspace,
-                    env=os.environ | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"},
+                    env={**os.environ, "SDL_AUDIODRIVER": "dummy", **environment},
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=subprocess.STDOUT,
-                    timeout=self.timeout_s,
+                    timeout=self.timeout_s + more_time_s,
                 ).returncode
             except subprocess.TimeoutExpired:
                 raise IngestError(

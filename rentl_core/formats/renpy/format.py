@@ -8,7 +8,7 @@ from pathlib import Path
 from rentl_core.errors import ConfigError, IngestError
 from rentl_core.files.errors import BadFile
 from rentl_core.files.fonts import glyphs_in
-from rentl_core.formats.base import Font, Format, Patch, Release, SourceFile, Written
+from rentl_core.formats.base import Font, Format, Patch, Release, SourceFile, Trial, Written
 from rentl_core.formats.renpy import behind, loading, trial
 from rentl_core.formats.renpy.catalogue import Catalogue
 from rentl_core.formats.renpy.engine import Engine, locate
@@ -112,16 +112,15 @@ class RenpyFormat(Format):
         game, language = catalogue.game, catalogue.identifiers[release.language]
         return list(fonts_of(game, language, release.folder / game.prefix)) if game.story.files else []
 
-    def try_patch(self, release: Release, patch: Patch, workspace: Path) -> str | None:
+    def try_patch(self, release: Release, patch: Patch, workspace: Path) -> Trial:
         if not (engine := self._engine(workspace)):
-            return None
+            return Trial()
         game, _ = _game_of(release.input_path)
         files = [
             SourceFile((release.folder / file.name).relative_to(game).as_posix(), file.data) for file in patch.files
         ]
-        return trial.try_patch(
-            engine, game, files, self._catalogue(release.sources, release.language).identifiers[release.language]
-        )
+        language = self._catalogue(release.sources, release.language).identifiers[release.language]
+        return trial.try_patch(engine, game, files, language, self._options.engine_play_s)
 
     def _engine(self, workspace: Path) -> Engine | None:
         command = self._options.command

@@ -16,6 +16,8 @@ class RenpyOptions(Settings):
     """Ren'Py's program, or a command as a list. It then refreshes the translation files, and tries each patch."""
     engine_timeout_s: float = Field(default=300, gt=0)
     """How long the engine may take for one language."""
+    engine_play_s: float = Field(default=60, ge=0)
+    """How long the engine may play the game with each patch. With 0, it only loads it."""
     languages: dict[Language, Annotated[str, StringConstraints(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]] = {}
     """The game's identifier for a target, such as `{ de = "deutsch" }`."""
     keep_existing: bool = True

@@ -15,6 +15,9 @@ init 999 python hide:
             nodes = [node] if isinstance(node, renpy.ast.Say) else node.block
             return [each.what for each in nodes if isinstance(each, renpy.ast.Say)]
 
+        def has_letters(node):
+            return any(character.isalpha() for text in said(node) for character in text)
+
         def percent(text):
             return text % __import__("collections").defaultdict(int)
 
@@ -25,17 +28,18 @@ init 999 python hide:
                 return repr(error)
 
         # A fault that the source has too is the game's own.
-        def compare(source, text, formatting):
+        def compare(source, text, formatting, at=u""):
             if fault(text, formatting) and not fault(source, formatting):
-                report["faults"].append(u"{}: {}".format(text, fault(text, formatting)))
+                report["faults"].append(u"{}{}: {}".format(at, text, fault(text, formatting)))
 
         for identifier, node in translator.default_translates.items():
             if said(node) and not node.filename.startswith(("renpy/common/", "common/")):
                 translated = translator.language_translates.get((identifier, language))
                 report["lines"] += 1
-                report["found"] += translated is not None
+                report["found"] += translated is not None and (said(translated) != said(node) or not has_letters(node))
                 for text in said(translated) if translated else ():
-                    compare(said(node)[0], text, percent if config.old_substitutions else None)
+                    at = u"{}:{}: ".format(translated.filename, translated.linenumber)
+                    compare(said(node)[0], text, percent if config.old_substitutions else None, at)
 
         for source, text in translator.strings[language].translations.items():
             compare(source, text, (lambda each: each.format(*[1] * source.count("{}"))) if "{}" in source else None)

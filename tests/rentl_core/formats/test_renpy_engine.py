@@ -1,27 +1,32 @@
 """Against the real engine. Needs Debian's renpy, renpy-thequestion, renpy-demo and xvfb."""
 
 import itertools
-import json
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
-from rentl_core.errors import IngestError
+from rentl_core.errors import ExportError, IngestError
 from rentl_core.files.fonts import glyphs_in
 from rentl_core.formats.base import SourceFile
-from rentl_core.formats.renpy import default_font
+from rentl_core.formats.renpy import default_font, playing
+from rentl_core.formats.renpy.playing import Copy
+from rentl_core.formats.renpy.trial import try_patch
 from rentl_core.markup.base import markup_for
 from rentl_schemas.lines import LineKind
 from tests.support.commands import said
 from tests.support.format_contract import HOSTILE
 from tests.support.games import DRAFT_ONLY
+from tests.support.programs import require_program
 from tests.support.renpy import (
     SAMPLES,
     archive,
+    as_files,
     copy_of_sample,
     engine_command,
+    engine_in,
     engines_lines,
     files_in,
     pack,
@@ -130,21 +135,15 @@ def test_the_engines_own_font_is_as_we_know_it():
     assert glyphs_in((SAMPLES / "renpy/common" / default_font.NAME).read_bytes(), "") == default_font.GLYPHS
 
 
-def play(base):
-    (base / "game" / "player.rpy").write_bytes((GAMES / "player.rpy").read_bytes())
-    run_engine(base, on_a_screen=True)
-    seen = json.loads((base / "seen.json").read_bytes())
-    assert "exception" not in seen, seen["exception"]
-    return seen
-
-
-def test_a_packed_game_is_patched_and_played_to_its_end(copy_of, game):
+def test_a_packed_game_is_patched_and_played_to_its_end(copy_of, game, tmp_path):
+    require_program("Xvfb")
     base = copy_of("the_question", game.folder / "question")
     engines_lines(base)
     pack(base)
     as_sold = files_in(base / "game", "*.rp*")
     shutil.copy(SAMPLES / "sdk-fonts/SourceHanSansLite.ttf", game.folder / "han.ttf")
-    config = {"patch": {"font": "han.ttf"}, "project": {"formats": {"options": {"engine": engine_command()}}}}
+    options = {"engine": engine_command(), "engine_play_s": 0}
+    config = {"patch": {"font": "han.ttf"}, "project": {"formats": {"options": options}}}
     settings = {"source_language": "en", "languages": ("ko",), "disabled": DRAFT_ONLY}
     game.configure(input_path="question/game", input_format="renpy", config=config, **settings)
     game.run()
@@ -153,15 +152,92 @@ def test_a_packed_game_is_patched_and_played_to_its_end(copy_of, game):
     assert "has the korean text for 70 of its 70 lines" in said(game, "patch")
     assert files_in(base / "game", "*.rp*") == as_sold
 
-    ZipFile(game.folder / "out/patches/test-ko.zip").extractall(base / "game")
-    seen = play(base)
-    assert seen["started_in"] == "korean"
-    assert [text for text in seen["dialogue"] if not text.startswith("ko ")] == ["안녕! 수업은 어땠어?"]
-    assert len(seen["dialogue"]) > 50
-    assert [text[:3] for menu in seen["menus"] for text in menu] == ["ko "] * 4
-    assert any(text.startswith("ko ") and text.endswith(" 1") for text in seen["save"]), seen["save"]
-    assert (seen["font"], seen["font_after"]) == ("tl/korean/zz_rentl/han.ttf", "DejaVuSans.ttf")
-    assert play(base)["started_in"] is None
+    with ZipFile(game.folder / "out/patches/test-ko.zip") as patch:
+        files = [SourceFile(name, patch.read(name)) for name in patch.namelist()]
+    copy = Copy(engine_in(base), base / "game", tmp_path / "played", files)
+    played = copy.play(200)
+    assert (played.language, played.faults, played.last_words) == ("korean", [], None)
+    assert (len(played.lines), played.endings, played.stop) == (70, 3, "done")
+    assert [line.text for line in played.lines.values() if "ko " not in line.text] == ["안녕! 수업은 어땠어?"]
+    assert [text[:3] for text in played.choices] == ["ko "] * 4
+    assert any(text.startswith("ko ") and text.endswith(" 1") for text in played.save_screen), played.save_screen
+    assert played.fonts == ["tl/korean/zz_rentl/han.ttf", "DejaVuSans.ttf"]
+    again = copy.play(0)
+    assert (again.stop, again.language) == ("time", None)
+
+
+UNRULY = """
+screen stuck():
+    text "Drag the key to the door."
+    textbutton "Quit" action Quit(confirm=False)
+screen crossing():
+    textbutton "Left" action Return("left")
+    textbutton "Right" action Jump("forever")
+label start:
+    $ name = renpy.input("Your name?")
+    $ open(config.gamedir + "/photo.png", "w").write("overwritten")
+    $ shared.save()
+    "Hello, [name]." id hello
+    $ 1 / 0
+    call screen crossing
+    call screen stuck
+label forever:
+    "Again." id again
+    jump forever
+init python:
+    shared = MultiPersistent("series")
+"""
+
+
+@pytest.fixture
+def try_text(tmp_path, monkeypatch):
+    """Tries a patch that gives the greeting of a game with an exception, a dead end and a loop of its own."""
+    home = tmp_path / "home"
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setattr(playing, "PATIENCE", 10)
+    save(home / "game", as_files({"script.rpy": UNRULY, "photo.png": "mine"}))
+
+    def try_(text, more=""):
+        patch = f'define config.language = "german"\ntranslate german hello:\n    "{text}"\n{more}'
+        return try_patch(engine_in(home), home / "game", as_files({"tl/german/a.rpy": patch}), "german", 100)
+
+    yield try_
+    assert sorted(path.name for path in home.rglob("*")) == ["game", "photo.png", "script.rpy"]
+    assert (home / "game/photo.png").read_text() == "mine"
+
+
+def test_the_trial_says_how_far_it_got_and_does_not_blame_the_patch_for_the_games_exception(try_text):
+    require_program("Xvfb")
+    trial = try_text("Hallo, [name].")
+    for part in (
+        "played 2 of them, and showed 1 translated",
+        "taken: 2;",
+        "screen at game/script.rpy:15",
+        "nothing new",
+    ):
+        assert part in trial.found
+    [warning] = trial.warnings
+    assert "without the patch too:\n  game/script.rpy:13: ZeroDivisionError" in warning
+    assert "dialogue.png" in [file.name for file in trial.screenshots]
+
+
+def test_an_exception_that_only_the_patch_brings_is_refused_with_file_and_line(try_text):
+    require_program("Xvfb")
+    with pytest.raises(ExportError, match=r"game/tl/german/a\.rpy:3: .*'nome'") as refusal:
+        try_text("Hallo, [nome].")
+    assert "ZeroDivisionError" not in str(refusal.value)
+
+
+def test_a_patch_that_does_not_load_is_refused(try_text):
+    with pytest.raises(ExportError, match=r'(?s)but not with the german patch.*a\.rpy", line 4'):
+        try_text("Hallo.", "not a statement\n")
+
+
+def test_without_a_display_the_game_is_only_loaded(try_text, monkeypatch):
+    monkeypatch.setattr(playing, "display", lambda: nullcontext(None))
+    trial = try_text("Hallo.")
+    assert "1 of its 2 lines" in trial.found
+    assert "no display" in trial.warnings[0]
 
 
 def test_a_patch_that_the_engine_would_stop_at_is_not_written(copy_of, game):
