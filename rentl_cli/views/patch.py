@@ -1,5 +1,6 @@
 """What `rentl patch` says."""
 
+import textwrap
 from pathlib import Path
 
 from rich.filesize import decimal
@@ -25,7 +26,7 @@ def show_patches(reports: PatchReports) -> None:
     for report in reports.patches:
         say(out, "Wrote", f"{short_path(report.path)} ({len(report.files):,} files, {decimal(report.size_bytes)})")
         if report.engine_says:
-            out.print(f"  {report.engine_says}", style="green")
+            out.print(textwrap.indent(report.engine_says, "  "))
         if report.screenshots:
             out.print(f"  Screenshots: {short_path(str(Path(report.screenshots[0]).parent))}")
         for warning in report.warnings[:_WARNINGS_SHOWN]:

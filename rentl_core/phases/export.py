@@ -39,7 +39,7 @@ async def export(run: Run, language: str) -> Ending:
         await write_export(patch, await asyncio.to_thread(_inside, run, run.paths.exports, patch))
         is_new |= not why and await make_latest(run, patch)
         written += f" The players' patch is {patch.name}, in the run's folder."
-        written += f" {zipped.trial.found}" if zipped.trial.found else ""
+        written = " ".join([written, *(zipped.trial.found or "").splitlines()])
         if zipped.trial.screenshots:
             pictures = Export(screenshots_name(patch.name), list(zipped.trial.screenshots))
             await write_export(pictures, await asyncio.to_thread(_inside, run, run.paths.exports, pictures))

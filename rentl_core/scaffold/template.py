@@ -31,7 +31,7 @@ logs_dir = "logs"
 input_format = $input_format
 # The input format again, or a table: jsonl, csv, txt or xlsx.
 output_format = $input_format
-
+$options
 [project.languages]
 source_language = $source_language
 target_languages = $target_languages
@@ -46,6 +46,14 @@ $endpoint
 [pipeline.default_model]
 model_id = $model_id
 $phases$limits""")
+
+_RENPY_OPTIONS = """
+[project.formats.options]
+# With Ren'Py's program, each patch is played on a copy of the game before it is written.
+# engine = "../renpy-sdk/renpy.sh"
+# If true, that program also writes translation files into your game, which rentl does not need.
+engine_refreshes = false
+"""
 
 _LIMITS = """
 [concurrency]
@@ -80,6 +88,7 @@ def config_text(answers: Answers, workspace_dir: str, input_path: str) -> str:
         schema_file=SCHEMA_FILE,
         version=", ".join(f"{part} = {number}" for part, number in CURRENT_VERSION._asdict().items()),
         knowledge="\n".join(f"{key} = {_toml(path)}" for key, path in STARTER_SETTINGS.items()),
+        options=_RENPY_OPTIONS if answers.input_format == "renpy" else "",
         endpoint=_endpoint(endpoint),
         phases=_phases(endpoint) + _patch(answers.input_format),
         limits="" if endpoint.is_embedded else _LIMITS,

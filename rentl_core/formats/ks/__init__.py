@@ -96,13 +96,15 @@ class KsFormat(WalkingFormat):
 
     def patch(self, release: Release) -> Patch:
         if release.font and self._surroundings:
-            return with_font(release, release.font, self._surroundings)
+            return with_font(release, release.font, self._surroundings, is_kirikiri=self._is_kirikiri())
         return super().patch(release)
 
     def _is_not_utf8(self, walk: Walk) -> bool:
         others = {each.decoded.encoding for each in walk.documents if not each.decoded.data.isascii()}
-        is_kirikiri = self.options_as(KsOptions).flavour == "kag" or "MessageLayer_config" in self._config
-        return "utf-8" not in others and (is_kirikiri or bool(others))
+        return "utf-8" not in others and (self._is_kirikiri() or bool(others))
+
+    def _is_kirikiri(self) -> bool:
+        return self.options_as(KsOptions).flavour == "kag" or "MessageLayer_config" in self._config
 
     def _has_escapes(self) -> bool:
         """TyranoScript has backslash escapes from V515, whose parser is the first to know this setting."""

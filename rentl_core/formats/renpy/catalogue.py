@@ -38,7 +38,7 @@ class Catalogue:
         self._speeches = {line_id: speech for speech in game.speeches for line_id in speech.ids}
         self._spoken = {squeezed(speech.unit.source) for speech in game.speeches}
         # What the engine has just generated is complete; more in another folder is obsolete, and not worth paying for.
-        candidates = self.own if options.engine and self.own else game.folders
+        candidates = self.own if options.refreshes and self.own else game.folders
         self.template = max(candidates.values(), key=self._fullness, default=Folder("", f"{game.prefix}tl/"))
         self.folders = list({folder.language: folder for folder in (self.template, *self.own.values())}.values())
         self._stand_ins = {folder.language: self._renamed_in(folder) for folder in self.folders}

@@ -45,7 +45,7 @@ class RenpyFormat(Format):
         if not input_path.exists():
             advice = f"Set project.paths.input_path to {game}: rentl then needs no translation files."
             raise IngestError(f"The script {input_path} does not exist.", advice, code="io_error")
-        if not self._options.engine:  # With one, each run brings the files up to date.
+        if not self._options.refreshes:
             self._scripts_beside = behind.scripts_in(game, workspace)
 
     def claims(self, name: str) -> bool:
@@ -92,7 +92,7 @@ class RenpyFormat(Format):
         return next((statement.strings[0].as_python for statement in named), None)
 
     def refresh(self, input_path: Path, workspace: Path) -> None:
-        if not (engine := self._engine(workspace)):
+        if not self._options.refreshes or not (engine := self._engine(workspace)):
             return
         game, only = _game_of(input_path)
         if not any(file.relative_to(game).parts[0] != "tl" for file in game.rglob("*.rpy")):

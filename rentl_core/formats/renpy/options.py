@@ -13,7 +13,9 @@ SETTING = "project.formats.options"
 
 class RenpyOptions(Settings):
     engine: Text | Annotated[list[Text], Field(min_length=1)] | None = None
-    """Ren'Py's program, or a command as a list. It then refreshes the translation files, and tries each patch."""
+    """Ren'Py's program, or a command as a list. It plays a copy of the game with each patch."""
+    engine_refreshes: bool = True
+    """Whether the engine also brings the translation files in the game up to date, before each run."""
     engine_timeout_s: float = Field(default=300, gt=0)
     """How long the engine may take for one language."""
     engine_play_s: float = Field(default=60, ge=0)
@@ -41,6 +43,10 @@ class RenpyOptions(Settings):
     @property
     def command(self) -> list[str] | None:
         return [self.engine] if isinstance(self.engine, str) else self.engine
+
+    @property
+    def refreshes(self) -> bool:
+        return bool(self.engine) and self.engine_refreshes
 
     def excludes_file(self, name: str) -> bool:
         """A pattern may start at `game` or inside it, and name a script by its source or its compiled file."""

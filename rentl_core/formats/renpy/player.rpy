@@ -46,11 +46,9 @@ init 999 python hide:
 
     def shoot(name):
         path, draw = os.path.join(now["folder"], name + ".png"), renpy.display.draw
-        if os.path.exists(path):
-            return
         if draw.info["renderer"] == "sw":  # Its surface has no alpha, and would be saved in stripes.
-            __import__("pygame_sdl2").image.save(draw.window.convert_alpha(), path)
-        else:
+            draw.screenshot = lambda *arguments: draw.window.convert_alpha()
+        if not os.path.exists(path):
             renpy.screenshot(path)
 
     def note_statement(name):

@@ -36,8 +36,8 @@ def try_patch(engine: Engine, game: Path, files: Sequence[SourceFile], language:
         if texts.faults:
             raise _refusal(f"Ren'Py would stop at {len(texts.faults):,} {language} texts: {some_of(texts.faults, 3)}")
         loads = (
-            f"Ren'Py loads the patched game, has the {language} text for {texts.found:,} of its {texts.lines:,} "
-            "lines of dialogue, and finds no broken tag."
+            "Ren'Py loads the patched game, and finds no broken tag.\n"
+            f"It has the {language} text for {texts.found:,} of its {texts.lines:,} lines of dialogue."
         )
         if not play_s:
             return Trial(loads)
@@ -47,7 +47,7 @@ def try_patch(engine: Engine, game: Path, files: Sequence[SourceFile], language:
         # Twice the time, so that it gets as far on a machine that has become busy.
         warnings = list(_judge(played, language, lambda: unpatched().play(2 * play_s, until=played)))
         pictures = [SourceFile(path.name, path.read_bytes()) for path in sorted(patched.folder.glob("*.png"))]
-        return Trial(f"{loads} {_how_far(played, play_s)}", warnings, pictures)
+        return Trial(f"{loads}\n{_how_far(played, play_s)}", warnings, pictures)
 
 
 def _texts(copy: Copy, language: str) -> _Texts | str:
@@ -93,11 +93,11 @@ def _how_far(played: Played, play_s: float) -> str:
     }
     stop = {
         "done": "It tried every choice that it met.",
-        "time": f"It stopped after {play_s:g} s ({SETTING}.engine_play_s).",
+        "time": f"It stopped after {play_s:g} s, which `engine_play_s` sets.",
         "loop": f"It stopped after {PATIENCE} clicks that brought nothing new.",
         "faults": "It stopped after too many exceptions.",
     }.get(played.stop or "", "" if played.last_words else "Then the game quit.")
-    return " ".join([*(sentence for sentence, holds in done.items() if holds), stop]).strip()
+    return "\n".join([*(sentence for sentence, holds in done.items() if holds), stop]).strip()
 
 
 def _listed(faults: Sequence[str], most: int = 5) -> str:

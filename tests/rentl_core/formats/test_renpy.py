@@ -314,6 +314,11 @@ class TestRefresh:
         self.refresh(game, self.MAKES_THE_FOLDER)
         assert {folder.name for folder in game.glob("tl/*")} == {"french", "german", "japanese"}
 
+    def test_an_engine_that_only_tries_patches_leaves_the_game_alone(self, game):
+        before = sorted(game.rglob("*"))
+        self.refresh(game, self.MAKES_THE_FOLDER, engine_refreshes=False)
+        assert sorted(game.rglob("*")) == before
+
     def test_the_engines_complaint_is_passed_on(self, game):
         with pytest.raises(IngestError, match="line 3: expected statement"):
             self.refresh(game, "raise SystemExit('line 3: expected statement')")
