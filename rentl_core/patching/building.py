@@ -41,13 +41,15 @@ def screenshots_name(zip_name: str) -> str:
     return f"{PurePosixPath(zip_name).stem}-screenshots"
 
 
-def count(outcomes: Sequence[LineOutcome], fail_on: Severity | None) -> PatchCounts:
+def count(outcomes: Sequence[LineOutcome], export: Export, fail_on: Severity | None) -> PatchCounts:
     """Text that is only copied, such as "…", is left out, or a patch could never be wholly reviewed."""
     counted = [each for each in outcomes if each.origin != "copied"]
+    # Each problem is a line that keeps its source text.
+    translated = max(sum(each.text is not None for each in counted) - len(export.problems), 0)
     return PatchCounts(
         lines=len(counted),
-        translated=sum(each.text is not None for each in counted),
-        reviewed=sum(each.origin in _BY_PEOPLE for each in counted),
+        translated=translated,
+        reviewed=min(sum(each.origin in _BY_PEOPLE for each in counted), translated),
         failing=sum(any(found.severity.rank >= fail_on.rank for found in each.findings) for each in outcomes)
         if fail_on
         else 0,

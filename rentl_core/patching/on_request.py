@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rentl_core.agents.setup import Setup
 from rentl_core.errors import ExportError, InvalidInput, RunError
-from rentl_core.exporting import build_export
+from rentl_core.exporting import Export, build_export
 from rentl_core.files.atomic import replace_file
 from rentl_core.outcomes import LineOutcome
 from rentl_core.patching.building import count, patch_name, release_of, screenshots_name, zip_patch
@@ -39,13 +39,19 @@ def write_patches(
     with Store.open(project) if Store.exists(project) else nullcontext() as store:
         survey = survey_of(project, Setup.read(project), ingested.script.lines, store, RunOptions())
         outcomes = {language: survey.outcomes(language) for language in chosen}
-    counts = {language: count(outcomes[language], project.config.quality.fail_on) for language in chosen}
+    exports = {language: build_export(ingested, language, outcomes[language]) for language in chosen}
+    counts = {
+        language: count(outcomes[language], exports[language], project.config.quality.fail_on) for language in chosen
+    }
     for language in chosen:
         on_count(language, counts[language])
     for language in chosen:
-        _require_ready(language, counts[language], strict=strict)
+        _require_ready(language, counts[language], exports[language], strict=strict)
     return PatchReports(
-        patches=[_write(project, ingested, language, outcomes[language], counts[language], path) for language in chosen]
+        patches=[
+            _write(project, ingested, language, outcomes[language], exports[language], counts[language], path)
+            for language in chosen
+        ]
     )
 
 
@@ -62,7 +68,9 @@ def _require_usable(project: Project, path: Path, languages: Sequence[str]) -> N
         raise InvalidInput(f"{path} is inside the game, which rentl never changes.", "Name a place outside it.")
 
 
-def _require_ready(language: str, counts: PatchCounts, *, strict: bool) -> None:
+def _require_ready(language: str, counts: PatchCounts, export: Export, *, strict: bool) -> None:
+    if export.problems and not counts.translated:
+        raise RunError(f"No {language} line can be written into the game's files.", str(export.problems[0]))
     if counts.lines and not counts.translated:
         raise RunError(f"No line has a translation into {language} yet.", "Run `rentl run-pipeline` first.")
     if strict and (counts.untranslated or counts.failing):
@@ -78,10 +86,10 @@ def _write(
     ingested: Ingested,
     language: str,
     outcomes: Sequence[LineOutcome],
+    export: Export,
     counts: PatchCounts,
     path: Path | None,
 ) -> PatchReport:
-    export = build_export(ingested, language, outcomes)
     release = release_of(project, ingested, language, export, outcomes)
     lacking = boxes(project, language, ingested.format.fonts(release), outcomes)
     zipped = zip_patch(project, ingested.format, release, counts)

@@ -66,7 +66,7 @@ async def _patch(run: Run, language: str, built: Export, outcomes: Sequence[Line
         run.attention.append(lacking)
     if not is_wanted:
         return None
-    counts = count(outcomes, project.config.quality.fail_on)
+    counts = count(outcomes, built, project.config.quality.fail_on)
     for lines, how in ((counts.untranslated, "untranslated"), (counts.failing, "that reach quality.fail_on")):
         if lines:
             run.journal.warn(f"The {language} patch has {lines:,} of {counts.lines:,} lines {how}.", step)

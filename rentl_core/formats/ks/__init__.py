@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, StringConstraints
 
 from rentl_core.files.decoding import Decoded
+from rentl_core.files.limits import read_bytes
 from rentl_core.files.splicing import splice
 from rentl_core.formats.base import Patch, Release, SourceFile
 from rentl_core.formats.ks.flavours import Kag, Tyrano, recognise
@@ -20,12 +21,14 @@ from rentl_core.formats.ks.scenario import Scenario
 from rentl_core.formats.ks.scrambling import unscrambled
 from rentl_core.formats.ks.window import window_cells
 from rentl_core.formats.prose import is_chinese_or_japanese
+from rentl_core.formats.searching import files_under
 from rentl_core.formats.surroundings import Surroundings
 from rentl_core.formats.walking import Document, Walk, WalkingFormat
 from rentl_core.formats.wrapping import TextBox
 from rentl_schemas.base import Settings
 from rentl_schemas.config.project import Pattern
 
+_UTF16_OR_SCRAMBLED = (b"\xff\xfe", b"\xfe\xff", b"\xfe\xfe")
 _KAG_SPEAKERS = (
     # KAGEX writes 【id/shown name】.
     r"^\s*【(?:[^【】/]*/)?(?P<name>[^【】/]+)】(?=\s*(?:$|[「『（(\"“\\]|\[))",
@@ -73,6 +76,17 @@ class KsFormat(WalkingFormat):
         if scenarios:
             return min(scenarios, key=lambda folder: (len(folder.parts), folder))
         return Path(os.path.commonpath(list(folders))) if folders else None
+
+    @classmethod
+    def advice(cls, input_path: Path) -> str | None:
+        for path in files_under(input_path, cls.suffixes):
+            data = read_bytes(path)
+            if not data.startswith(_UTF16_OR_SCRAMBLED) and data.decode(errors="ignore").encode() != data:
+                return (
+                    "The scenario files are not in Unicode, and Shift-JIS has no é, ß or Hangul. KiriKiri also reads "
+                    'UTF-16: for such a language, set output_encoding = "utf-16" under [project.formats].'
+                )
+        return None
 
     def look_around(self, input_path: Path, workspace: Path) -> None:
         self._surroundings = game = Surroundings.of(input_path, workspace)

@@ -3,6 +3,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from rentl_core.formats.ks import KsFormat
 from tests.support.commands import envelope, said
 from tests.support.fonts import ASCII, font
 from tests.support.games import DRAFT_ONLY, script
@@ -127,3 +128,25 @@ def test_a_table_makes_no_patch(game):
     game.write(script(2))
     game.run()
     assert "exports a jsonl table" in said(game, "patch", exit_code=22)
+
+
+def test_lines_that_a_kirikiri_games_encoding_cannot_hold_count_as_untranslated(game):
+    game.put("game/data/system/Config.tjs", "function MessageLayer_config() {}")
+    scenario = game.folder / "game/data/first.ks"
+    scenario.write_bytes("おはよう、いい天気だね。[p]\nまたね、気をつけて。[p]\n".encode("cp932"))
+    assert "utf-16" in KsFormat.advice(game.folder / "game")
+    (game.folder / "a.ttf").write_bytes(font(ASCII))
+    config = {"patch": {"font": "a.ttf"}}
+    game.configure(input_path="game", input_format="ks", languages=("ko",), disabled=DRAFT_ONLY, config=config)
+    game.run()
+    assert "No ko line can be written" in said(game, "patch", exit_code=20)
+
+    game.put("fixes.csv", "source,fix\nまたね、気をつけて。,OK\n")
+    said(game, "review", "import", game.folder / "fixes.csv")
+    output = said(game, "patch")
+    assert "1 of 2 lines translated" in output
+    assert "a KiriKiri patch cannot carry a font" in output
+    assert b"(50%)" in contents(game.folder / "out/patches/test-ko.zip")["README-ko.txt"]
+
+    scenario.write_bytes("またね。[p]".encode("utf-16"))
+    assert KsFormat.advice(game.folder / "game") is None
