@@ -39,6 +39,9 @@ def export(
         str | None,
         typer.Option(metavar="RUN", help="Only lines that later runs changed. The start or end of the id will do."),
     ] = None,
+    each_repeat: Annotated[
+        bool, typer.Option("--each-repeat", help="Give every repeat of a line its own row, to fix it alone.")
+    ] = False,
     force: Annotated[bool, typer.Option("--force", help="Overwrite the file, and any fixes in it.")] = False,
     config: ConfigOption = DEFAULT_CONFIG,
     json: JsonOption = False,
@@ -54,7 +57,7 @@ def export(
     least = Severity(min_severity) if min_severity else Severity.INFO if findings else None
     with reporting_errors(envelope=json):
         selection = Selection(least, route or (), scene or (), since, unreviewed=unreviewed)
-        result = export_sheet(load_project(config), language, output, selection, force=force)
+        result = export_sheet(load_project(config), language, output, selection, force=force, each_repeat=each_repeat)
         (print_envelope if json else show_export)(result)
 
 

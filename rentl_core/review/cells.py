@@ -17,7 +17,7 @@ _DATE_OR_ERROR = re.compile(
     re.IGNORECASE,
 )
 _VALUE = re.compile(r"[-+($€£¥]*\d[\d.,:/ %$€)-]*(?:E[-+]?\d+|[AP]M)?|TRUE|FALSE|WAHR|FALSCH|VRAI|FAUX")
-_KEY = re.compile(r"([A-Za-z0-9-]+)\.(\w{12})\.(\w{8})\.(\w{8})\.(\d{1,9})\.(\d{1,9})(?:\.(\w{8}))?", re.ASCII)
+_KEY = re.compile(r"([A-Za-z0-9-]+)\.(\w{12})\.(\w{8})\.(\w{8})\.(\d{1,9})\.(\d{1,9})(?:\.(\w{8}))?(\.all)?", re.ASCII)
 
 
 class RowKey(NamedTuple):
@@ -32,14 +32,17 @@ class RowKey(NamedTuple):
     equals: int
     comment: str | None = None
     """The comment that the row showed, if any."""
+    has_repeats: bool = False
+    """Whether the row also stands for the line's repeats."""
 
     def __str__(self) -> str:
-        return ".".join(str(part) for part in self if part is not None)
+        return ".".join(str(part) for part in self[:-1] if part is not None) + ".all" * self.has_repeats
 
     @classmethod
     def parse(cls, cell: str) -> Self | None:
-        found = _KEY.fullmatch(cell.strip())
-        return cls(found[1], found[2], found[3], found[4], int(found[5]), int(found[6]), found[7]) if found else None
+        if not (found := _KEY.fullmatch(cell.strip())):
+            return None
+        return cls(found[1], found[2], found[3], found[4], int(found[5]), int(found[6]), found[7], bool(found[8]))
 
 
 def digest(text: str, length: int = 8) -> str:

@@ -12,6 +12,7 @@ from rentl_core.outcomes import LineOutcome
 from rentl_core.project import Project
 from rentl_core.review.cells import RowKey, content_digest, digest, gist
 from rentl_core.review.languages import chosen_language
+from rentl_core.review.repeats import Repeats
 from rentl_core.review.selecting import Selection, selected
 from rentl_core.store.store import Store
 from rentl_core.survey import survey
@@ -33,7 +34,13 @@ _WIDTHS = {
 
 
 def export_sheet(
-    project: Project, language: str | None, path: Path | None, selection: Selection, *, force: bool = False
+    project: Project,
+    language: str | None,
+    path: Path | None,
+    selection: Selection,
+    *,
+    force: bool = False,
+    each_repeat: bool = False,
 ) -> SheetExport:
     """Blocking. Writes nothing if no line is selected."""
     language = chosen_language(project, language)
@@ -47,8 +54,9 @@ def export_sheet(
             code="conflict",
         )
     later_runs = None if selection.since is None else _runs_after(project, selection.since)
-    outcomes = survey(project).outcomes(language)
-    rows = list(_rows(outcomes, selected(outcomes, selection, later_runs), language))
+    surveyed = survey(project)
+    outcomes, joins_repeats = surveyed.outcomes(language), surveyed.state.shares_repeats and not each_repeat
+    rows = list(_rows(outcomes, selected(outcomes, selection, later_runs), language, joins_repeats=joins_repeats))
     if rows and path.suffix.lower() == ".csv":
         replace_file(path, csv_bytes([list(_WIDTHS), *rows], for_spreadsheet=True))
     elif rows:
@@ -69,16 +77,20 @@ def _runs_after(project: Project, given: str) -> set[str]:
     return set(newest_first[: newest_first.index(fitting[0])])
 
 
-def _rows(outcomes: Sequence[LineOutcome], chosen: Sequence[int], language: str) -> Iterator[list[str]]:
+def _rows(
+    outcomes: Sequence[LineOutcome], chosen: Sequence[int], language: str, *, joins_repeats: bool
+) -> Iterator[list[str]]:
     equal = EqualLines([outcome.line for outcome in outcomes], language)
-    for index in dict.fromkeys(equal.stand_ins[index] for index in chosen if index in equal.stand_ins):
+    indexes = dict.fromkeys(equal.stand_ins[index] for index in chosen if index in equal.stand_ins)
+    for index, repeats in Repeats(outcomes, equal.indexes if joins_repeats else ()).once_each(indexes):
         outcome = outcomes[index]
         line, text = outcome.line, outcome.text or ""
         comment = "\n".join(entry.comment for entry in outcome.entries if entry.comment)
         key = RowKey(language, content_digest(line), digest(line.line_id), digest(gist(text)), *equal.place(index))
-        key = key._replace(comment=digest(gist(comment))) if comment else key
+        key = key._replace(comment=digest(gist(comment)) if comment else None, has_repeats=bool(repeats))
+        state = _state(outcome) + (f" (the row stands for {repeats + 1:,} equal lines)" if repeats else "")
         about = [line.scene_id or "", line.speaker or "", line.text, text, _remarks(outcome)]
-        yield [*about, "", line.line_id, str(key), "", comment, _state(outcome)]
+        yield [*about, "", line.line_id, str(key), "", comment, state.strip()]
 
 
 def _state(outcome: LineOutcome) -> str:

@@ -12,6 +12,7 @@ from rentl_core.review.cells import digest, gist
 from rentl_core.review.fixes import Fix, Fixes
 from rentl_core.review.locating import Locator
 from rentl_core.review.reading import read_sheet
+from rentl_core.review.repeats import Repeats
 from rentl_core.review.session import reviewing
 from rentl_schemas.review import SheetImport
 
@@ -31,13 +32,20 @@ def import_sheet(
     """
     sheet = read_sheet(project, path, language)
     author = Author.of(project, by, _label(project, path))
-    with reviewing(project, sheet.language, author, dry_run=dry_run) as (decisions, orphans, _):
+    with reviewing(project, sheet.language, author, dry_run=dry_run) as (decisions, orphans, shares_repeats):
         outcomes = decisions.outcomes
         located = Locator([outcome.line for outcome in outcomes], decisions.equal).locate(sheet.rows)
         fixes = Fixes(sheet, path.name, located, outcomes, project.config.project.formats.markup_patterns)
         counts = Counter[str]()
+        repeats = Repeats(outcomes, decisions.equal.indexes if shares_repeats else ())
         for index, fix in sorted(fixes.by_index.items()):
-            counts.update(_take(decisions, index, fix, fixes, author, overrule=overrule))
+            counts.update(taken := _take(decisions, index, fix, fixes, author, overrule=overrule))
+            is_taken = bool({"added", "replaced"} & {*taken}) or (
+                "unchanged" in taken and _has_seen(outcomes[index], fix)
+            )
+            for other in repeats.of(index) if is_taken and fix.row.key and fix.row.key.has_repeats else ():
+                if other not in fixes.by_index:
+                    counts.update(_correct(decisions, other, fix))
         counts["comments"] += sum(decisions.comment(index, comment) for index, comment in fixes.comments)
     return SheetImport(
         target_language=sheet.language,
@@ -83,10 +91,14 @@ def _take(decisions: Decisions, index: int, fix: Fix, fixes: Fixes, author: Auth
             why = f"The row did not show the correction “{used.text}”{signature(used)}."
             fixes.leave_out(fix.row, fix.text, "conflict", f"{why} That stays in use, and the line is flagged.")
             return []
+    return _correct(decisions, index, fix)
+
+
+def _correct(decisions: Decisions, index: int, fix: Fix) -> list[str]:
     if not decisions.correct(index, fix.text, fix.comment):
         return ["unchanged"]
     counts = ["replaced" if decisions.changes[-1].removed else "added"]
-    return counts + ["approved"] * (fix.text == outcome.text) + ["comments"] * bool(fix.comment)
+    return counts + ["approved"] * (fix.text == decisions.outcomes[index].text) + ["comments"] * bool(fix.comment)
 
 
 def _has_seen(outcome: LineOutcome, fix: Fix) -> bool:

@@ -2,6 +2,7 @@
 
 import { COMMAND, button, cut, debounced, difference, fill, gameText, h, number } from "./dom.js";
 import { setDraft, shownText, typed } from "./drafts.js";
+import { keepTagsWhole, marked, unmarked } from "./isolating.js";
 import { isOpen, remark, remarks, source, who } from "./rows.js";
 import { api, state, tell } from "./state.js";
 
@@ -17,12 +18,14 @@ const row = () => state.rows.get(state.active);
 const tags = () => [...row().tags, ...(checked?.tags ?? [])];
 const tagsIn = (text) => cut(text, tags()).filter((_, at) => at % 2);
 const withNewlines = (text) => text.replace(/\r\n?/g, "\n");
+const forArea = (text) => (state.target.dir === "rtl" ? marked(withNewlines(text), tags()) : withNewlines(text));
+const areaText = () => unmarked(area.value);
 
 /** A text area knows only one line end, and the game's text must stay exact. */
 function exactText() {
   const saved = row().text ?? "";
-  if (area.value === withNewlines(saved)) return saved;
-  return (row().text ?? row().source).includes("\r\n") ? area.value.replaceAll("\n", "\r\n") : area.value;
+  if (areaText() === withNewlines(saved)) return saved;
+  return (row().text ?? row().source).includes("\r\n") ? areaText().replaceAll("\n", "\r\n") : areaText();
 }
 
 export const isUntouched = () => !hasTyped && !state.drafts.has(state.active);
@@ -45,7 +48,7 @@ export function mount(node) {
 /** Leaves the text area alone unless the text has changed under it, so that the caret and an input method go on. */
 export function redraw() {
   const text = shownText(row());
-  if (area.value !== withNewlines(text)) area.value = text;
+  if (areaText() !== withNewlines(text)) area.value = forArea(text);
   fill(parts.source, source(row()));
   draw();
   if (checked?.typed !== text) checkSoon();
@@ -60,8 +63,6 @@ function draw() {
   fill(
     parts.remarks,
     draft && !draft.isSaving && draft.version !== line.version && conflict(line, draft),
-    // A text area mirrors the brackets of a tag in right-to-left text, and reorders its parts.
-    state.target.dir === "rtl" && tagsIn(area.value).length && gameText(".mirror", area.value, state.target, tags()),
     verdict?.fault && !draft.error && remark("failed", "Cannot be saved", verdict.fault),
     verdict && !verdict.fault && verdict.text !== verdict.typed && remark("info", "Saved as", verdict.text),
     remarks(line, findings(line)),
@@ -108,13 +109,13 @@ function discard() {
 
 export function insert(text) {
   area.focus();
-  document.execCommand(text ? "insertText" : "delete", false, text); // The only way that the browser can undo.
+  document.execCommand(text ? "insertText" : "delete", false, forArea(text)); // The only way that the browser can undo.
 }
 
 export function write(text) {
   area.focus();
   area.select();
-  insert(withNewlines(text));
+  insert(text);
 }
 
 export function insertMissingTag() {
@@ -135,6 +136,7 @@ const checkSoon = debounced(120, async () => {
   tell("checked", checked);
 });
 
+keepTagsWhole(area, forArea);
 area.addEventListener("input", () => {
   hasTyped = true;
   typed(row(), exactText());

@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -129,3 +130,34 @@ def test_repeats_a_suggestion_and_a_replacement_in_an_rpg(game):
         page.get_by_role("button", name="Replace in 2 lines").click()
         expect(page.get_by_role("alert")).to_contain_text("Replaced in 2 lines")
     assert [entry.text[:5] for entry in read_corrections(game.project)] == ["Come,", "Come ", "Welco"]
+
+
+def test_tags_in_right_to_left_text_read_left_to_right_and_are_saved_without_marks(game, page):
+    area, keys = page.get_by_label("Translation", exact=True), page.keyboard
+    lefts = """token => [...token.textContent].map((_, at) => {
+        const range = new Range();
+        range.setStart(token.firstChild, at), range.setEnd(token.firstChild, at + 1);
+        return range.getBoundingClientRect().left;
+    })"""
+    with editing(game) as editor:
+        page.goto(f"{editor.address}?language=ar&line=line_2")
+        expect(area).to_be_focused()
+        keys.press("ControlOrMeta+a")
+        keys.insert_text("إلى ")
+        keys.press("ControlOrMeta+,")
+        keys.insert_text("المنارة")
+        keys.type("{/b}")
+        expect(area).to_have_value(re.compile("{/b}\u2063\u2069$"))
+        drawn = page.locator(".typing .token").last.evaluate(lefts)
+        assert drawn == sorted(drawn)
+
+        keys.press("Backspace")
+        expect(page.locator(".typing .token")).to_have_text(["{b}"])
+        keys.press("ControlOrMeta+z")
+        expect(page.locator(".typing .token")).to_have_count(2)
+        keys.press("End")
+        keys.press("ArrowRight")
+        keys.insert_text(" \u2066A\u2069")
+        keys.press("ControlOrMeta+Enter")
+        expect(page.locator(".row").nth(1)).to_contain_text("Corrected")
+    assert [entry.text for entry in read_corrections(game.project)] == ["إلى {b}المنارة \u2066A\u2069{/b}"]

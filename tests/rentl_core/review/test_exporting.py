@@ -36,7 +36,8 @@ OUTCOMES = [
 
 @pytest.fixture
 def listed(tmp_path, monkeypatch):
-    monkeypatch.setattr(exporting, "survey", lambda project: SimpleNamespace(outcomes=lambda language: OUTCOMES))
+    surveyed = SimpleNamespace(outcomes=lambda language: OUTCOMES, state=SimpleNamespace(shares_repeats=False))
+    monkeypatch.setattr(exporting, "survey", lambda project: surveyed)
     project = load_project(make_project(tmp_path))
     with Store.open(project) as store:
         for day, run_id in enumerate(RUNS):
