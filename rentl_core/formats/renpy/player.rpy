@@ -62,7 +62,7 @@ init 999 python hide:
             now["last_news"] = seen["clicks"]
 
     def note_fault(*details):
-        if renpy.display.draw is None:
+        if renpy.display.interface.started and renpy.display.draw is None:
             seen["stop"] = "no display"
             renpy.quit()
         kind, error, trace = sys.exc_info()
