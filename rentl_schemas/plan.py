@@ -32,7 +32,7 @@ class ScriptChanges(Record):
 
     def __str__(self) -> str:
         counts = [f"{count:,} {name}" for name, count in self.model_dump(exclude={"total"}).items() if count]
-        return f"{self.total:,} lines: {', '.join(counts) or 'nothing changed'}"
+        return f"{self.total:,} line{'s' * (self.total != 1)}: {', '.join(counts) or 'nothing changed'}"
 
 
 class AgentPlan(Record):

@@ -10,6 +10,7 @@ from rentl_core.agents.base import Turn
 from rentl_core.agents.drafts import Draft, Item
 from rentl_core.agents.local import FreeAgent
 from rentl_core.agents.model_agent import ModelAgent
+from rentl_core.knowledge.scripts import scripts_of
 from rentl_core.llm.pricing import estimate_tokens, price_of
 from rentl_core.planning.packing import pack, source_tokens
 from rentl_core.planning.sharding import cut, require_routes
@@ -25,6 +26,8 @@ _REQUESTS_SAMPLED = 20
 _ROW_NUMBER_TOKENS = 3
 _LINES_PER_EDIT = 10
 """A guess, until the new lines have been reviewed."""
+_TOKENS_PER_LATIN_TOKEN = {"Hira": 1.6, "Hang": 1.6, "Hani": 1.25, "Cyrl": 2.2}
+"""By script, as `estimate_tokens` counts people's translations of Ren'Py's sample games."""
 
 
 def make_plan(survey: Survey, *, exact: bool = False) -> Plan:
@@ -89,9 +92,11 @@ def _plan(state: ScriptState, agent: ModelAgent, work: Work, expected: Sequence[
     shards = cut(items, config.phase(agent.phase).execution, agent.most_lines, config.prefect.max_subflows).shards
     requests = [request for _, shard in shards for request in pack(shard, agent)]
     # The prompts cannot show the translations of expected lines yet.
-    input_tokens = _prompt_tokens(state, agent, work, requests) + _translation_tokens(expected)
+    growth = _length_in(work.lines.language or config.source_language) / _length_in(config.source_language)
+    input_tokens = _prompt_tokens(state, agent, work, requests) + _translation_tokens(expected, growth)
     writes_lines = agent.phase in (Phase.TRANSLATE, Phase.EDIT)
-    output_tokens = round(agent.reply_share * (_translation_tokens if writes_lines else source_tokens)(items))
+    reply_tokens = _translation_tokens(items, growth) if writes_lines else source_tokens(items)
+    output_tokens = round(agent.reply_share * reply_tokens)
     price = price_of(agent.model, config.endpoint_for(agent.model)) if requests else None
     return AgentPlan(
         phase=agent.phase,
@@ -108,9 +113,13 @@ def _plan(state: ScriptState, agent: ModelAgent, work: Work, expected: Sequence[
     )
 
 
-def _translation_tokens(items: Sequence[Item]) -> int:
-    """Each is taken to be as long as its source, in a row with a number and a line break."""
-    return sum([item.unit.tokens for item in items]) + _ROW_NUMBER_TOKENS * len(items)
+def _length_in(language: str) -> float:
+    return max(_TOKENS_PER_LATIN_TOKEN.get(script, 1) for script in scripts_of(language))
+
+
+def _translation_tokens(items: Sequence[Item], growth: float) -> int:
+    """Each is in a row with a number and a line break."""
+    return round(growth * sum([item.unit.tokens for item in items])) + _ROW_NUMBER_TOKENS * len(items)
 
 
 def _prompt_tokens(state: ScriptState, agent: ModelAgent, work: Work, requests: Sequence[Sequence[Item]]) -> int:

@@ -1,5 +1,6 @@
 import pytest
 
+from rentl_core.llm.pricing import estimate_tokens
 from tests.support.commands import envelope, said
 from tests.support.games import DRAFT_ONLY, script
 
@@ -31,6 +32,19 @@ def test_a_first_plan_with_the_curator_is_near_what_the_run_costs(game):
     planned = sum(agent.cost_usd for agent in plan.agents if agent.agent == "glossary_curator")
     spent = sum(agent.cost_usd for agent in report.agents if agent.agent_name == "glossary_curator")
     assert planned == pytest.approx(spent, rel=0.3)
+
+
+@pytest.mark.parametrize(("source", "target"), [("ja", "en"), ("en", "ja")])
+def test_a_plan_expects_a_translation_as_long_as_a_persons(game, source, target):
+    said_in = {
+        "ja": "灯台の鍵なら、昨日の夜に港の近くで見つけたはずなんだけど、どこに置いたか思い出せないんだ。",
+        "en": "I'm sure I found the lighthouse key near the harbour last night, but I can't remember where I put it.",
+    }
+    game.configure(source_language=source, languages=(target,), disabled=DRAFT_ONLY)
+    game.write([f"{said_in[source]}{n}" for n in range(20)])
+    [translator] = game.plan().agents
+    reply = "\n".join(f"{n}. {said_in[target]}{n}" for n in range(20))
+    assert translator.output_tokens == pytest.approx(estimate_tokens(reply), rel=0.2)
 
 
 def test_a_narrowed_plan_counts_the_requests_that_the_run_then_sends(game):
