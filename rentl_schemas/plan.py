@@ -32,7 +32,8 @@ class ScriptChanges(Record):
 
     def __str__(self) -> str:
         counts = [f"{count:,} {name}" for name, count in self.model_dump(exclude={"total"}).items() if count]
-        return f"{self.total:,} line{'s' * (self.total != 1)}: {', '.join(counts) or 'nothing changed'}"
+        lines = f"{self.total:,} line{'s' * (self.total != 1)}"
+        return f"{lines}: {', '.join(counts)}" if counts else f"{lines}, as before"
 
 
 class AgentPlan(Record):
