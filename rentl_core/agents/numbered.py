@@ -13,9 +13,19 @@ _ROW = re.compile(r"\s*(?:[-*] )?\**(?:(?:Row|Line) )?(\d{1,4})\**(?:[.:](?!\d)|
 _FENCE = re.compile(r"\s*```\w*\s*")
 
 
+def first_pass(reply: str, row_count: int) -> str | None:
+    """A small model may answer every row and then start over, until it is cut off. None if this one did not."""
+    lines = reply.split("\n")
+    starts = [(int(found[1]), place) for place, line in enumerate(lines) if (found := _ROW.fullmatch(line))]
+    if row_count > 1 and [number for number, _ in starts[: row_count + 1]] == [*range(1, row_count + 1), 1]:
+        return "\n".join(lines[: starts[row_count][1]]).rstrip("\r")
+    return None
+
+
 def numbered_entries(reply: str, row_count: int, *, may_be_unnumbered: bool) -> list[JsonValue]:
     """Each as `{"id": 1, "text": "…"}`. Talk before the first row, or set apart after the last, is dropped."""
     rows: list[tuple[int, list[str]]] = []
+    reply = first_pass(reply, row_count) or reply
     lines = [line for line in re.split(r"\r?\n", reply) if not _FENCE.fullmatch(line)]
     for line in lines:
         if (found := _ROW.fullmatch(line)) and (row_count > 1 or found[1] == "1" or rows):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from rentl_core.agents.drafts import Draft, Item, Made, Unit
 from rentl_core.agents.model_agent import Declined, Doubt, Wrong
+from rentl_core.agents.numbered import first_pass
 from rentl_core.agents.replies import storable
 from rentl_core.batching import evenly
 from rentl_core.errors import RentlError
@@ -142,7 +143,12 @@ class _Runner:
             return request.halves()
         limit = longest_reply(items, self._lines.language) if self._agent.writes_text else None
         question = question.model_copy(update={"expected_output_tokens": expected, "max_output_tokens": limit})
-        answer = await model.ask(question, self._meter(len(items)))
+        try:
+            answer = await model.ask(question, self._meter(len(items)))
+        except TooLong as error:
+            if not (error.partial and first_pass(error.partial.text, len(items))):
+                raise
+            answer = error.partial
         data = self._agent.data_of(answer, items)
         verdicts = list(zip(items, self._agent.read(data, items, self._lines), strict=True))
         wrong = [(item, fault) for item, fault in verdicts if isinstance(fault, Wrong)]

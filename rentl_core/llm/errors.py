@@ -1,6 +1,7 @@
 """How asking a model fails, grouped by what the caller does next. No provider's exception gets past the client."""
 
 from rentl_core.errors import ModelError
+from rentl_core.llm.base import Answer
 
 
 class Refused(ModelError):
@@ -13,7 +14,7 @@ class TooLong(ModelError):
     """The prompt does not fit, or the reply was cut off: ask for less."""
 
     code = "model_output_too_long"
-    written = ""
+    partial: Answer | None = None
     """The plain text that came before the cut. Its last line may be incomplete."""
 
 

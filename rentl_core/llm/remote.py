@@ -139,6 +139,8 @@ class RemoteModel(Model):
             said, form = quoted(fault.said, self._connection.redact), request.forms_tried[-1]
             # Before the next await, so that no other request slips out with a rejected key.
             error = self._react(request, fault, said)
+            if isinstance(error, TooLong) and fault.written:
+                error.partial = Answer(text=fault.written, model=self.name, request_id=request_id)
             if request.forms_tried[-1] != form and request.forms_tried[-1].mode == form.mode:
                 said = None  # One notice tells of a field that was given up, not each slot on each night.
             return error
@@ -206,8 +208,6 @@ class RemoteModel(Model):
         if kind is Kind.REJECTED and (name := self._form_choice.forms.blamed_setting(fault.said)):
             place = "extra_body" if name in self._connection.endpoint.extra_body else "the model's settings"
             error = Fatal(error.info.message, f"Remove {name} from {place}, or mend its value.")
-        if isinstance(error, TooLong):
-            error.written = fault.written
         if isinstance(error, Fatal):
             (self._connection.stop if kind in _STOPS_THE_ENDPOINT else self._halt.trigger)(error)
         return error

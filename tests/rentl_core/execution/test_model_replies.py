@@ -57,6 +57,21 @@ def test_answers_are_matched_by_id_whatever_their_order(draft, endpoint):
     assert list(draft.exported().values()) == ["Window", "Desk", "Desk"]
 
 
+@pytest.mark.parametrize(("again", "reason"), [("1. The window\n2. A de", "length"), ("1. Pane\n2. Table", "stop")])
+def test_a_reply_that_starts_over_is_not_paid_for_again(draft, endpoint, again, reason):
+    endpoint.script(completion(f"1. Window\n2. Desk\n\n{again}", finish_reason=reason))
+    draft.write(["窓", "机"])
+    draft.run()
+    assert (list(draft.exported().values()), len(endpoint.requests)) == (["Window", "Desk"], 1)
+
+
+def test_a_reply_that_is_cut_off_in_its_last_row_is_not_used(draft, endpoint):
+    endpoint.script(completion("1. Window\n2. De", finish_reason="length"))
+    draft.write(["窓", "机"])
+    draft.run()
+    assert list(draft.exported().values()) == [translation(text, "en") for text in ("窓", "机")]
+
+
 def test_only_the_line_that_was_left_out_is_asked_for_again(draft, endpoint):
     draft.configure(disabled=DRAFT_ONLY, source_language="en", languages=("fr",))
     endpoint.script('{"translations":[{"id":2,"text":"Traduire"},{"id":3,"text":"Quitter"}]}')

@@ -36,7 +36,7 @@ async def test_what_came_before_a_cut_is_handed_over_with_the_error(endpoint):
         with pytest.raises(Unreadable, match="empty"):
             await client.put(Question(user="Hello"))
 
-    assert cut.value.written == "1. Hallo\n2. We"
+    assert cut.value.partial.text == "1. Hallo\n2. We"
 
 
 async def test_a_plain_answer_does_not_end_the_search_for_a_way_to_get_json(endpoint):
