@@ -2,16 +2,16 @@
 
 import asyncio
 import heapq
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from prefect import get_client
 from prefect.client.schemas.filters import ArtifactFilter
 
 from rentl_core.agents.cast import Cast, stored_cast
 from rentl_core.inspection.outlook import Outlook
-from rentl_core.outcomes import LineOutcome
 from rentl_core.report.page import shared_usage
 from rentl_core.runs.run import Run
+from rentl_core.state.outcomes import Outcomes
 from rentl_schemas.config import Config
 from rentl_schemas.phases import Step
 from rentl_schemas.plan import Reason
@@ -98,17 +98,17 @@ def _languages(report: RunReport) -> str:
     return table(header, rows)
 
 
-def _findings(outcomes: Mapping[str, Sequence[LineOutcome]]) -> str:
+def _findings(outcomes: Mapping[str, Outcomes]) -> str:
     found = [
-        (language, outcome, finding)
+        (
+            finding.severity.rank,
+            [language, each.line.line_id, finding.severity, finding.message, each.line.text, each.text],
+        )
         for language, of_language in outcomes.items()
-        for outcome in of_language
-        for finding in outcome.findings
+        for each in of_language.flagged()
+        for finding in each.findings
     ]
-    rows = (
-        [language, outcome.line.line_id, finding.severity, finding.message, outcome.line.text, outcome.text]
-        for language, outcome, finding in heapq.nlargest(_ROWS, found, key=lambda each: each[2].severity.rank)
-    )
+    rows = (row for _, row in heapq.nlargest(_ROWS, found, key=lambda each: each[0]))
     return table(["Language", "Line", "Severity", "Finding", "Source", "Translation"], rows, len(found))
 
 

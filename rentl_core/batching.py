@@ -1,9 +1,16 @@
 """Cutting a sequence into pieces."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import TypeVar
 
 _Member = TypeVar("_Member")
+
+
+def batches(members: Iterable[_Member], size: int) -> Iterator[list[_Member]]:
+    rest = iter(members)
+    while batch := list(islice(rest, size)):
+        yield batch
 
 
 def evenly(members: Sequence[_Member], most: int) -> Iterator[Sequence[_Member]]:

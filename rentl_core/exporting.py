@@ -2,19 +2,21 @@
 
 import asyncio
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import aiofiles.os
 
 from rentl_core.errors import ExportError
-from rentl_core.files.atomic import write_atomically
+from rentl_core.files.atomic import replace_file, write_atomically
 from rentl_core.files.errors import BadFile
 from rentl_core.formats.base import FORMATS, SourceFile
 from rentl_core.formats.table import TableFormat, row_for
 from rentl_core.outcomes import LineOutcome
 from rentl_core.script import Ingested
+from rentl_core.sequences import Mapped
 from rentl_schemas.lines import Problem, TranslatedLine
 
 
@@ -22,7 +24,8 @@ from rentl_schemas.lines import Problem, TranslatedLine
 class Export:
     name: str
     """Of the file or the folder, within a run's folder."""
-    content: bytes | list[SourceFile]
+    content: Callable[[], Iterable[bytes]] | list[SourceFile]
+    """What gives a file a part at a time, which may block; or a folder's files."""
     problems: Sequence[Problem] = ()
 
 
@@ -35,12 +38,23 @@ def build_export(ingested: Ingested, language: str, outcomes: Sequence[LineOutco
         if issubclass(writer, TableFormat):
             if name == reader.name and writer.keeps_layout and len(ingested.files) == 1:
                 written = reader.write(ingested.files, language, _translations(ingested, outcomes))
-                return Export(f"{language}.{name}", written.files[0].data, written.problems)
-            return Export(f"{language}.{name}", writer.render(_row(each) for each in outcomes))
+                return Export(f"{language}.{name}", lambda: [written.files[0].data], written.problems)
+            return Export(f"{language}.{name}", partial(_rendered, writer, outcomes))
         written = reader.write(ingested.files, language, _translations(ingested, outcomes))
     except BadFile as error:
-        raise ExportError(error.info.message, error.info.next_action, code="validation_error") from None
+        raise _refusal(error) from None
     return Export(language, written.files, written.problems)
+
+
+def _rendered(writer: type[TableFormat], outcomes: Sequence[LineOutcome]) -> Iterator[bytes]:
+    try:
+        yield from writer.render_in_parts(Mapped(_row, outcomes))
+    except BadFile as error:
+        raise _refusal(error) from None
+
+
+def _refusal(error: BadFile) -> ExportError:
+    return ExportError(error.info.message, error.info.next_action, code="validation_error")
 
 
 def _row(outcome: LineOutcome) -> TranslatedLine:
@@ -59,10 +73,10 @@ def _translations(ingested: Ingested, outcomes: Sequence[LineOutcome]) -> dict[s
 
 async def write_export(export: Export, target: Path) -> None:
     try:
-        if isinstance(export.content, bytes):
-            await write_atomically(target, export.content)
+        if isinstance(content := export.content, list):
+            await _write_folder(content, target)
         else:
-            await _write_folder(export.content, target)
+            await asyncio.to_thread(lambda: replace_file(target, content()))
     except OSError as error:
         message = f"{target} cannot be written: {error.strerror or error}."
         advice = "Free some space or close the program that has it open, then run again. The translations are stored."

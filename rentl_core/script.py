@@ -4,11 +4,12 @@ import asyncio
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cache
+from importlib.metadata import version
 from operator import attrgetter
 from pathlib import Path
 
@@ -20,7 +21,10 @@ from rentl_core.files.decoding import can_encode, telling_guesses
 from rentl_core.files.errors import BadFile
 from rentl_core.files.limits import MAX_FILE_BYTES, MAX_LINE_CHARACTERS, length_problem, read_bytes
 from rentl_core.formats.base import FORMATS, Format, SourceFile
+from rentl_core.formats.table import TableFormat
+from rentl_core.indexed_script import IndexedScript, packed_lines, source_digest
 from rentl_core.project import Project
+from rentl_core.store.store import Store
 from rentl_core.translations.folder import SUFFIX
 from rentl_schemas.config.project import RouteConfig
 from rentl_schemas.lines import Line, Problem, Script
@@ -34,9 +38,9 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 class Ingested:
     format: Format
     files: list[SourceFile]
-    """Exports are made from these same bytes, whatever happens to the files during a run."""
-    script: Script
-    warnings: Sequence[str] = ()
+    """Exports are made from these same bytes, whatever happens to the files during a run. Empty if none is."""
+    file_count: int
+    script: IndexedScript
 
 
 def format_of(project: Project) -> Format:
@@ -44,8 +48,8 @@ def format_of(project: Project) -> Format:
     return FORMATS.load(settings.input_format)(settings, config.source_language, config.target_languages)
 
 
-async def read_script(project: Project) -> Ingested:
-    """Raises `IngestError` with every problem at once."""
+async def read_script(project: Project, store: Store | None = None) -> Ingested:
+    """Raises `IngestError` with every problem at once. A table that the store has is not parsed again."""
     reader = await asyncio.to_thread(format_of, project)
     try:
         await asyncio.to_thread(reader.look_around, project.input_path, project.workspace)
@@ -56,9 +60,9 @@ async def read_script(project: Project) -> Ingested:
                 files += await asyncio.to_thread(reader.unpack, name, path)
             else:
                 files.append(SourceFile(name, await _read(path)))
-        with telling_guesses(warnings := list[str]()):
-            script = await asyncio.to_thread(_parse, project, reader, files)
-        return Ingested(reader, files, script, warnings)
+        script = await asyncio.to_thread(_script_of, project, reader, files, store)
+        is_rendered = isinstance(reader, TableFormat) and not reader.keeps_layout and _exports_table(reader)
+        return Ingested(reader, [] if is_rendered else files, len(files), script)
     except BadFile as error:
         raise _refusal(error.info.problems or [error.problem]) from None
 
@@ -110,33 +114,60 @@ def _natural(name: str) -> list[str]:
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"([0-9]+)", name)]
 
 
-def _parse(project: Project, reader: Format, files: Sequence[SourceFile]) -> Script:
-    script = reader.read(files)
-    first_file = files[0].name if files else "."
-    if problems := [*script.problems, *_problems_of_any_format(script.lines, first_file, not script.problems)]:
+def _exports_table(reader: Format) -> bool:
+    return issubclass(FORMATS.load(reader.settings.output_format), TableFormat)
+
+
+def _script_of(project: Project, reader: Format, files: Sequence[SourceFile], store: Store | None) -> IndexedScript:
+    """A game's format may look at more than its files, so what it read last time may not hold."""
+    if not isinstance(reader, TableFormat):
+        return _parse(project, files, map(reader.read, [files]), IndexedScript([]))
+    settings = project.config.project.model_dump_json(include={"formats", "languages", "routes"})
+    source = source_digest((version("rentl-flows"), settings), ((file.name, file.data) for file in files))
+    stored = store.parsed_script.script(source) if store else None
+    return stored or _parse(project, files, reader.read_in_parts(files), IndexedScript(packed_lines(), source))
+
+
+def _parse(
+    project: Project, files: Sequence[SourceFile], parts: Iterable[Script], script: IndexedScript
+) -> IndexedScript:
+    settings, first_file = project.config.project, files[0].name if files else "."
+    problems, bad_texts, ids = list[Problem](), list[Problem](), Counter[str]()
+    with telling_guesses(script.warnings):
+        for part in parts:
+            problems += part.problems
+            bad_texts += _bad_texts(part.lines, first_file)
+            ids.update(map(attrgetter("line_id"), part.lines))
+            script.skipped += part.skipped
+            script.attention += part.attention
+            if not (problems or bad_texts):
+                lines = _with_routes(part.lines, settings.routes) if settings.routes else part.lines
+                script.add(lines, settings.formats.markup_patterns)
+    if problems := [*problems, *bad_texts, *(() if problems else _shared_ids(ids, first_file))]:
         raise _refusal(problems)
     if not script.lines and not script.skipped:
         message = f"{project.input_path} holds no text to translate."
         raise IngestError(message, "Check project.paths.input_path and input_format.", code="invalid_format")
-    if routes := project.config.project.routes:
-        return script.model_copy(update={"lines": _with_routes(script.lines, routes)})
     return script
 
 
-def _problems_of_any_format(lines: Sequence[Line], default_file: str, check_ids: bool) -> Iterator[Problem]:
+def _bad_texts(lines: Sequence[Line], default_file: str) -> Iterator[Problem]:
     for line in lines if _has_suspect_text(lines) else ():
         if len(line.text) > MAX_LINE_CHARACTERS and (too_long := length_problem(line.text, line.file or default_file)):
             yield too_long.model_copy(update={"message": f"{line.line_id}: {too_long.message}"})
         if _UNSTORABLE.search(f"{line.text}{line.line_id}{line.scene_id}{line.speaker}{line.note}"):
             message = f"{line.line_id!a} holds a NUL or half a character. Remove it, or check the file's encoding."
             yield Problem(file=line.file or default_file, message=message)
-    for line_id, times in Counter(line.line_id for line in lines).items() if check_ids else ():
+
+
+def _shared_ids(ids: Counter[str], file: str) -> Iterator[Problem]:
+    for line_id, times in ids.items():
         if times > 1:
-            yield Problem(file=default_file, message=f"{times} lines have the id {line_id!r}. Give each its own.")
+            yield Problem(file=file, message=f"{times} lines have the id {line_id!r}. Give each its own.")
 
 
 def _has_suspect_text(lines: Sequence[Line]) -> bool:
-    """Judges the whole script at once, which is several times as fast."""
+    """Judges all the lines at once, which is several times as fast."""
     if max(map(len, map(attrgetter("text"), lines)), default=0) > MAX_LINE_CHARACTERS:
         return True
     for field in ("text", "line_id", "scene_id", "speaker", "note"):

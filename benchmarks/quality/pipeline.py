@@ -41,7 +41,7 @@ def run_rentl(
     project = load_project(folder / "rentl.toml")
     surveyed = survey(project)
     outcomes, state = surveyed.outcomes(target), surveyed.state
-    results = state.results(target, state.units).of(Phase.TRANSLATE.value)
+    results = state.results(target, set(state.units.keys)).of(Phase.TRANSLATE.value)
     drafts = [(results.latest_done(unit.key, unit.fingerprint), line) for line, unit in surveyed.occurrences]
     [report] = (project.logs_dir / "reports").glob("*.json")
     return PipelineRun(

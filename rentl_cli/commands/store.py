@@ -29,6 +29,7 @@ def rebuild(config: ConfigOption = DEFAULT_CONFIG) -> None:
 
     with reporting_errors(), Store.open(load_project(config), create=False) as store, holding(store):
         store.line_states.clear()
+        store.parsed_script.clear()
     typer.echo("The next run works out every line's state again. All results are kept.")
 
 

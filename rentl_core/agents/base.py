@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 
 from rentl_core.agents.drafts import Draft, Item, Unit
 from rentl_core.agents.setup import Setup
+from rentl_core.indexed_script import IndexedScript
 from rentl_core.knowledge.matching import CastIndex, TermIndex
 from rentl_core.markup.base import Markup
 from rentl_core.project import Project
@@ -32,9 +33,18 @@ class ScriptView(Protocol):
     setup: Setup
     options: RunOptions
     store: Store | None
-    units: list[Unit]
+    script: IndexedScript
     languages: list[str]
     cast: CastIndex
+
+    @property
+    def units(self) -> Sequence[Unit]:
+        """Each is made when it is asked for. To look through them all, use the columns of `script`."""
+        ...
+
+    def is_needed(self, index: int) -> bool: ...
+
+    def is_selected(self, index: int) -> bool: ...
 
     def turns(self, phase: Phase) -> Sequence["Turn"]: ...
 

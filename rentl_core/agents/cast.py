@@ -7,6 +7,7 @@ from rentl_core.agents.base import LanguageView, ScriptView
 from rentl_core.agents.drafts import Draft, Item, Made
 from rentl_core.agents.local import FreeAgent
 from rentl_core.fingerprints import fingerprint
+from rentl_core.indexed_script import has_words
 from rentl_core.knowledge.recurring import recurring_terms
 from rentl_core.project import Project
 from rentl_core.store.rows import Result
@@ -62,8 +63,8 @@ def current_cast(state: ScriptView) -> Cast:
     script_fingerprint = _script_fingerprint(state)
     if stored and stored.script_fingerprint == script_fingerprint:
         return stored
-    speakers = Counter(unit.line.speaker for unit in state.units if unit.line.speaker)
-    texts = [unit.plain for unit in state.units if unit.has_words]
+    speakers = Counter(traits.speaker for traits in state.script.traits if traits.speaker)
+    texts = list(filter(has_words, state.script.plain))
     most = min(_MOST_TERMS, 20 + len(texts) // _LINES_PER_TERM)
     terms = recurring_terms(texts, state.setup.config.source_language, most)
     return Cast(
@@ -74,4 +75,4 @@ def current_cast(state: ScriptView) -> Cast:
 
 
 def _script_fingerprint(state: ScriptView) -> int:
-    return fingerprint(*(unit.fingerprint for unit in state.units))
+    return fingerprint(*state.script.fingerprints)

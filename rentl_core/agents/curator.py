@@ -55,21 +55,25 @@ class GlossaryCurator(ModelAgent):
     task = "Of {rows}, list only the names and terms, each with its rendering in {language}."
     lines_per_request = 30
     reply_share = 2
+    _texts: Sequence[str] = ()
+    """The script without markup, while it is at work: each candidate is searched for in all of it."""
 
     def own_drafts(self, state: ScriptView) -> dict[str, list[Draft]]:
         cast = current_cast(state)
         speakers = {name for name, _ in cast.speakers}
         # Sorted, so that a name and its longer forms meet in one request.
         candidates = sorted(text for text in speakers | dict(cast.terms).keys() if not is_pronoun(text))
+        script = state.script
+        self._texts = list(script.plain)
         if self.setup.config.phase(self.phase).parameters.get("names_only"):
-            script = ["\n".join(unit.line.text for unit in state.units)]
-            candidates = [text for text in candidates if text in speakers or is_treated_as_name(text, script)]
-        needed = [unit.line for unit in state.units if unit.needed and unit.selected]
-        names = {unit.line.text for unit in state.units if unit.line.kind is LineKind.NAME}
+            whole = ["\n".join(self._texts)]
+            candidates = [text for text in candidates if text in speakers or is_treated_as_name(text, whole)]
+        needed = [index for index in range(len(self._texts)) if state.is_needed(index) and state.is_selected(index)]
+        names = {script.line(index).text for index, each in enumerate(script.traits) if each.kind is LineKind.NAME}
         # Where a format lists the names that players see, any other speaker is a label, such as a face's file.
-        labels = {line.speaker for line in needed if line.speaker}
+        labels = {speaker for index in needed if (speaker := script.traits[index].speaker)}
         shown = labels & names if names else {label for label in labels if not _FILE_NAME.search(label)}
-        in_use = "\n".join([*shown, *(line.text for line in needed)])
+        in_use = "\n".join([*shown, *map(self._texts.__getitem__, needed)])
 
         def drafts_in(language: str) -> list[Draft]:
             known = {term.term for term in state.setup.knowledge.terms if term.language == language}
@@ -89,15 +93,16 @@ class GlossaryCurator(ModelAgent):
 
     def row(self, number: int, item: Item, lines: LanguageView) -> JsonValue:
         term, is_speaker = item.unit.line.text, item.unit.line.kind is LineKind.NAME
-        units = lines.state.units
-        holding = (unit for unit in units if (unit.line.speaker == term if is_speaker else term in unit.plain))
+        texts = enumerate(zip(self._texts, lines.state.script.traits, strict=True))
+        indexes = (index for index, (text, traits) in texts if (traits.speaker == term if is_speaker else term in text))
+        holding = map(lines.state.units.__getitem__, indexes)
         found = (unit for unit in holding if not unit.kept_apart and unit.has_words)
         examples: JsonValue = [unit.plain[:_LONGEST_EXAMPLE] for unit in islice(found, _EXAMPLES)]
         return [number, "", term, {} if item.unit.kept_apart else {_SAYS if is_speaker else _USED_IN: examples}]
 
     def read(self, data: Mapping[str, JsonValue], items: Sequence[Item], lines: LanguageView) -> list[Made | Wrong]:
         answers = zip(items, _TERMS.by_line(data, len(items)), strict=True)
-        return [_made(item.unit, entries, lines) for item, entries in answers]
+        return [_made(item.unit, entries, lines, self._texts) for item, entries in answers]
 
     def apply(self, draft: Draft, result: Result, lines: LanguageView) -> None:
         """Proposals reach the other agents through their file, where people can overrule them."""
@@ -105,6 +110,7 @@ class GlossaryCurator(ModelAgent):
     def conclude(self, state: ScriptView, project: Project) -> int:
         """Each proposal is written once, so that one that a user has deleted stays deleted."""
         assert state.store is not None
+        self._texts = ()
         has_file = project.resolve(project.config.knowledge.proposals, "knowledge.proposals").exists()
         stored = state.store.written_proposals.all() if has_file else {}
         written = {language: set[int](json.loads(keys)) for language, keys in stored.items()}
@@ -128,7 +134,7 @@ class _Stored(Record):
     character: Character | None = None
 
 
-def _made(candidate: Unit, entries: list[_Proposal] | None, lines: LanguageView) -> Made | Wrong:
+def _made(candidate: Unit, entries: list[_Proposal] | None, lines: LanguageView, texts: Sequence[str]) -> Made | Wrong:
     if entries is None:
         return Wrong('Its entry needs a "kind" of name or term.')
     if not entries or (entry := entries[0]).kind == "ordinary":
@@ -145,7 +151,7 @@ def _made(candidate: Unit, entries: list[_Proposal] | None, lines: LanguageView)
     if is_name and candidate.line.kind is not LineKind.NAME:
         if rendering.islower():
             return Made()
-        is_name = is_treated_as_name(text, (unit.plain for unit in lines.state.units))
+        is_name = is_treated_as_name(text, texts)
     term = Term(term=text, language=language, translation=rendering, note=note or None, is_name=is_name, proposed=True)
     who = Character(name=text, names={language: rendering}, gender=gender or None, speech=speech or None, proposed=True)
     return Made(rendering, _Stored(term=term, character=who if is_name else None).model_dump_json(exclude_unset=True))

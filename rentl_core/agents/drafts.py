@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rentl_core.fingerprints import fingerprint
+from rentl_core.indexed_script import SPOKEN, has_words, line_fingerprint
 from rentl_core.knowledge.matching import TermIndex
 from rentl_core.llm.pricing import estimate_tokens
 from rentl_core.markup.base import Markup
@@ -12,23 +13,23 @@ from rentl_core.outcomes import Origin
 from rentl_core.store.rows import Outcome
 from rentl_schemas.findings import Finding
 from rentl_schemas.knowledge import Term
-from rentl_schemas.lines import Line, LineKind
+from rentl_schemas.lines import Line
 from rentl_schemas.plan import Reason
-
-_SPOKEN = (LineKind.DIALOGUE, LineKind.CHOICE)
 
 
 class Unit:
     """A line as all languages share it. Equal interface strings are one unit."""
 
     __slots__ = (
+        "__weakref__",
         "_has_words",
+        "_kept_apart",
         "_plain",
         "_tokens",
         "fingerprint",
+        "has_context",
         "index",
         "is_spoken",
-        "kept_apart",
         "key",
         "line",
         "markup",
@@ -39,20 +40,30 @@ class Unit:
         "summary",
     )
 
-    def __init__(self, index: int, key: int, line: Line, markup: Markup) -> None:
+    def __init__(self, index: int, key: int, line: Line, markup: Markup, kept_apart: set[int] | None = None) -> None:
+        """`kept_apart` holds indexes, and outlives the unit."""
         self.index, self.key, self.line, self.markup = index, key, line, markup
-        given = line.model_copy(update=dict.fromkeys(line.inferred)) if line.inferred else line
-        self.fingerprint = fingerprint(given.text, given.speaker, given.note, given.max_length)
+        self.fingerprint = line_fingerprint(line)
         self._plain: str | None = None  # These three wait until asked for: most nights need them for few lines.
         self._has_words: bool | None = None
         self._tokens: int | None = None
-        self.is_spoken = line.kind in _SPOKEN  # Its scene and its neighbours bear on its meaning.
+        self.is_spoken = line.kind in SPOKEN
         self.selected = True  # Within the part of the script that this run was asked for.
         self.needed = True  # Some language of this run has yet to translate it.
-        self.kept_apart = False  # A model has refused it, so it is kept out of other lines' requests.
+        self._kept_apart = set[int]() if kept_apart is None else kept_apart
+        self.has_context = False  # The three fields below have been filled.
         self.summary: str | None = None
         self.notes: tuple[str, ...] = ()
         self.memory: Mapping[str, str] | None = None
+
+    @property
+    def kept_apart(self) -> bool:
+        """A model has refused it, so it is kept out of other lines' requests."""
+        return self.index in self._kept_apart
+
+    @kept_apart.setter
+    def kept_apart(self, value: bool) -> None:
+        (self._kept_apart.add if value else self._kept_apart.discard)(self.index)
 
     @property
     def plain(self) -> str:
@@ -63,7 +74,7 @@ class Unit:
     @property
     def has_words(self) -> bool:
         if self._has_words is None:
-            self._has_words = any(map(str.isalpha, self.plain))
+            self._has_words = has_words(self.plain)
         return self._has_words
 
     @property

@@ -1,17 +1,19 @@
 """Context agents: a summary for each scene."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, groupby
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import groupby
 
 from pydantic import JsonValue, ValidationError
 
 from rentl_core.agents.base import LanguageView
-from rentl_core.agents.drafts import Draft, Item, Made, Unit
+from rentl_core.agents.drafts import Draft, Item, Made
 from rentl_core.agents.model_agent import ModelAgent, Wrong
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
 from rentl_core.agents.replies import ReplyShape, object_schema, storable
 from rentl_core.batching import evenly
 from rentl_core.fingerprints import fingerprint
+from rentl_core.indexed_script import IndexedScript
 from rentl_core.llm.errors import Unreadable
 from rentl_core.store.rows import Outcome, Result
 from rentl_schemas.base import Record, Reply
@@ -46,11 +48,15 @@ class Summarizer(ModelAgent):
     reply_share = 0.1
     mixes_scenes = False
 
+    @cached_property
+    def _summaries(self) -> dict[str, str | None]:
+        """By passage, which is a fingerprint of its summary."""
+        return {}
+
     def prepare(self, lines: LanguageView) -> None:
-        results = (result for result in lines.texts_of_all_lines(self.result_kind) if result.data)
-        self._summaries = {_Passage.model_validate_json(r.data or "").passage: r.text for r in results}
-        self._earlier = {draft.unit: draft.unit.summary for draft in lines.in_window if draft.unit.summary}
+        self._earlier = {draft.unit.index: draft.unit.summary for draft in lines.in_window if draft.unit.summary}
         self._by_data: dict[str, str | None] = {}
+        self._has_read_all = False
 
     def input_fingerprint(self, draft: Draft) -> int | None:
         return draft.unit.fingerprint if draft.unit.is_spoken and draft.unit.has_words else None
@@ -59,14 +65,14 @@ class Summarizer(ModelAgent):
         due = {item.draft: item for item in items}
         chosen: list[Item] = []
         drafts = lines.drafts
-        for units in self._passages(lines.state.units, [item.unit for item in items]):
-            passage = [drafts[unit.index] for unit in units]
+        for indexes in self._passages(lines.state.script, {item.unit.index for item in items}):
+            passage = [drafts[index] for index in indexes]
             own = [due[draft] for draft in passage if draft in due]
             if own and self._needs_summary(passage, own, lines):
                 shown = (draft for draft in passage if draft in due or not draft.unit.kept_apart)
                 chosen += (due.get(draft) or Item(draft, draft.unit.fingerprint, own[0].reason) for draft in shown)
         for item in chosen:
-            item.unit.summary = self._earlier.get(item.unit)  # Not the stale one that it is about to replace.
+            item.unit.summary = self._earlier.get(item.unit.index)  # Not the stale one that it is about to replace.
         return chosen
 
     def _needs_summary(self, passage: Sequence[Draft], due: Sequence[Item], lines: LanguageView) -> bool:
@@ -78,17 +84,14 @@ class Summarizer(ModelAgent):
         unseen = sum(stored.latest(draft.unit.key, draft.unit.fingerprint, 0) is None for draft in passage)
         return unseen >= _CHANGED_SHARE * len(passage)
 
-    def _passages(self, units: Sequence[Unit], wanted: Iterable[Unit]) -> Iterator[Sequence[Unit]]:
-        """Those of the scenes that hold a wanted line."""
-        wanted = set(wanted)
-        spoken = [unit for unit in units if unit.is_spoken] if wanted else []
-        stretches = (list(group) for _, group in groupby(spoken, lambda unit: unit.line.scene_id))
-        # Another scene's "……" does not cut this one in two.
-        with_words = (stretch for stretch in stretches if any(unit.has_words for unit in stretch))
-        for _, group in groupby(with_words, lambda stretch: stretch[0].line.scene_id):
-            scene = list(chain.from_iterable(group))
-            if not wanted.isdisjoint(scene):
-                yield from evenly([unit for unit in scene if unit.has_words], self.most_lines)
+    def _passages(self, script: IndexedScript, wanted: set[int]) -> Iterator[Sequence[int]]:
+        """Those of the scenes that hold a wanted line. Another scene's "……" does not cut one in two."""
+        traits = script.traits if wanted else []
+        scenes = {traits[index].scene_id for index in wanted}
+        told = (index for index, each in enumerate(traits) if each.is_spoken and each.has_words)
+        for scene, group in groupby(told, lambda index: traits[index].scene_id):
+            if scene in scenes and not wanted.isdisjoint(indexes := list(group)):
+                yield from evenly(indexes, self.most_lines)
 
     def row(self, number: int, item: Item, lines: LanguageView) -> JsonValue:
         return [item.unit.line.speaker or "", item.unit.plain]
@@ -112,9 +115,18 @@ class Summarizer(ModelAgent):
             return
         if result.data not in self._by_data:
             passage = _Passage.model_validate_json(result.data).passage
-            self._by_data[result.data] = self._summaries.setdefault(passage, result.text)
+            self._by_data[result.data] = result.text or self._summary_of(passage, lines)
+            self._summaries[passage] = self._by_data[result.data]
         # A later summarizer is shown the earlier one's summary, and replaces it.
         draft.unit.summary = self._by_data[result.data]
+
+    def _summary_of(self, passage: str, lines: LanguageView) -> str | None:
+        """The line whose result holds it may lie outside the window, or have left the script."""
+        if not (self._summaries.get(passage) or self._has_read_all):
+            self._has_read_all = True
+            for result in (result for result in lines.texts_of_all_lines(self.result_kind) if result.data):
+                self._summaries[_Passage.model_validate_json(result.data or "").passage] = result.text
+        return self._summaries.get(passage)
 
 
 class SceneSummarizer(Summarizer):

@@ -6,8 +6,9 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
+from rentl_core.indexed_script import shared_key
 from rentl_schemas.knowledge import Correction
-from rentl_schemas.lines import Line, LineKind
+from rentl_schemas.lines import Line
 from rentl_schemas.review import FiledCorrection
 
 NAMING = {"language", "scene", "speaker", "source", "line_id", "occurrence"}
@@ -16,7 +17,6 @@ NAMING = {"language", "scene", "speaker", "source", "line_id", "occurrence"}
 EarlierTexts = Callable[[int], Collection[str]]
 _Key = tuple[str, str, str]
 
-_SHARED = frozenset((LineKind.INTERFACE, LineKind.NAME))
 _SIMILAR = 0.6
 _COMPARED_CHARACTERS = 1000
 # A shorter line, such as "Yes.", turns up in another scene by chance.
@@ -35,14 +35,6 @@ class Matches:
     orphans: list[Correction]
     rivals: list[tuple[Correction, int]] = field(default_factory=list[tuple[Correction, int]])
     """The orphans that name a line which a later correction has, each with that line."""
-
-
-def shared_key(line: Line) -> Hashable | None:
-    """Equal for interface strings, and names, that are translated once. A note such as "verb" keeps two apart."""
-    if line.kind not in _SHARED:
-        return None
-    content = (line.kind, line.text, line.speaker, line.note, line.max_length, line.markup, line.encoding)
-    return (*content, line.only_languages, *sorted((line.existing or {}).items()))
 
 
 class EqualLines:

@@ -77,10 +77,10 @@ def _check_connectivity(project: Project) -> Result:
 def _check_input(project: Project) -> Result:
     ingested = asyncio.run(read_script(project))
     lines, skipped = ingested.script.lines, ingested.script.skipped
-    scenes = {line.scene_id for line in lines} - {None}
-    counts = f"Lines: {len(lines):,}, scenes: {len(scenes):,}, files: {len(ingested.files):,}"
+    scenes = {traits.scene_id for traits in ingested.script.all_traits} - {None}
+    counts = f"Lines: {len(lines):,}, scenes: {len(scenes):,}, files: {ingested.file_count:,}"
     counts += f", texts left as they are: {len(skipped):,}." if skipped else "."
-    warnings = [*ingested.warnings, *ingested.script.attention]
+    warnings = [*ingested.script.warnings, *ingested.script.attention]
     return Result.warning(counts, " ".join(warnings)) if warnings else Result.passed(counts)
 
 

@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections import defaultdict
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -27,6 +27,7 @@ _WINDOWS_FORMS = {"shift_jis": "cp932", "gb2312": "gbk", "euc_kr": "cp949", "big
 _UTF16 = ["utf_16_le", "utf_16_be"]
 _WORD_BEYOND_ASCII = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][\x40-\xff]*+")
 _MOST_MESS = 0.5
+PART_BYTES = 1_000_000
 _NEVER_UTF8_BY_CHANCE = 16
 _SAVE_AS_UTF8 = "Save the file as UTF-8. For a script, you can instead set project.formats.encoding"
 _guesses: ContextVar[dict[str, str] | None] = ContextVar("guesses", default=None)
@@ -103,6 +104,29 @@ def decode(
         row = text.count("\n", 0, text.index("\0")) + 1
         raise BadFile(name, "This is not a text file: it holds a zero byte.", f"Check the path. {_SAVE_AS_UTF8}.", row)
     return Decoded(text, codec, bom, name, data)
+
+
+def decode_in_parts(data: bytes, name: str, *, encoding: str | None, language: str) -> Iterator[str]:
+    """The text that `decode` gives, cut after line ends. Only sound UTF-8 is cut: other bytes are judged as a whole."""
+    if _canonical(encoding or "utf-8") == "utf-8" and b"\0" not in data and all(map(_is_utf8, _parts_of(data))):
+        return map(bytes.decode, _parts_of(data))
+    return iter([decode(data, name, encoding=encoding, language=language).text])
+
+
+def _parts_of(data: bytes) -> Iterator[bytes]:
+    start = len(codecs.BOM_UTF8) if data.startswith(codecs.BOM_UTF8) else 0
+    while start < len(data):
+        end = data.find(b"\n", start + PART_BYTES) + 1 or len(data)
+        yield data[start:end]
+        start = end
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 @contextmanager

@@ -31,11 +31,11 @@ def parse_object(text: str, name: str, row: int, what: str) -> JsonObject:
     return cast("JsonObject", value)
 
 
-def json_objects(text: str, name: str, problems: list[Problem]) -> Iterator[tuple[int, JsonObject]]:
+def json_objects(text: str, name: str, problems: list[Problem], first_row: int = 1) -> Iterator[tuple[int, JsonObject]]:
     """Each object with its line's number. Bad lines are added to `problems`."""
-    if text.lstrip().startswith(("[", "{\n", "{\r")):
+    if first_row == 1 and text.lstrip().startswith(("[", "{\n", "{\r")):
         raise BadFile(name, "This is one JSON document, not JSON Lines.", "Put each object on a line of its own.", 1)
-    for row, line in enumerate(physical_lines(text), 1):
+    for row, line in enumerate(physical_lines(text), first_row):
         if line and not line.isspace():
             try:
                 yield row, parse_object(line, name, row, "The line")

@@ -2,6 +2,7 @@
 
 import re
 import stat
+from collections.abc import Iterator
 from pathlib import Path
 
 from rentl_core.files.errors import BadFile
@@ -35,6 +36,13 @@ def read_bytes(path: Path) -> bytes:
     except OSError as error:
         mend = "Check its permissions, and close any program that has it open."
         raise BadFile(str(path), f"It cannot be read: {error.strerror or error}.", mend, code="io_error") from error
+
+
+def read_in_parts(path: Path) -> Iterator[bytes]:
+    """For rentl's own files, which may be of any size."""
+    with path.open("rb") as file:
+        while part := file.read(MEGABYTE):
+            yield part
 
 
 def length_problem(text: str, name: str, row: int | None = None) -> Problem | None:

@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
 
 from pydantic_core import from_json
 
-from rentl_core.files.decoding import Decoded, can_encode, decode
+from rentl_core.files.decoding import can_encode, decode, decode_in_parts
+from rentl_core.files.errors import BadFile
 from rentl_core.files.json_lines import JsonObject, json_objects, physical_lines
 from rentl_core.files.limits import MAX_LINE_CHARACTERS, MAX_NESTING
 from rentl_core.files.splicing import splice
@@ -19,7 +20,6 @@ from rentl_core.formats.script_rows import (
     FileLines,
     ScriptColumns,
     add_row,
-    read_each,
     translation_field,
     write_each,
 )
@@ -38,13 +38,42 @@ class JsonlFormat(TableFormat):
     keeps_layout = False
 
     def read(self, files: Sequence[SourceFile]) -> Script:
-        return self.finished(read_each(files, self._read))
+        parts = list(self.read_in_parts(files))
+        return Script(
+            lines=[line for part in parts for line in part.lines],
+            skipped=[each for part in parts for each in part.skipped],
+            problems=[problem for part in parts for problem in part.problems],
+        )
+
+    def read_in_parts(self, files: Sequence[SourceFile]) -> Iterator[Script]:
+        listed: set[str] = set()
+        for part in (self.finished(part) for file in files for part in self._parts(file, len(files) > 1)):
+            yield part.model_copy(update={"skipped": [each for each in part.skipped if each.text not in listed]})
+            listed.update(each.text for each in part.skipped)
+
+    def _parts(self, file: SourceFile, among_others: bool) -> Iterator[Script]:
+        found, has_translations = FileLines(file.name, among_others=among_others), False
+        try:
+            texts = decode_in_parts(
+                file.data, file.name, encoding=self.settings.encoding, language=self.source_language
+            )
+            for _ in self._read(texts, found):
+                # Only the whole file tells whether its translations are placeholders.
+                if not (has_translations := has_translations or any(line.existing for line in found.by_row.values())):
+                    yield Script(lines=list(found.by_row.values()))
+                    found.by_row.clear()
+        except BadFile as error:
+            found.problems.append(error.problem)
+        found.forget_placeholders(self.target_languages)
+        problems = sorted(found.problems, key=lambda problem: problem.row or 0)
+        yield Script(lines=list(found.by_row.values()), problems=problems)
 
     def write(self, files: Sequence[SourceFile], language: str, translations: Mapping[str, str]) -> Written:
         return write_each(files, lambda file, found: self._write(file, found, language, translations))
 
     def _write(self, file: SourceFile, found: FileLines, language: str, translations: Mapping[str, str]) -> Written:
-        decoded = self._read(file, found)
+        decoded = decode(file.data, file.name, encoding=self.settings.encoding, language=self.source_language)
+        next(self._read([decoded.text], found))
         encoding = self.settings.output_encoding or decoded.encoding
         replacements: list[tuple[int, int, str]] = []
         for row, place in enumerate(_LINE.finditer(decoded.text), 1):
@@ -79,18 +108,21 @@ class JsonlFormat(TableFormat):
             self._known_shapes[keys] = {keys[place]: field for field, place in self._columns.match(keys).items()}
         return self._known_shapes[keys]
 
-    def _read(self, file: SourceFile, found: FileLines) -> Decoded:
-        decoded = decode(file.data, file.name, encoding=self.settings.encoding, language=self.source_language)
-        if not found.id_prefix and not self.settings.columns and (plain := _plain_lines(decoded.text, file.name)):
-            found.by_row.update(plain)
-            return decoded
-        has_ids = False
-        for position, (row, record) in enumerate(json_objects(decoded.text, file.name, found.problems), 1):
-            fields = self._fields(tuple(record))
-            has_ids = has_ids or "line_id" in fields.values()
-            self._add(found, row, record, fields, f"row_{position}" if has_ids else f"line_{position}")
-        found.forget_placeholders(self.target_languages)
-        return decoded
+    def _read(self, texts: Iterable[str], found: FileLines) -> Iterator[None]:
+        """Adds the lines of one part of the file at each step."""
+        first_row, position, has_ids = 1, 0, False
+        for text in texts:
+            rows = physical_lines(text)
+            plain = not found.id_prefix and not self.settings.columns and _plain_lines(rows, first_row, found.name)
+            if plain and found.add_all(plain):
+                position, has_ids = position + len(plain), True
+            else:
+                for row, record in json_objects(text, found.name, found.problems, first_row):
+                    fields = self._fields(tuple(record))
+                    position, has_ids = position + 1, has_ids or "line_id" in fields.values()
+                    self._add(found, row, record, fields, f"row_{position}" if has_ids else f"line_{position}")
+            first_row += len(rows) - 1
+            yield
 
     def _add(self, found: FileLines, row: int, record: JsonObject, fields: Mapping[str, str], made_id: str) -> None:
         values: dict[str, str] = {}
@@ -119,10 +151,10 @@ class JsonlFormat(TableFormat):
             add_row(found, row, values, self._columns, made_id=made_id, metadata=metadata, extra=extra)
 
 
-def _plain_lines(text: str, name: str) -> dict[int, Line] | None:
-    """The fast way, for a file that is wholly in rentl's own shape and has nothing to tidy or to report."""
+def _plain_lines(rows: Sequence[str], first_row: int, name: str) -> dict[int, Line] | None:
+    """The fast way, for rows that are wholly in rentl's own shape and have nothing to tidy or to report."""
     by_row: dict[int, Line] = {}
-    for row, spelt in enumerate(physical_lines(text), 1):
+    for row, spelt in enumerate(rows, first_row):
         if not spelt:
             continue
         try:

@@ -104,6 +104,14 @@ class FileLines:
         else:
             self.by_row[row] = line
 
+    def add_all(self, by_row: Mapping[int, Line]) -> bool:
+        """For lines that are sound among themselves. Adds none if one has the id of an earlier line."""
+        rows = {line.line_id: row for row, line in by_row.items()}
+        if is_new := self._row_of.keys().isdisjoint(rows):
+            self._row_of |= rows
+            self.by_row |= by_row
+        return is_new
+
     def report(self, row: int, message: str, code: str = "validation_error") -> None:
         self.problems.append(Problem(file=self.name, row=row, message=message, code=code))
 

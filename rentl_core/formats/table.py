@@ -1,21 +1,24 @@
 """Formats that any script can be exported as, and the reading of such exports."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import ClassVar
 
 from pydantic import ValidationError
 
+from rentl_core.batching import batches
 from rentl_core.files.decoding import decode
 from rentl_core.files.errors import BadFile
 from rentl_core.files.json_lines import JsonObject, json_objects, parse_object
 from rentl_core.files.tables import is_workbook, read_table
-from rentl_core.formats.base import Format
+from rentl_core.formats.base import Format, SourceFile
 from rentl_core.formats.bracketed_words import Reading, with_bracketed_words
 from rentl_core.formats.table_layout import STANDARD_COLUMNS
 from rentl_schemas.base import Settings
 from rentl_schemas.lines import Line, Problem, Script, TranslatedLine
+
+ROWS_AT_ONCE = 5_000
 
 
 class TableOptions(Settings):
@@ -24,6 +27,8 @@ class TableOptions(Settings):
 
 
 class TableFormat(Format):
+    """Its lines follow from its files and its settings alone, so files that have not changed are not read again."""
+
     Options = TableOptions
     keeps_layout: ClassVar[bool] = True
     """When it is both input and output, whether the export is the input with new text (`write`), or `render`."""
@@ -33,6 +38,10 @@ class TableFormat(Format):
         """None for the script's own. A table that is rendered anew is always UTF-8."""
         return self.settings.output_encoding if self.settings.output_format == self.name else "utf-8"
 
+    def read_in_parts(self, files: Sequence[SourceFile]) -> Iterator[Script]:
+        """What `read` gives, a few thousand lines at a time where the format can."""
+        yield self.read(files)
+
     def finished(self, script: Script) -> Script:
         """The last step of `read`."""
         return with_bracketed_words(script, self.options_as(TableOptions).bracketed_words)
@@ -41,6 +50,11 @@ class TableFormat(Format):
     @abstractmethod
     def render(cls, rows: Iterable[TranslatedLine]) -> bytes:
         """A new file in rentl's own layout."""
+
+    @classmethod
+    def render_in_parts(cls, rows: Sequence[TranslatedLine]) -> Iterator[bytes]:
+        """What `render` gives. This serves a format that has no header, and writes each row by itself."""
+        return map(cls.render, batches(rows, ROWS_AT_ONCE))
 
     @classmethod
     def detect(cls, game: Path) -> Path | None:

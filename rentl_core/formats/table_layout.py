@@ -23,6 +23,16 @@ def columns_with_data(rows: Sequence[TranslatedLine]) -> list[str]:
     return ["line_id", "text", *described, *metadata, *sorted(extra)]
 
 
+def one_of_each_shape(rows: Sequence[TranslatedLine]) -> list[TranslatedLine]:
+    """A few that ask for the same columns as all."""
+
+    def shape(row: TranslatedLine) -> tuple[object, ...]:
+        described = (bool(getattr(row, name)) for name in STANDARD_COLUMNS[2:-1])
+        return (row.source_columns, *described, bool(_own_metadata(row)), *extra_of(row))
+
+    return list({shape(row): row for row in rows}.values())
+
+
 def csv_columns(rows: Sequence[TranslatedLine], include: Collection[str] = ()) -> list[str]:
     """The columns of the table that the lines came from, if they came from one."""
     own = dict.fromkeys(name for header in dict.fromkeys(row.source_columns for row in rows) for name in header or ())

@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rentl_core.files.sheets import xlsx_bytes
 from rentl_core.formats.script_table import ScriptTable
@@ -20,6 +20,10 @@ class XlsxFormat(ScriptTable):
     def render(cls, rows: Iterable[TranslatedLine]) -> bytes:
         rows = list(rows)
         return workbook_of(rows, sheet_columns(rows))
+
+    @classmethod
+    def render_in_parts(cls, rows: Sequence[TranslatedLine]) -> Iterator[bytes]:
+        yield cls.render(rows)
 
 
 def sheet_columns(rows: Sequence[TranslatedLine]) -> list[str]:

@@ -45,7 +45,7 @@ def import_export(project: Project, path: Path, language: str | None) -> ExportI
         format_of(project).refresh(project.input_path, project.workspace)
         ingested = asyncio.run(read_script(project))
         exported = read_export(project, ingested, path, language)
-        survey = survey_of(project, setup, ingested.script.lines, store, RunOptions(), new_id())
+        survey = survey_of(project, setup, ingested.script, store, RunOptions(), new_id())
         require_most_lines(survey)
         texts, result = _sort(exported, survey, language, path)
         if texts:
@@ -123,12 +123,13 @@ def _checked(row: TranslatedLine, unit: Unit) -> str | LeftRow:
 
 def _store_texts(store: Store, state: ScriptState, language: str, texts: Mapping[Unit, str]) -> None:
     """Once for each translator of the team, or the later ones would be paid to revise it."""
-    lines, keys = state.window(language, texts), {unit.key for unit in texts}
+    indexes = [unit.index for unit in texts]
+    lines, keys = state.window(language, indexes), {unit.key for unit in texts}
     for turn in state.teams.turns(Phase.TRANSLATE):
         if turn.agent.costs:
             work = replace(lines.open(turn, keys), recipe=_RECIPE)
             results = [work.result_of(item, Made(texts[item.unit])) for item in work.items]
             store.results.add(turn.agent.result_kind, language, _AGENT, results)
             work.take(work.items, results)
-    state.expire(language, texts)
+    state.expire(language, indexes)
     state.line_states(language)  # Stored now, they spare the next plan the work.

@@ -7,7 +7,6 @@ from itertools import islice
 from pydantic import ValidationError
 
 from rentl_core.agents.briefing import summary_for
-from rentl_core.agents.drafts import Unit
 from rentl_core.agents.local import Contribution
 from rentl_core.errors import InvalidInput, did_you_mean
 from rentl_core.outcomes import Origin
@@ -72,10 +71,10 @@ def line_story(project: Project, line_id: str) -> LineStory:
     surveyed = survey(project)
     store = surveyed.state.store
     with store or nullcontext():
-        for line, unit in surveyed.occurrences:
+        for place, line in enumerate(surveyed.lines):
             if line.line_id == line_id:
-                return _current(surveyed, line, unit)
-        current = {unit.key for unit in surveyed.state.units}
+                return _current(surveyed, line, place)
+        current = set(surveyed.state.units.keys)
         for row in store.lines.known().values() if store else ():
             if row.line_id == line_id and row.key not in current:
                 line = Line(line_id=line_id, text=row.text, scene_id=row.scene_id, speaker=row.speaker)
@@ -86,10 +85,10 @@ def line_story(project: Project, line_id: str) -> LineStory:
     raise InvalidInput(f"The script has no line {line_id!r}.", advice, details=details)
 
 
-def _current(surveyed: Survey, line: Line, unit: Unit) -> LineStory:
+def _current(surveyed: Survey, line: Line, place: int) -> LineStory:
     state = surveyed.state
-    source = state.finished("")
-    state.read_context([unit])
+    unit, source = state.units[state.script.unit_of[place]], state.window("", ())
+    state.read_context(source, [unit])
     languages = [
         CurrentTranslation(
             target_language=language,
@@ -103,13 +102,13 @@ def _current(surveyed: Survey, line: Line, unit: Unit) -> LineStory:
             entries=outcome.entries,
         )
         for language in state.languages
-        for outcome in surveyed.outcomes(language)
-        if outcome.line is line
+        if place in (outcomes := surveyed.outcomes_on_demand(language)).places
+        for outcome in outcomes.at([outcomes.places.index(place)])
     ]
     return LineStory(
         line=line,
         earlier_sources=_earlier_sources(state.store, unit.key, line.text),
-        scene_summary=summary_for(source, unit.index),
+        scene_summary=summary_for(source.drafts, unit.index),
         notes=unit.notes,
         languages=languages,
         answers=_answers(state.store, unit.key),

@@ -59,7 +59,7 @@ def count(outcomes: Sequence[LineOutcome], export: Export, fail_on: Severity | N
 def release_of(
     project: Project, ingested: Ingested, language: str, export: Export, outcomes: Sequence[LineOutcome]
 ) -> Release:
-    if isinstance(export.content, bytes):
+    if not isinstance(export.content, list):
         raise ExportError(
             f"A patch holds a game's own files, and this project exports a {export.name.rpartition('.')[2]} table.",
             "Set input_format and output_format to the game's engine, or hand the table to the game's own tools.",

@@ -37,7 +37,7 @@ def write_patches(
         _require_usable(project, path, chosen)
     ingested = asyncio.run(read_script(project))
     with Store.open(project) if Store.exists(project) else nullcontext() as store:
-        survey = survey_of(project, Setup.read(project), ingested.script.lines, store, RunOptions())
+        survey = survey_of(project, Setup.read(project), ingested.script, store, RunOptions())
         outcomes = {language: survey.outcomes(language) for language in chosen}
     exports = {language: build_export(ingested, language, outcomes[language]) for language in chosen}
     counts = {

@@ -11,11 +11,11 @@ from rentl_core.files.atomic import write_atomically
 from rentl_core.findings import OUTDATED, UNUSABLE
 from rentl_core.knowledge.proposals import add_waiting_proposals
 from rentl_core.phases.translations import write_translations
-from rentl_core.report.page import render_report
+from rentl_core.report.page import MOST_LINES, render_report
 from rentl_core.runs.accounts import with_accounts
 from rentl_core.runs.pruning import prune
 from rentl_core.runs.run import Run
-from rentl_core.state.outcomes import tally
+from rentl_core.state.outcomes import Outcomes, excerpt
 from rentl_core.state.window import REDO_FAILED
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.phases import Phase
@@ -40,7 +40,7 @@ async def end_run(run: Run) -> RunReport:
             run.journal.warn(warning)
     report = run.journal.report
     error = _failure(report) or _quality_failure(run, languages)
-    concerns = _concerns(run, languages, set_aside)
+    concerns = await asyncio.to_thread(_concerns, run, languages, set_aside)
     run.journal.amend(
         status="failed" if error else "completed",
         error=error,
@@ -78,24 +78,28 @@ async def _count_lines(run: Run) -> tuple[list[LanguageReport], list[LeftLine]]:
         state = run.survey.state
         try:
             if language not in run.outcomes:
-                run.outcomes[language] = await state.in_thread(run.survey.outcomes, language)
-            counted = await state.in_thread(tally, state, language, run.outcomes[language])
+                run.outcomes[language] = await state.in_thread(run.survey.outcomes_on_demand, language)
+            counted = await state.in_thread(run.outcomes[language].tally)
         except RentlError as error:
             run.journal.warn(f"The lines of {language} cannot be counted. {error.info.message}")
             continue
         languages.append(counted.model_copy(update={"output_path": run.output_paths.get(language)}))
-        set_aside += (
-            LeftLine(
-                line_id=each.line.line_id,
-                target_language=language,
-                scene_id=each.line.scene_id,
-                text=each.line.text,
-                reason=each.reason or "",
-            )
-            for each in run.outcomes[language]
-            if each.origin == "set_aside"
-        )
+        set_aside += await asyncio.to_thread(_set_aside, run.outcomes[language], language) if counted.set_aside else ()
     return languages, set_aside
+
+
+def _set_aside(outcomes: Outcomes, language: str) -> list[LeftLine]:
+    return [
+        LeftLine(
+            line_id=each.line.line_id,
+            target_language=language,
+            scene_id=each.line.scene_id,
+            text=each.line.text,
+            reason=each.reason or "",
+        )
+        for each in outcomes.flagged()
+        if each.origin == "set_aside"
+    ]
 
 
 def _failure(report: RunReport) -> ErrorInfo | None:
@@ -139,14 +143,18 @@ def _concerns(run: Run, languages: Sequence[LanguageReport], set_aside: Sequence
             f"People's translations to review, since their source changed or their markup is broken: {stale:,}. "
             "`rentl review export --findings` lists them."
         )
-    flagged = [each for lines in run.outcomes.values() for each in lines if each.findings]
-    by_model = (each for each in flagged if each.origin in ("model", "edited"))
-    if ids := list(dict.fromkeys(each.line.line_id for each in by_model if any(map(rules_out, each.findings)))):
+    no_translations, not_redone = list[str](), list[str]()
+    for each in (each for lines in run.outcomes.values() for each in lines.flagged()):
+        if each.origin in ("model", "edited") and any(map(rules_out, each.findings)):
+            no_translations.append(each.line.line_id)
+        if any(found.check == REDO_FAILED for found in each.findings):
+            not_redone.append(each.line.line_id)
+    if ids := list(dict.fromkeys(no_translations)):
         concerns.append(
             f"Exported with a model's answer that is no translation: {some_of(ids)}. "
             "Correct them, or run with --redo failed."
         )
-    if ids := [each.line.line_id for each in flagged if any(found.check == REDO_FAILED for found in each.findings)]:
+    if ids := not_redone:
         concerns.append(f"Not redone, and left with their earlier translation: {some_of(ids)}. See --redo failed.")
     return concerns
 
@@ -158,6 +166,10 @@ def _all_well(report: RunReport, languages: Sequence[LanguageReport]) -> str:
     return f"Translated: {done}." if done else "Done."
 
 
+def _page(run: Run) -> bytes:
+    return render_report(run.journal.report, excerpt(run.outcomes, MOST_LINES), run.project.config.source_language)
+
+
 async def _write_reports(run: Run) -> RunReport:
     journal = run.journal
     ended = now()
@@ -166,8 +178,7 @@ async def _write_reports(run: Run) -> RunReport:
         spending = await asyncio.to_thread(run.store.requests.spending, run.run_id)
         journal.amend(**with_accounts(journal.report, spending))
         if run.outcomes:
-            source_language = run.project.config.source_language
-            page = await asyncio.to_thread(render_report, journal.report, run.outcomes, source_language)
+            page = await asyncio.to_thread(_page, run)
             await write_atomically(run.paths.page, page)
             journal.amend(html_report=str(run.paths.page))
     except (OSError, RentlError) as error:

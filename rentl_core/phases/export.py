@@ -2,10 +2,13 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from rentl_core.errors import ExportError
 from rentl_core.exporting import Export, build_export, write_export
+from rentl_core.files.limits import read_in_parts
 from rentl_core.outcomes import LineOutcome
 from rentl_core.patching.building import Zipped, count, patch_name, release_of, screenshots_name, zip_patch
 from rentl_core.patching.fonts import boxes
@@ -13,16 +16,19 @@ from rentl_core.phases.latest import is_behind, make_latest
 from rentl_core.phases.phase import Ending
 from rentl_core.runs.paths import LATEST
 from rentl_core.runs.run import Run
+from rentl_core.state.outcomes import Outcomes
 from rentl_schemas.phases import Phase, Step
 
 _PROBLEMS_SHOWN = 5
 
 
 async def export(run: Run, language: str) -> Ending:
-    outcomes = run.outcomes[language] = await run.survey.state.in_thread(run.survey.outcomes, language)
+    outcomes = run.outcomes[language] = await run.survey.state.in_thread(run.survey.outcomes_on_demand, language)
     built = await asyncio.to_thread(build_export, run.ingested, language, outcomes)
     target = await asyncio.to_thread(_target, run, built)
     await write_export(built, target)
+    if not isinstance(built.content, list):
+        built = replace(built, content=partial(read_in_parts, target))
     run.output_paths[language] = str(target)
     for problem in built.problems[:_PROBLEMS_SHOWN]:
         run.journal.warn(f"{language}: {problem}", Step(Phase.EXPORT, language))
@@ -31,7 +37,7 @@ async def export(run: Run, language: str) -> Ending:
             f"{len(built.problems):,} {language} lines could not be written and keep their source text."
         )
 
-    why = _why_not_whole(run, language, outcomes)
+    why = await asyncio.to_thread(_why_not_whole, run, language, outcomes)
     is_new = not why and await make_latest(run, built)
     written = f"{len(outcomes):,} lines in {target}."
     if zipped := await _patch(run, language, built, outcomes):
@@ -59,8 +65,9 @@ async def _patch(run: Run, language: str, built: Export, outcomes: Sequence[Line
     """Also says what the game's font lacks, whether or not a patch is wanted."""
     project, writer, step = run.project, run.ingested.format, Step(Phase.EXPORT, language)
     is_wanted = project.config.phase(Phase.EXPORT).patch
-    if isinstance(built.content, bytes) and not is_wanted:
+    if not isinstance(built.content, list) and not is_wanted:
         return None
+    outcomes = await asyncio.to_thread(list, outcomes)
     release = await asyncio.to_thread(release_of, project, run.ingested, language, built, outcomes)
     if lacking := await asyncio.to_thread(lambda: boxes(project, language, writer.fonts(release), outcomes)):
         run.attention.append(lacking)
@@ -80,7 +87,7 @@ def _target(run: Run, built: Export) -> Path:
     if run.options.output_path is None:
         return _inside(run, run.paths.exports, built)
     path = run.project.resolve(run.options.output_path, "--output-path")
-    replaces_folder = not isinstance(built.content, bytes) and path.exists() and any(path.iterdir())
+    replaces_folder = isinstance(built.content, list) and path.exists() and any(path.iterdir())
     if replaces_folder or path.is_relative_to(run.project.input_path):
         raise ExportError(
             f"Exporting to {path} would replace other files.", "Name a new place.", code="validation_error"
@@ -92,13 +99,13 @@ def _inside(run: Run, folder: Path, built: Export) -> Path:
     return run.project.resolve(str(folder), "The export folder") / built.name
 
 
-def _why_not_whole(run: Run, language: str, outcomes: Sequence[LineOutcome]) -> str | None:
+def _why_not_whole(run: Run, language: str, outcomes: Outcomes) -> str | None:
     if run.options.narrows_lines or run.options.input_path:
         return "the run was narrowed"
     if any(step.status == "stopped" for step in run.journal.report.steps if step.target_language in (None, language)):
         return "the run stopped early"
     if least := run.project.config.quality.fail_on:
-        findings = (finding for outcome in outcomes for finding in outcome.findings)
+        findings = (finding for outcome in outcomes.flagged() for finding in outcome.findings)
         if any(finding.severity.rank >= least.rank for finding in findings):
             return "findings reach quality.fail_on"
-    return "some lines are still to do" if any(outcome.origin == "to_do" for outcome in outcomes) else None
+    return "some lines are still to do" if outcomes.has_origin("to_do") else None

@@ -47,14 +47,14 @@ async def ingest(run: Run) -> Ending:
     project = run.project
     setup = await asyncio.to_thread(check_ready, project, run.options)
     await asyncio.to_thread(lambda: format_of(project).refresh(project.input_path, project.workspace))
-    ingested = await read_script(project)
+    ingested = await read_script(project, run.store)
     survey = await asyncio.to_thread(_take_in, run, setup, ingested)
     run.script = ingested, survey
     run.journal.amend(script=survey.changes)
     await _report_skipped(run, ingested.script.skipped)
     run.attention += [*ingested.script.attention, *survey.people.concerns(survey.state.languages)]
     for warning in (
-        *ingested.warnings,
+        *ingested.script.warnings,
         *signs_of_a_translation(project, survey),
         *await survey.state.in_thread(_kept_despite_instruction, survey),
         *survey.people.warnings(survey.state.languages),
@@ -62,11 +62,11 @@ async def ingest(run: Run) -> Ending:
         run.journal.warn(warning, _STEP)
     if count := sum(map(len, survey.unfiled.values())):
         run.journal.warn(f"Texts that were changed by hand in translations/ are now corrections: {count:,}.", _STEP)
-    lines = ingested.script.lines
+    traits = ingested.script.all_traits
     metrics: dict[str, float] = {
-        "line_count": len(lines),
-        "scene_count": len({line.scene_id for line in lines} - {None}),
-        "route_count": len({line.route_id for line in lines} - {None}),
+        "line_count": len(ingested.script.lines),
+        "scene_count": len({each.scene_id for each in traits} - {None}),
+        "route_count": len({each.route_id for each in traits} - {None}),
     }
     if taken := survey.pulled.lines_with_results():
         return Ending("completed", f"{survey.changes}. Results for {taken:,} lines came from translations/.", metrics)
@@ -74,13 +74,12 @@ async def ingest(run: Run) -> Ending:
 
 
 def _take_in(run: Run, setup: Setup, ingested: Ingested) -> Survey:
-    lines = ingested.script.lines
-    require_routes(setup.config, lines)
-    survey = survey_of(run.project, setup, lines, run.store, run.options, run.run_id)
+    require_routes(setup.config, ingested.script)
+    survey = survey_of(run.project, setup, ingested.script, run.store, run.options, run.run_id)
     _require_store(run)
     require_most_lines(survey)
     require_source_text(survey)
-    select_by_name(survey.state, survey.occurrences)
+    select_by_name(survey.state)
     survey.save(run.project, run.store)
     select_by_work(survey.state)
     return survey
@@ -89,10 +88,10 @@ def _take_in(run: Run, setup: Setup, ingested: Ingested) -> Survey:
 def _kept_despite_instruction(survey: Survey) -> list[str]:
     state = survey.state
     kept = [
-        f"{unit.line.line_id} ({language})"
+        f"{state.script.line(index).line_id} ({language})"
         for language in (state.languages if state.options.instruction else ())
-        for unit, row in zip(state.units, state.line_states(language), strict=True)
-        if unit.selected and row.origin in ("correction", "existing")
+        for index, status in enumerate(state.line_states(language).statuses)
+        if state.is_selected(index) and status.origin in ("correction", "existing")
     ]
     return [f"The instruction leaves people's translations and approvals alone: {some_of(kept, 5)}."] if kept else []
 

@@ -4,11 +4,13 @@ import asyncio
 import hashlib
 import json
 import shutil
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from rentl_core.errors import some_of
 from rentl_core.exporting import Export, write_export
+from rentl_core.files.limits import read_in_parts
 from rentl_core.formats.base import SourceFile
 from rentl_core.runs.paths import LATEST
 from rentl_core.runs.run import Run
@@ -31,7 +33,7 @@ async def make_latest(run: Run, built: Export) -> bool:
         names = some_of([file.name for file in foreign], 3)
         run.journal.warn(f"{LATEST}/{built.name} has files that rentl did not write, and they stay: {names}.")
     await asyncio.to_thread(latest.note_written, keep_earlier=True)  # A kill may leave either.
-    whole = built if isinstance(built.content, bytes) else replace(built, content=[*built.content, *foreign])
+    whole = replace(built, content=[*built.content, *foreign]) if isinstance(built.content, list) else built
     await write_export(whole, latest.path)
     await asyncio.to_thread(latest.note_written)
     return True
@@ -50,10 +52,11 @@ class Latest:
         self._folder = run.project.resolve(str(run.project.output_dir / LATEST), "The export folder")
         self.path = self._folder / built.name
         self.copies = run.project.output_dir / _CHANGED_BY_HAND / run.run_id
-        files = [SourceFile(".", built.content)] if isinstance(built.content, bytes) else built.content
-        self.new = {Path(built.name, file.name).as_posix(): _digest(file.data) for file in files}
+        content = built.content
+        files = {file.name: [file.data] for file in content} if isinstance(content, list) else {".": content()}
+        self.new = {Path(built.name, name).as_posix(): _digest(parts) for name, parts in files.items()}
         paths = [path for path in (self.path, *self.path.rglob("*")) if path.is_file()]
-        self.present = {path.relative_to(self._folder).as_posix(): _digest(path.read_bytes()) for path in paths}
+        self.present = {path.relative_to(self._folder).as_posix(): _digest(read_in_parts(path)) for path in paths}
         self._written: dict[str, list[str]] = json.loads(run.store.latest_files.get(self._name) or "{}")
 
     @property
@@ -93,5 +96,8 @@ class Latest:
         return any((folder / name).exists() for folder in self._run.project.output_dir.glob("run-*"))
 
 
-def _digest(data: bytes) -> str:
-    return hashlib.blake2b(data, digest_size=12).hexdigest()
+def _digest(parts: Iterable[bytes]) -> str:
+    digest = hashlib.blake2b(digest_size=12)
+    for part in parts:
+        digest.update(part)
+    return digest.hexdigest()

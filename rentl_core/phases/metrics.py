@@ -1,20 +1,28 @@
 """The figures that a phase ends with. They describe the whole script, not only what this run did."""
 
+from collections import Counter
+from collections.abc import Callable
+from operator import attrgetter
+
 from rentl_core.agents.cast import stored_cast
-from rentl_core.state.line_states import details_in
+from rentl_core.state.line_states import Details, Status, details_in
 from rentl_core.state.script import ScriptState
 from rentl_schemas.phases import Phase, Step
 
 
 def metrics_of(state: ScriptState, step: Step) -> dict[str, float]:
     """Blocks."""
-    rows = state.line_states(step.language)
-    details = [details_in(row.details) for row in rows if row.details]
+    statuses = state.line_states(step.language).statuses
+    counts = Counter(statuses)
+
+    def total(amount: Callable[[Status, Details], int]) -> int:
+        return sum(times * amount(status, details_in(status.details)) for status, times in counts.items())
+
     match step.phase:
         case Phase.CONTEXT:
             cast = stored_cast(state)
-            pairs = zip(state.units, rows, strict=True)
-            summaries = {(unit.line.scene_id, details_in(row.details).summary) for unit, row in pairs}
+            pairs = set(zip(map(attrgetter("scene_id"), state.script.traits), statuses, strict=True))
+            summaries = {(scene, details_in(status.details).summary) for scene, status in pairs}
             return {
                 "scene_summary_count": sum(bool(summary) for _, summary in summaries),
                 "character_count": len(cast.speakers) if cast else 0,
@@ -22,19 +30,19 @@ def metrics_of(state: ScriptState, step: Step) -> dict[str, float]:
                 "glossary_term_count": len(state.setup.knowledge.terms),
             }
         case Phase.PRETRANSLATION:
-            annotated = sum(bool(each.note_count) for each in details)
+            annotated = total(lambda _, details: bool(details.note_count))
             return {
-                "annotation_count": sum(each.note_count for each in details),
+                "annotation_count": total(lambda _, details: details.note_count),
                 "annotated_line_count": annotated,
-                "annotation_coverage": annotated / len(rows) if rows else 0,
-                "memory_match_count": sum(each.has_memory for each in details),
+                "annotation_coverage": annotated / len(statuses) if statuses else 0,
+                "memory_match_count": total(lambda _, details: details.has_memory),
             }
         case Phase.TRANSLATE:
-            return {"translated_line_count": sum(row.text is not None for row in rows)}
+            return {"translated_line_count": total(lambda status, _: status.has_text)}
         case Phase.QA:
-            return {"issue_count": sum(each.issue_count for each in details)}
+            return {"issue_count": total(lambda _, details: details.issue_count)}
         case _:
             return {
-                "edited_line_count": sum(each.was_flagged for each in details),
-                "changed_line_count": sum(row.origin == "edited" for row in rows),
+                "edited_line_count": total(lambda _, details: details.was_flagged),
+                "changed_line_count": total(lambda status, _: status.origin == "edited"),
             }

@@ -1,6 +1,7 @@
 """Notices a script that is a translation already, as after an export was copied over the game that rentl reads."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from rentl_core.errors import RunError
 from rentl_core.knowledge.scripts import letters_of, scripts_of
@@ -20,12 +21,12 @@ def require_source_text(survey: Survey) -> None:
     least = max(2, min(_ENOUGH_LINES, len(state.units) // 2))
     if state.store is None or state.options.start_over or not survey.lines_before or len(unseen) < least:
         return
-    texts = {_without_spacing(unit.line.text) for unit in unseen}
+    texts = {_without_spacing(state.script.line(index).text) for index in unseen}
     for language in state.setup.config.target_languages:
         stored = state.store.results.of_kind(Phase.TRANSLATE.value, language)
-        made = [result.text for result in stored if result.text and result.outcome == Outcome.DONE]
-        made += (corrected.text for corrected in state.setup.corrections.get(language, {}).values())
-        found = texts.intersection(map(_without_spacing, made))
+        made = (result.text for result in stored if result.text and result.outcome == Outcome.DONE)
+        by_people = (corrected.text for corrected in state.setup.corrections.get(language, {}).values())
+        found = texts.intersection(map(_without_spacing, chain(made, by_people)))
         if len(found) >= least and len(found) * 2 >= len(texts):
             raise RunError(
                 f"{len(found):,} of the script's new lines are this project's own {language} translations, "
@@ -37,10 +38,11 @@ def require_source_text(survey: Survey) -> None:
 
 def signs_of_a_translation(project: Project, survey: Survey) -> Iterator[str]:
     """For a project whose store cannot tell."""
-    units, language = survey.unseen, project.config.source_language
+    unseen, language = survey.unseen, project.config.source_language
     if project.input_path.is_relative_to(project.output_dir):
         yield f"The input lies in {project.output_dir.name}/, where exports go. Is it a translation already?"
-    sample = [unit.plain for unit in units[:: len(units) // _LINES_SAMPLED + 1] if unit.has_words]
+    units = survey.state.units.at(unseen[:: len(unseen) // _LINES_SAMPLED + 1])
+    sample = [unit.plain for unit in units if unit.has_words]
     in_script = sum(bool(letters_of(scripts_of(language)).search(text)) for text in sample)
     if len(sample) >= _ENOUGH_LINES and in_script < _LEAST_IN_SOURCE_SCRIPT * len(sample):
         yield (

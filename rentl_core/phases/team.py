@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from rentl_core.agents.base import Turn
-from rentl_core.agents.drafts import Unit
 from rentl_core.agents.local import FreeAgent
 from rentl_core.agents.model_agent import ModelAgent
+from rentl_core.corrections.matching import holds
 from rentl_core.errors import some_of
 from rentl_core.execution.resources import Shard
 from rentl_core.memory import collect_garbage_now
@@ -19,7 +19,6 @@ from rentl_core.phases.phase import Ending, ShardsFailed
 from rentl_core.planning.sharding import cut
 from rentl_core.runs.run import Run, ShardRunner
 from rentl_core.state.window import Window, Work
-from rentl_schemas.config import Config
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.phases import Phase, Step
 from rentl_schemas.primitives import now
@@ -55,25 +54,30 @@ class _Team:
 
     async def work_on_script(self, turns: Sequence[Turn]) -> None:
         state, language, config = self.run.survey.state, self.step.language, self.run.project.config
-        windows = await state.in_thread(state.windows, language, turns, _most_windows(config, self.step.phase))
+        # A route, or a `full` shard, may span the script.
+        as_one = config.phase(self.step.phase).execution.strategy in ("route", "full")
+        windows = await state.in_thread(state.windows, language, turns, as_one=as_one)
         paid = [turn for turn in turns if turn.agent.costs and len(windows) > 1]
-        expected = set(await state.in_thread(state.due_lines, language, paid))
+        expected = await state.in_thread(state.due_lines, language, paid)
         self._count_in(len(expected))  # So that progress is of the phase, and not of the windows so far.
-        for units in windows:
+        # Each window needs enough subflows to keep all workers busy.
+        fewest_shards = min(config.prefect.shards_in_flight, config.prefect.max_subflows)
+        for indexes in windows:
             if len(windows) > 1:
                 await state.in_thread(collect_garbage_now)
-            self.run.open_windows[self.step] = units
+            self.run.open_windows[self.step] = indexes
             try:
-                await self._work_on_window(units, turns, config.prefect.max_subflows // len(windows), expected)
+                most_shards = max(fewest_shards, config.prefect.max_subflows // len(windows))
+                await self._work_on_window(indexes, turns, most_shards, expected)
             finally:
                 state.expire(language, self.run.open_windows.pop(self.step))
 
     async def _work_on_window(
-        self, units: Sequence[Unit], turns: Sequence[Turn], most_shards: int, counted: set[Unit]
+        self, indexes: Sequence[int], turns: Sequence[Turn], most_shards: int, counted: Sequence[int]
     ) -> None:
         state = self.run.survey.state
-        lines = await state.in_thread(state.window, self.step.language, units)
-        self._count_in(-len(counted.intersection(units)))
+        lines = await state.in_thread(state.window, self.step.language, indexes)
+        self._count_in(-sum(holds(counted, index) for index in indexes))
         for turn in turns:
             await self.take_turn(lines, turn, most_shards)
         await state.in_thread(lines.close)
@@ -87,7 +91,7 @@ class _Team:
             self._count_in(len(work.items))
             if not run.resources.budget.reached:
                 if lines.language and agent.works_on_script:
-                    await state.in_thread(state.read_context, [item.unit for item in work.items])
+                    await state.in_thread(state.read_context, lines, [item.unit for item in work.items])
                 shards = await _shards(run, step, agent, work, most_shards)
                 if failures := await _work_with_model(run, shards, self.run_shard):
                     did_some = self.done[agent.name] > 0 or any(item.done for item in work.items)
@@ -97,13 +101,6 @@ class _Team:
 
     def _count_in(self, lines: int) -> None:
         self.run.journal.amend_step(self.step, lines_total=self.run.journal.step(self.step).lines_total + lines)
-
-
-def _most_windows(config: Config, phase: Phase) -> int:
-    """Each needs enough subflows to keep all workers busy. A route, or a `full` shard, may span the script."""
-    if config.phase(phase).execution.strategy in ("route", "full"):
-        return 1
-    return max(1, config.prefect.max_subflows // config.prefect.shards_in_flight)
 
 
 def _work_for_free(run: Run, agent: FreeAgent, work: Work) -> None:

@@ -1,14 +1,12 @@
 """The end of a run brings `translations/` up to date."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable
 
-from rentl_core.agents.drafts import Unit
 from rentl_core.agents.teams import FREE_AGENT
 from rentl_core.errors import RentlError, some_of
 from rentl_core.runs.run import Run
 from rentl_core.state.corrected import name_of
-from rentl_core.store.rows import LineState
 from rentl_core.survey import Survey
 from rentl_core.translations.folder import Folder
 from rentl_core.translations.writing import Layout, RowState, Writer
@@ -29,35 +27,39 @@ async def write_translations(run: Run) -> None:
 def _write(run: Run) -> list[str]:
     state = run.survey.state
     folders = Folder.of(run.project, ["", *state.languages])
-    layout = Layout(state.units if folders else ())
+    if not folders:
+        return []
+    layout = Layout(state.units)
     # A teammate's run makes these again.
     free = {f"{phase}/{name}" for phase, name in FREE_AGENT.items()}
     free |= {turn.agent.result_kind for phase in Phase for turn in state.teams.turns(phase) if not turn.agent.costs}
     left: list[str] = []
     for folder in folders:
-        writer = Writer(folder, run.store, state.units, _row_states(run.survey, folder.language), free)
+        writer = Writer(folder, run.store, state.units, _row_state(run.survey, folder.language), free)
         left += (f"{folder.name}/{name}" for name in writer.write(layout))
     return left
 
 
-def _row_states(survey: Survey, language: str) -> Sequence[RowState | None]:
-    state, nothing = survey.state, RowState()
+def _row_state(survey: Survey, language: str) -> Callable[[int], RowState | None]:
+    state, script, keys = survey.state, survey.state.script, survey.state.units.keys
     if not language:
-        return [nothing if unit.has_words else None for unit in state.units]
+        return lambda index: RowState() if script.traits[index].has_words else None
     entries = survey.people.placed.by_language.get(language, {})
     existing = {each.key: each for each in reversed(survey.people.existing.get(language, []))}
     repeats = Counter[int]()
-    for unit in state.units if state.shares_repeats else ():
-        repeats[unit.fingerprint] += unit.key
+    for key, said in zip(keys, script.fingerprints, strict=True) if state.shares_repeats else ():
+        repeats[said] += key
+    rows = state.line_states(language)
 
-    def row_state(unit: Unit, row: LineState) -> RowState:
-        key, equals = unit.key, repeats.get(unit.fingerprint)
+    def row_state(index: int) -> RowState | None:
+        if (status := rows.statuses[index]).origin == "copied":
+            return None
+        key, own = keys[index], (rows.text(index), status.terms_fingerprint, repeats.get(script.fingerprints[index]))
         if key not in entries and key not in existing:
-            return RowState(row.text, row.terms_fingerprint, equals)
+            return RowState(*own)
         names, held = tuple(sorted(set(map(name_of, entries.get(key, ()))))), existing.get(key)
-        if held and held.is_plain and row.origin != "existing" and state.is_machine_made(language, key, held.text):
-            return RowState(row.text, row.terms_fingerprint, equals, names, copied_into_game=held.text)
-        return RowState(row.text, row.terms_fingerprint, equals, names, held)
+        if held and held.is_plain and status.origin != "existing" and state.is_machine_made(language, key, held.text):
+            return RowState(*own, names, copied_into_game=held.text)
+        return RowState(*own, names, held)
 
-    pairs = zip(state.units, state.line_states(language), strict=True)
-    return [None if row.origin == "copied" else row_state(unit, row) for unit, row in pairs]
+    return row_state

@@ -1,9 +1,9 @@
 """What a run would do and cost. It passes the due lines by the agents as a run does, and sends nothing."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 
 from rentl_core.agents.base import Turn
@@ -34,14 +34,14 @@ def make_plan(survey: Survey, *, exact: bool = False) -> Plan:
     """Blocks. An `exact` plan works every line's state out again from its results."""
     state = survey.state
     steps = steps_of(state.setup.config, state.options)
-    require_routes(state.setup.config, survey.lines)
+    require_routes(state.setup.config, state.script)
     state.trusts_stored_states = not exact
-    select_by_name(state, survey.occurrences)
+    select_by_name(state)
     select_by_work(state)
     agents: list[AgentPlan] = []
     for language, group in groupby(steps, attrgetter("language")):
         turns = [turn for step in group for turn in state.teams.turns(step.phase)]
-        agents += _plans(state, state.due_window(language, turns), turns)
+        agents += _plans(state, language, turns)
     costs = [plan.cost_usd for plan in agents if plan.requests]
     return Plan(
         script=survey.changes,
@@ -52,25 +52,52 @@ def make_plan(survey: Survey, *, exact: bool = False) -> Plan:
     )
 
 
-def _plans(state: ScriptState, due: Window, turns: Sequence[Turn]) -> Iterator[AgentPlan]:
+def _plans(state: ScriptState, language: str, turns: Sequence[Turn]) -> Iterator[AgentPlan]:
+    windows = state.windows(language, turns) or [()]
+    parts: defaultdict[Turn, list[AgentPlan]] = defaultdict(list)
+    for indexes in windows:
+        for turn, plan in _plans_in(state, state.window(language, indexes), turns):
+            parts[turn].append(plan)
+    planned: set[str] = set()
+    for turn in turns:
+        if not isinstance(agent := turn.agent, ModelAgent):
+            continue
+        if not agent.works_on_script:
+            yield from (_plan(state, agent, lines.open(turn), []) for lines in state.own_windows(turn))
+        elif (plan := _sum_of(parts[turn])).to_do or agent.name not in planned:
+            outside = state.held_back_outside(language, turn, chain.from_iterable(windows))
+            yield plan.model_copy(update={"held_back": dict(Counter(plan.held_back) + outside)})
+        planned.add(agent.name)
+
+
+def _plans_in(state: ScriptState, lines: Window, turns: Sequence[Turn]) -> Iterator[tuple[Turn, AgentPlan]]:
     planned: set[str] = set()
     for turn in turns:
         agent = turn.agent
-        if isinstance(agent, FreeAgent) and due.language:
+        if isinstance(agent, FreeAgent) and lines.language:
             # What the checks find decides what the editor is paid for, so a plan runs them too, and stores nothing.
-            work = due.open(turn)
-            work.take(work.items, work.made_by(agent))
-        if not isinstance(agent, ModelAgent):
-            continue
-        for lines in [due] if agent.works_on_script else state.own_windows(turn):
             work = lines.open(turn)
-            if agent.works_on_script:
-                work.held_back += state.held_back_outside(lines, turn)
-            is_first_round = agent.name not in planned or not agent.works_on_script
-            if is_first_round or work.items:
-                yield _plan(state, agent, work, _expected(work) if is_first_round else [])
+            work.take(work.items, work.made_by(agent))
+        elif isinstance(agent, ModelAgent) and agent.works_on_script:
+            work = lines.open(turn)
+            yield turn, _plan(state, agent, work, [] if agent.name in planned else _expected(work))
             lines.close(as_forecast=True)
-        planned.add(agent.name)
+            planned.add(agent.name)
+    lines.close()
+
+
+def _sum_of(plans: Sequence[AgentPlan]) -> AgentPlan:
+    """One agent's, over several windows."""
+    whole = plans[0].model_dump()
+    for plan in plans[1:]:
+        for name, part in plan:
+            if isinstance(part, dict):
+                whole[name] = dict(Counter(whole[name]) + Counter(getattr(plan, name)))
+            elif isinstance(part, bool):
+                whole[name] |= part
+            elif isinstance(part, int | float):
+                whole[name] = (whole[name] or 0) + part
+    return AgentPlan.model_validate(whole)
 
 
 def _expected(work: Work) -> list[Item]:
@@ -125,7 +152,7 @@ def _translation_tokens(items: Sequence[Item], growth: float) -> int:
 def _prompt_tokens(state: ScriptState, agent: ModelAgent, work: Work, requests: Sequence[Sequence[Item]]) -> int:
     sample = requests[:: max(1, len(requests) // _REQUESTS_SAMPLED)]
     if work.lines.language and agent.works_on_script:
-        state.read_context([item.unit for request in sample for item in request])
+        state.read_context(work.lines, [item.unit for request in sample for item in request])
     questions = (agent.question(request, work.lines) for request in sample)
     tokens = sum(estimate_tokens(asked.system + asked.user + json.dumps(asked.reply_schema)) for asked in questions)
     return tokens * len(requests) // len(sample) if sample else 0

@@ -7,10 +7,10 @@ from itertools import chain
 from rentl_core.agents.drafts import Item
 from rentl_core.batching import evenly
 from rentl_core.errors import RunError, some_of
+from rentl_core.indexed_script import IndexedScript
 from rentl_core.planning.packing import scenes_of
 from rentl_schemas.config import Config
 from rentl_schemas.config.pipeline import ExecutionConfig
-from rentl_schemas.lines import Line, LineKind
 
 _REQUESTS_PER_SHARD = 50
 _LONGEST_NAME = 40
@@ -85,13 +85,13 @@ def _shortened(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"…{name[1 - _LONGEST_NAME :]}"
 
 
-def require_routes(config: Config, lines: Sequence[Line]) -> None:
+def require_routes(config: Config, script: IndexedScript) -> None:
     """Interface text and names belong to no route, and form a shard of their own."""
     phases = [phase for phase in config.pipeline.enabled if config.phase(phase).execution.strategy == "route"]
     if not any(phase.has_agents for phase in phases):
         return
-    spoken = (line for line in lines if line.kind in (LineKind.DIALOGUE, LineKind.CHOICE))
-    if lacking := [line.line_id for line in spoken if line.route_id is None]:
+    places = (place for place, traits in enumerate(script.line_traits) if traits.is_spoken and traits.route_id is None)
+    if lacking := [script.lines[place].line_id for place in places]:
         count = f"{len(lacking):,} lines have" if len(lacking) > 1 else "a line has"
         raise RunError(
             f'{" and ".join(phases)} uses strategy = "route", but {count} no route: {some_of(lacking, 20)}.',

@@ -99,7 +99,7 @@ class PoolAttempt:
             turn=shard.work.turn.position,
             lines_language=shard.work.lines.language,
             keys=list(self._missing),
-            keys_to_read=None if to_read is None else [unit.key for unit in to_read],
+            keys_to_read=to_read,
             share=self._share,
         )
         self._last_row = await asyncio.to_thread(run.store.results.last_row)

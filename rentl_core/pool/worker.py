@@ -12,6 +12,7 @@ from rentl_core.agents.setup import Setup
 from rentl_core.errors import ConfigError, RentlError, RunError, StoreError
 from rentl_core.execution.budget import Budget, limits_of
 from rentl_core.execution.resources import Shard, ShardResources
+from rentl_core.indexed_script import IndexedScript
 from rentl_core.llm.keys import own_address
 from rentl_core.pool import messages
 from rentl_core.pool.limits import endpoints_of, most_sharers
@@ -176,8 +177,9 @@ class _WorkerAttempt:
         lease = Lease.model_validate_json(_wanted(self._messages, "order"))
         setup = Setup.model_validate_json(_wanted(self._run_messages, "setup"))
         options = RunOptions.model_validate_json(_wanted(self._run_messages, "options"))
-        script = self.store.lines.current(lease.keys_to_read)
-        state = ScriptState(setup, script, self.store, options, self.parameters.run_id, is_part=True)
+        stored = dict(self.store.lines.current(lease.keys_to_read))
+        script = IndexedScript.of(list(stored.values()), setup.config.project.formats.markup_patterns)
+        state = ScriptState(setup, script, list(stored), self.store, options, self.parameters.run_id)
         turn = state.teams.turns(lease.phase)[lease.turn]
         agent = turn.agent
         assert isinstance(agent, ModelAgent)
@@ -185,10 +187,10 @@ class _WorkerAttempt:
         if not agent.works_on_script:
             lines = next(each for each in state.own_windows(turn) if each.language == lease.lines_language)
         elif lease.language:
-            lines = state.window(lease.language, units := [unit for unit in state.units if unit.key in keys])
-            state.read_context(units)
+            lines = state.window(lease.language, indexes := [index for index, key in enumerate(stored) if key in keys])
+            state.read_context(lines, state.units.at(indexes))
         else:
-            lines = state.window("", state.units)
+            lines = state.window("", range(len(stored)))
         work = lines.open(turn, keys)
         step = Step(lease.phase, lease.language)
         return lease, state, Shard(self.parameters.shard, lease.name, step, agent, work, work.items)

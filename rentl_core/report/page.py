@@ -15,6 +15,8 @@ from rentl_core.report.script_data import script_data
 from rentl_schemas.reports import RunReport
 from rentl_schemas.usage import Usage
 
+MOST_LINES = 10_000
+"""Of the script, in a run's report."""
 _RIGHT_TO_LEFT_SCRIPTS = {"Adlm", "Arab", "Hebr", "Nkoo", "Rohg", "Syrc", "Thaa"}
 
 
@@ -35,6 +37,8 @@ def render_report(report: RunReport, outcomes: Mapping[str, Sequence[LineOutcome
         languages=languages,
         source_language=source_language,
         has_script=any(outcomes.values()),
+        shown=len(data["id"]),
+        is_excerpt=any(len(outcomes.get(each.target_language, ())) < each.lines for each in report.languages),
         style=style,
         script=script,
         style_hash=_hash(style),

@@ -6,11 +6,9 @@ from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import count
 
-from rentl_core.agents.drafts import Unit
 from rentl_core.errors import RunError
 from rentl_core.execution.resources import Shard, ShardResources
 from rentl_core.memory import collect_garbage_less_often
-from rentl_core.outcomes import LineOutcome
 from rentl_core.planning.steps import steps_of
 from rentl_core.project import Project
 from rentl_core.redaction import Redactor
@@ -19,6 +17,7 @@ from rentl_core.runs.leftovers import clear_leftovers
 from rentl_core.runs.paths import RunPaths
 from rentl_core.runs.records import note_killed_runs
 from rentl_core.script import Ingested
+from rentl_core.state.outcomes import Outcomes
 from rentl_core.store.lock import holding
 from rentl_core.store.store import Store
 from rentl_core.survey import Survey
@@ -51,12 +50,12 @@ class Run:
     paths: RunPaths
     journal: Journal
     resources: ShardResources
-    outcomes: dict[str, list[LineOutcome]] = field(default_factory=dict[str, list[LineOutcome]])
+    outcomes: dict[str, Outcomes] = field(default_factory=dict[str, Outcomes])
     output_paths: dict[str, str] = field(default_factory=dict[str, str])
     attention: list[str] = field(default_factory=list[str])
     """What a person should look at, beyond lines that were set aside."""
-    open_windows: dict[Step, list[Unit]] = field(default_factory=dict[Step, list[Unit]])
-    """The lines that each phase is working on. Their states are behind their results."""
+    open_windows: dict[Step, Sequence[int]] = field(default_factory=dict[Step, Sequence[int]])
+    """The indexes of the lines that each phase is working on. Their states are behind their results."""
     shard_numbers: "count[int]" = field(default_factory=lambda: count(1))
     script: tuple[Ingested, Survey] | None = None
     """Set by ingest."""

@@ -1,41 +1,57 @@
 """All but its results that a line's state follows from. Whatever new thing an agent judges a line by must join it."""
 
+from array import array
 from collections.abc import Collection, Sequence
 from functools import cache
 from importlib.metadata import version
+from itertools import compress, count
+from operator import attrgetter, xor
 
 from rentl_core.agents.base import Turn
-from rentl_core.agents.drafts import Unit
 from rentl_core.agents.setup import Setup
 from rentl_core.fingerprints import fingerprint
+from rentl_core.indexed_script import IndexedScript
 from rentl_core.knowledge.matching import TermIndex
-from rentl_core.markup.base import Markup
+from rentl_core.markup.base import markup_for
+from rentl_core.state.units import Units
 from rentl_schemas.lines import LineKind
 
+_Shape = tuple[str, LineKind, str | None, tuple[str, ...] | None]
+_shape_of = attrgetter("markup", "kind", "encoding", "only_languages")
 
-def of_lines(units: Sequence[Unit], twins: Collection[int]) -> list[int]:
+
+def of_lines(script: IndexedScript, markup_patterns: tuple[str, ...], twins: Collection[int]) -> Sequence[int]:
     """The part that all languages share. `twins` holds the indexes of the lines that have one."""
-    return [
-        unit.fingerprint
-        ^ _shape(unit.markup, unit.line.kind, unit.line.encoding, unit.line.only_languages, unit.index in twins)
-        for unit in units
-    ]
+
+    @cache
+    def of_shape(shape: _Shape, has_twins: bool = False) -> int:
+        name, kind, encoding, only_languages = shape
+        markup = markup_for(name, markup_patterns)
+        dialect = f"{type(markup)} {markup.rules} {markup.escapes} {sorted(markup.traits)}"
+        return fingerprint(dialect, kind, encoding, f"{only_languages}", has_twins)
+
+    bases = array("q", map(xor, script.fingerprints, map(of_shape, map(_shape_of, script.traits))))
+    for index in twins:
+        bases[index] = script.fingerprints[index] ^ of_shape(_shape_of(script.traits[index]), has_twins=True)
+    return bases
 
 
 def in_language(
-    units: Sequence[Unit], shared: Sequence[int], setup: Setup, language: str, turns: Sequence[Turn], terms: TermIndex
-) -> list[int]:
-    team = _of_team(setup, language, turns)
-    bases = [basis ^ team for basis in shared]
-    corrections = setup.corrections.get(language, {})
+    units: Units, shared: Sequence[int], setup: Setup, language: str, turns: Sequence[Turn], terms: TermIndex
+) -> Sequence[int]:
+    bases, script = array("q", map(_of_team(setup, language, turns).__xor__, shared)), units.script
+    if not language:
+        return bases
+    for index in compress(count(), map(attrgetter("has_translations"), script.traits)):
+        if (existing := script.line(index).existing) and language in existing:
+            bases[index] = fingerprint(bases[index], "in the file", existing[language])
+    if corrections := setup.corrections.get(language):
+        for index in compress(count(), map(corrections.__contains__, units.keys)):
+            bases[index] = fingerprint(bases[index], corrections[units.keys[index]].model_dump_json())
     spelt = {id(term): term.model_dump_json(exclude_defaults=True) for term in setup.knowledge.terms}
-    for unit in units if language else ():
-        if (existing := unit.line.existing) and language in existing:
-            bases[unit.index] = fingerprint(bases[unit.index], "in the file", existing[language])
-        if corrected := corrections.get(unit.key):
-            bases[unit.index] = fingerprint(bases[unit.index], corrected.model_dump_json())
-        if not terms.is_empty and (matched := terms.matches(unit.plain, unit.line.speaker)):
-            bases[unit.index] = fingerprint(bases[unit.index], *(spelt[id(term)] for term in matched))
+    for index, plain in enumerate(() if terms.is_empty else script.plain):
+        if matched := terms.matches(plain, script.traits[index].speaker):
+            bases[index] = fingerprint(bases[index], *(spelt[id(term)] for term in matched))
     return bases
 
 
@@ -53,11 +69,3 @@ def _of_team(setup: Setup, language: str, turns: Sequence[Turn]) -> int:
 @cache
 def _release() -> str:
     return version("rentl-flows")
-
-
-@cache
-def _shape(
-    markup: Markup, kind: LineKind, encoding: str | None, only_languages: tuple[str, ...] | None, has_twins: bool
-) -> int:
-    dialect = f"{type(markup)} {markup.rules} {markup.escapes} {sorted(markup.traits)}"
-    return fingerprint(dialect, kind, encoding, f"{only_languages}", has_twins)

@@ -6,16 +6,16 @@ renaming. So each run pins an entry to the key of the line that it was found on,
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from rentl_core.corrections.matching import NAMING, match_corrections
 from rentl_core.fingerprints import fingerprint
 from rentl_core.state.identity import is_similar
+from rentl_core.state.units import LinesByKey
 from rentl_core.store.rows import KnownLine
 from rentl_core.store.store import Store
-from rentl_schemas.lines import Line
 from rentl_schemas.review import FiledCorrection
 
 Pins = dict[str, list[int]]
@@ -49,18 +49,18 @@ def name_of(entry: FiledCorrection) -> str:
 
 def place_corrections(
     entries: Sequence[FiledCorrection],
-    script: Mapping[int, Line],
-    past: Sequence[KnownLine],
+    script: LinesByKey,
+    past: Callable[[], Sequence[KnownLine]],
     pins: Pins,
     donors: Mapping[int, int],
 ) -> Placed:
-    """`script` is by key, in story order. `past` holds all that those keys have said before."""
+    """`past` gives all that the script's keys have said before."""
     placed = Placed()
     if not entries:
         return placed
     names = list(map(name_of, entries))
     by_name = dict(zip(names, entries, strict=True))
-    finder = _Finder(script, past, donors)
+    finder = _Finder(script, past, donors, {entry.source for entry in entries if serves_all_equals(entry)})
     placed.pins = {name: keys for name, entry in by_name.items() if (keys := finder.pinned(entry, pins.get(name, ())))}
     taken = {(by_name[name].language, key) for name, keys in placed.pins.items() for key in keys}
     for name, key in finder.loose({name: entry for name, entry in by_name.items() if name not in placed.pins}):
@@ -81,8 +81,10 @@ def serves_all_equals(entry: FiledCorrection) -> bool:
 
 
 class _Finder:
-    def __init__(self, script: Mapping[int, Line], past: Sequence[KnownLine], donors: Mapping[int, int]) -> None:
-        self._script, self._past = script, past
+    def __init__(
+        self, script: LinesByKey, past: Callable[[], Sequence[KnownLine]], donors: Mapping[int, int], sources: set[str]
+    ) -> None:
+        self._script, self._past, self._sources = script, past, sources
         self._heirs = {(donor, script[key].text): key for key, donor in donors.items()}
 
     def pinned(self, entry: FiledCorrection, pins: Iterable[int]) -> list[int]:
@@ -102,7 +104,7 @@ class _Finder:
         keys, lines, entries = list(self._script), list(self._script.values()), list(by_name.values())
         names = {id(entry): name for name, entry in by_name.items()}
         texts: defaultdict[int, set[str]] = defaultdict(set)
-        for row in self._past:
+        for row in self._past():
             texts[row.key].add(row.text)
         found: list[tuple[str, int]] = []
         for language in dict.fromkeys(entry.language for entry in entries):
@@ -114,6 +116,6 @@ class _Finder:
     @cached_property
     def _equals(self) -> dict[tuple[str, str, str], list[int]]:
         equals: dict[tuple[str, str, str], list[int]] = {}
-        for key, line in self._script.items():
+        for key, line in self._script.saying(self._sources):
             equals.setdefault((line.scene_id or "", line.speaker or "", line.text), []).append(key)
         return equals

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Se
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import partial
-from itertools import islice, repeat
+from itertools import islice
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -34,7 +34,9 @@ class _Seen(NamedTuple):
 
 
 _Trait = Callable[[_Seen], Hashable]
-_Columns = list[list[str | None]]
+_content: Callable[[Line | KnownLine], tuple[str, str | None, str | None, str]] = attrgetter(
+    "line_id", "scene_id", "speaker", "text"
+)
 _as_seen: Callable[[tuple[Any, ...]], _Seen] = partial(tuple[Any, ...].__new__, _Seen)
 
 # Surest first. Neighbours outrank a bare id, since ids that count positions shift with every insert.
@@ -57,7 +59,7 @@ _RETURNED: tuple[_Trait, ...] = (
 
 @dataclass(frozen=True)
 class Identified:
-    keys: list[int]
+    keys: Sequence[int]
     """A key for each line given: the one that it had, or a new one."""
     changes: ScriptChanges
     donors: dict[int, int] = field(default_factory=dict[int, int])
@@ -77,13 +79,11 @@ def identify(
     """
     if not known:
         return Identified(list(range(1, len(lines) + 1)), ScriptChanges(total=len(lines), new=len(lines)))
-    stored = [known[key] for key in order]
-    columns, old_columns = _columns(lines), _columns(stored)
-    if columns == old_columns:
-        return Identified(list(order), ScriptChanges(total=len(lines)))
-    untouched = _untouched(columns, order, old_columns)
-    matcher = _Matcher(_in_place(range(len(lines)), columns, untouched), untouched)
-    touched, left = matcher.unmatched(), _in_place(order, old_columns, matcher.taken)
+    untouched = _untouched(lines, map(known.__getitem__, order))
+    if len(untouched) == len(lines) == len(order):
+        return Identified(list(untouched.values()), ScriptChanges(total=len(lines)))
+    matcher = _Matcher(_in_place(range(len(lines)), lines.__getitem__, untouched), untouched)
+    touched, left = matcher.unmatched(), _in_place(order, known.__getitem__, matcher.taken)
     live = set(order)
     past = [_Seen(*row) for row in (*(row for key, row in known.items() if key not in live), *reversed(versions))]
 
@@ -102,7 +102,7 @@ def identify(
 
     fresh = iter(range(max(known) + 1, 2**62))
     keys = [matcher.keys.get(index) or next(fresh) for index in range(len(lines))]
-    donors = _donors(touched, dict(zip(keys, lines, strict=True)), keys, known, past) if past else {}
+    donors = _donors(touched, lines, keys, known, past) if past else {}
     live |= {keys[place] for place in reworded}
     counts = Counter(_change(seen, known.get(keys[seen.place]), live, keys[seen.place] in donors) for seen in touched)
     del counts["same"]
@@ -111,7 +111,7 @@ def identify(
 
 def _donors(
     touched: Sequence[_Seen],
-    script: Mapping[int, Line],
+    lines: Sequence[Line],
     keys: Sequence[int],
     known: Mapping[int, KnownLine],
     past: Sequence[_Seen],
@@ -119,13 +119,15 @@ def _donors(
     once_said: defaultdict[tuple[str, str | None], list[_Seen]] = defaultdict(list)
     for old in past:
         once_said[old.text, old.speaker].append(old)
+    earlier_keys = {old.place for old in past}
+    script = {key: place for place, key in enumerate(keys) if key in earlier_keys}
     donors: dict[int, int] = {}
     for new in touched:
         key, earlier = keys[new.place], once_said.get((new.text, new.speaker), ())
         if (key in known and known[key].text == new.text) or any(old.place == key for old in earlier):
             continue  # It has results of its own.
         for old in earlier:
-            is_overwritten = old.place in script and script[old.place].text != old.text
+            is_overwritten = old.place in script and lines[script[old.place]].text != old.text
             if is_overwritten and (old.scene == new.scene or len(new.text) >= _TELLING_LENGTH):
                 donors.setdefault(key, old.place)
     return donors
@@ -208,21 +210,30 @@ class _Matcher:
         return True
 
 
-def _columns(lines: Sequence[Line] | Sequence[KnownLine]) -> _Columns:
-    return [list(map(attrgetter(name), lines)) for name in ("line_id", "scene_id", "speaker", "text")]
-
-
-def _untouched(columns: _Columns, order: Sequence[int], old_columns: _Columns) -> dict[int, int]:
+def _untouched(lines: Iterable[Line], stored: Iterable[KnownLine]) -> dict[int, int]:
     """Keys by position, for lines that are as they were and follow the same text. On most nights that is nearly all."""
-    keys = dict(zip(zip(*old_columns, [None, *old_columns[-1]], strict=False), order, strict=False))
-    found = map(keys.pop, zip(*columns, [None, *columns[-1]], strict=False), repeat(None))
-    return {place: key for place, key in enumerate(found) if key}
+    by_id: dict[str, KnownLine] = {}
+    texts_before: dict[str, str | None] = {}
+    before = None
+    for old in stored:
+        by_id[old.line_id], texts_before[old.line_id], before = old, before, old.text
+    keys: dict[int, int] = {}
+    before = None
+    for place, line in enumerate(lines):
+        if (old := by_id.get(line.line_id)) and old[1:] == _content(line) and texts_before[old.line_id] == before:
+            keys[place] = by_id.pop(old.line_id).key
+        before = line.text
+    return keys
 
 
-def _in_place(places: Sequence[int], columns: _Columns, without: Container[int]) -> list[_Seen]:
-    texts = [None, *columns[-1], None]
-    rows = zip(places, *columns, texts, texts[2:], strict=False)
-    return [_as_seen(row) for row in rows if row[0] not in without]
+def _in_place(
+    places: Sequence[int], line_at: Callable[[int], Line | KnownLine], without: Container[int]
+) -> list[_Seen]:
+    wanted = [number for number, place in enumerate(places) if place not in without]
+    near = sorted({number + step for number in wanted for step in (-1, 0, 1)} - {-1, len(places)})
+    contents = {number: _content(line_at(places[number])) for number in near}
+    texts = {number: content[-1] for number, content in contents.items()}
+    return [_as_seen((places[at], *contents[at], texts.get(at - 1), texts.get(at + 1))) for at in wanted]
 
 
 def is_similar(old: str, new: str, *, loosely: bool = False) -> bool:

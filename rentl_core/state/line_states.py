@@ -1,14 +1,16 @@
 """From a line's results to its row of `line_states`, and from the row back to what agents and people see."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from typing import Any, overload
+from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
 from rentl_core.agents.drafts import Draft, Unit
 from rentl_core.fingerprints import fingerprint
 from rentl_core.knowledge.matching import TermIndex
+from rentl_core.outcomes import Origin
+from rentl_core.sequences import OnDemand, packed_texts
 from rentl_core.state.due import Reasons
 from rentl_core.state.window import Window
 from rentl_core.store.rows import LineState
@@ -109,7 +111,53 @@ def _waiting_json(waiting: tuple[tuple[int, Reasons], ...]) -> str:
     return _WAITING.dump_json(dict(waiting)).decode()
 
 
-class Drafts(Sequence[Draft]):
+class Status(NamedTuple):
+    """The part of a row that many lines have in common."""
+
+    waiting: str
+    origin: Origin
+    run_id: str | None
+    terms_fingerprint: int
+    details: str | None
+    has_text: bool
+
+
+class LineStates(OnDemand[LineState]):
+    """A language's rows, by their units' indexes."""
+
+    def __init__(self, keys: Sequence[int], bases: Sequence[int]) -> None:
+        self.keys, self.bases, self.statuses, self._texts = keys, bases, list[Status](), packed_texts()
+
+    def __len__(self) -> int:
+        return len(self.statuses)
+
+    def _make(self, index: int) -> LineState:
+        waiting, origin, run_id, terms, details, _ = self.statuses[index]
+        return LineState(self.keys[index], self.bases[index], waiting, self.text(index), origin, run_id, terms, details)
+
+    def text(self, index: int) -> str | None:
+        return self._texts[index] if self.statuses[index].has_text else None
+
+    def extend(self, rows: Sequence[LineState]) -> None:
+        self.statuses += _statuses(rows)
+        self._texts.extend([row.text or "" for row in rows])
+
+    def update(self, rows: Mapping[int, LineState]) -> None:
+        for index, status in zip(rows, _statuses(rows.values()), strict=True):
+            self.statuses[index] = status
+        self._texts.update({index: row.text or "" for index, row in rows.items()})
+
+
+def _statuses(rows: Iterable[LineState]) -> list[Status]:
+    """Equal ones are one object."""
+    make = cache(Status)
+    return [
+        make(waiting, origin, run, terms, more, text is not None)
+        for _, _, waiting, text, origin, run, terms, more in rows
+    ]
+
+
+class Drafts(OnDemand[Draft]):
     """Every line of the script. One that is outside the window is as its row has it."""
 
     def __init__(
@@ -121,19 +169,10 @@ class Drafts(Sequence[Draft]):
     def __len__(self) -> int:
         return len(self._units)
 
-    @overload
-    def __getitem__(self, index: int) -> Draft: ...
-
-    @overload
-    def __getitem__(self, index: slice) -> list[Draft]: ...
-
-    def __getitem__(self, index: int | slice) -> Draft | list[Draft]:
-        return list(map(self._of, self._units[index])) if isinstance(index, slice) else self._of(self._units[index])
-
-    def _of(self, unit: Unit) -> Draft:
-        if draft := self._made.get(unit.index):
+    def _make(self, index: int) -> Draft:
+        if draft := self._made.get(index):
             return draft
-        state = self._states[unit.index]
+        unit, state = self._units[index], self._states[index]
         details = details_in(state.details)
         draft = self._made[unit.index] = Draft(
             unit,

@@ -1,53 +1,58 @@
-"""Which lines have to be in memory together."""
+"""Which units have to be in memory together. They go by their indexes."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rentl_core.agents.briefing import FARTHEST_SUMMARY
-from rentl_core.agents.drafts import Unit
+from rentl_core.indexed_script import IndexedScript, repeated
 from rentl_schemas.lines import LineKind
 
 
-def twins_in(script: Sequence[Unit]) -> dict[int, list[Unit]]:
-    """By index: interface strings that are checked against each other."""
-    strings = (unit for unit in script if not unit.is_spoken and unit.line.kind is LineKind.INTERFACE)
-    return _groups(((unit.line.text, unit.line.note), unit) for unit in strings)
+def twins_in(script: IndexedScript) -> dict[int, list[int]]:
+    """Interface strings that are checked against each other."""
+    groups: defaultdict[tuple[str, str | None], list[int]] = defaultdict(list)
+    if any(traits.kind is LineKind.INTERFACE for traits in script.all_traits):
+        for index in (index for group in script.same_text.values() for index in group):
+            if script.traits[index].kind is LineKind.INTERFACE:
+                groups[(line := script.line(index)).text, line.note].append(index)
+    return _by_member(groups.values())
 
 
-def repeats_in(script: Sequence[Unit]) -> dict[int, list[Unit]]:
-    """By index: lines that say the same in the same mouth."""
-    return _groups((unit.fingerprint, unit) for unit in script)
+def repeats_in(script: IndexedScript) -> dict[int, list[int]]:
+    """Lines that say the same in the same mouth."""
+    return _by_member(repeated(script.fingerprints).values())
 
 
-def _groups(labelled: Iterator[tuple[Hashable, Unit]]) -> dict[int, list[Unit]]:
-    groups: defaultdict[Hashable, list[Unit]] = defaultdict(list)
-    for label, unit in labelled:
-        groups[label].append(unit)
-    return {unit.index: group for group in groups.values() if len(group) > 1 for unit in group}
+def _by_member(groups: Iterable[list[int]]) -> dict[int, list[int]]:
+    return {index: group for group in groups if len(group) > 1 for index in group}
 
 
-def scenes_of(script: Sequence[Unit], units: Collection[Unit]) -> list[Unit]:
-    scenes = {unit.line.scene_id for unit in units}
-    return [unit for unit in script if unit.line.scene_id in scenes] if scenes else []
+def scenes_of(script: IndexedScript, indexes: Iterable[int]) -> Sequence[int]:
+    scenes = {script.traits[index].scene_id for index in indexes}
+    return array("i", (index for index, each in enumerate(script.traits if scenes else ()) if each.scene_id in scenes))
 
 
-def around(script: Sequence[Unit], units: Collection[Unit]) -> list[Unit]:
+def around(script: IndexedScript, indexes: Sequence[int]) -> list[int]:
     """The lines of their scenes that a prompt about them may draw on, in story order."""
-    scenes, found, end = {unit.line.scene_id for unit in units}, list[Unit](), 0
-    for index in sorted(unit.index for unit in units):
-        start, end = max(end, index - FARTHEST_SUMMARY), index + FARTHEST_SUMMARY
-        found += (unit for unit in script[start:end] if unit.line.scene_id in scenes)
+    traits = script.traits
+    scenes, found, end = {traits[index].scene_id for index in indexes}, list[int](), 0
+    for index in sorted(indexes):
+        start, end = max(end, index - FARTHEST_SUMMARY), min(len(traits), index + FARTHEST_SUMMARY)
+        found += (near for near in range(start, end) if traits[near].scene_id in scenes)
     return found
 
 
-def cut_between_scenes(units: Sequence[Unit], size: int, *, cuts_sceneless: bool) -> Iterator[Sequence[Unit]]:
+def cut_between_scenes(
+    script: IndexedScript, indexes: Sequence[int], size: int, *, cuts_sceneless: bool
+) -> Iterator[Sequence[int]]:
     """Pieces of `size` lines, and then as many as it takes to end the scene."""
     start, scene = 0, None
-    for place, unit in enumerate(units if len(units) > size else ()):
-        if unit.is_spoken and unit.has_words:  # Another scene's "……" does not end this one.
-            before, scene = scene, unit.line.scene_id
+    for place, traits in enumerate(map(script.traits.__getitem__, indexes if len(indexes) > size else ())):
+        if traits.is_spoken and traits.has_words:  # Another scene's "……" does not end this one.
+            before, scene = scene, traits.scene_id
             if place - start >= size and (scene != before or (cuts_sceneless and scene is None)):
-                yield units[start:place]
+                yield indexes[start:place]
                 start = place
-    if units:
-        yield units[start:]
+    if indexes:
+        yield indexes[start:]

@@ -1,12 +1,14 @@
 """A script, and the state of its lines in each language."""
 
 import asyncio
-from collections import Counter, defaultdict
+from array import array
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
+from itertools import compress, count, product
 from operator import attrgetter
 from typing import ParamSpec, TypeVar
 
@@ -14,16 +16,20 @@ from rentl_core.agents.base import Turn
 from rentl_core.agents.drafts import Draft, Unit
 from rentl_core.agents.setup import Setup
 from rentl_core.agents.teams import Teams
+from rentl_core.batching import batches
 from rentl_core.errors import StoreError
 from rentl_core.formats.base import FORMATS
+from rentl_core.indexed_script import IndexedScript
 from rentl_core.knowledge.matching import CastIndex, TermIndex
 from rentl_core.markup.base import Markup, markup_for
 from rentl_core.state import basis, nearby
 from rentl_core.state.due import held_back, is_due
 from rentl_core.state.first_drafts import start_drafts
-from rentl_core.state.line_states import Drafts, details_in, replayed, waiting_in
+from rentl_core.state.line_states import Drafts, LineStates, details_in, replayed, waiting_in
 from rentl_core.state.results import LineResults, Unsaved
+from rentl_core.state.units import Units
 from rentl_core.state.window import Window
+from rentl_core.store.queries import ROWS_AT_ONCE
 from rentl_core.store.rows import LineState
 from rentl_core.store.store import Store
 from rentl_schemas.knowledge import Knowledge
@@ -36,6 +42,9 @@ _Arguments = ParamSpec("_Arguments")
 _Value = TypeVar("_Value")
 
 WINDOW_LINES = 20_000
+_BLOCKS_KEPT = 8
+_UNKNOWN = LineState(0, 0, "{}", None, "to_do", None, 0, None)
+_waiting = attrgetter("waiting")
 
 
 class ScriptState:
@@ -44,31 +53,28 @@ class ScriptState:
     def __init__(
         self,
         setup: Setup,
-        script: Iterable[tuple[int, Line]],
+        script: IndexedScript,
+        keys: Sequence[int],
         store: Store | None,
         options: RunOptions,
         run_id: str = "",
-        *,
-        is_part: bool = False,
     ) -> None:
-        self.setup, self.store, self.options, self.run_id, self._is_part = setup, store, options, run_id, is_part
+        self.setup, self.store, self.options, self.run_id, self.script = setup, store, options, run_id, script
         self.teams = Teams(setup)
         config, formats = setup.config, setup.config.project.formats
         self.languages = list(dict.fromkeys(options.languages or config.target_languages))
-        self._patterns = patterns = tuple(formats.markup_patterns)
-        self.units = [
-            Unit(index, key, line, markup_for(line.markup, patterns)) for index, (key, line) in enumerate(script)
-        ]
+        self._patterns = tuple(formats.markup_patterns)
+        self.units = Units(script, keys, self._patterns)
         reader = FORMATS.load(formats.input_format)(formats, config.source_language, config.target_languages)
         self.shares_repeats = reader.shares_repeats
         self.unsaved = Unsaved()
         self.trusts_stored_states = True
         self._saves_states = False
         self._thread = ThreadPoolExecutor(1)
-        self._states: dict[str, list[LineState]] = {}
-        self._expired: defaultdict[str, set[Unit]] = defaultdict(set)
-        self._with_context: set[Unit] = set()
-        self._all_results: dict[str, LineResults] = {}
+        self._states: dict[str, LineStates] = {}
+        self._expired: dict[str, bytearray] = {}
+        """By language and index: whether the row has to be worked out again."""
+        self._asked_about: dict[tuple[str, int], LineResults] = {}
         self.learn(setup.knowledge)
 
     async def in_thread(
@@ -92,6 +98,12 @@ class ScriptState:
     def markup_of(self, line: Line) -> Markup:
         return markup_for(line.markup, self._patterns)
 
+    def is_needed(self, index: int) -> bool:
+        return bool(self.units.needed[index])
+
+    def is_selected(self, index: int) -> bool:
+        return bool(self.units.selected[index])
+
     def terms(self, language: str) -> TermIndex:
         if language not in self._terms:
             self._terms[language] = TermIndex(self.setup.knowledge, language)
@@ -103,30 +115,29 @@ class ScriptState:
     def redo_for(self, phase: Phase) -> Redo:
         return self.options.redo if phase in (self.options.redo_phases or Phase) else "nothing"
 
-    def line_states(self, language: str) -> list[LineState]:
+    def line_states(self, language: str) -> LineStates:
         """One for each unit: its stored row if that still holds, or else one made from its results."""
         if language not in self._states:
             self._read_states(language)
-        expired = sorted(self._expired[language], key=attrgetter("index"))
-        for units in self._pieces(language, expired, WINDOW_LINES):
-            self._replay(language, units)
-        self._expired[language].clear()
+        if True in (expired := self._expired[language]):
+            for indexes in self._pieces(language, array("i", compress(count(), expired)), WINDOW_LINES):
+                self._replay(language, indexes)
         return self._states[language]
 
-    def expire(self, language: str, units: Collection[Unit]) -> None:
+    def expire(self, language: str, indexes: Sequence[int]) -> None:
         """Call it for the lines of a window that has been worked on. It does not block."""
-        self._expired[language].update(units)
+        for index in indexes:
+            self._expired[language][index] = True
         if not language:
-            self._with_context.difference_update(units)
+            self.units.forget_context(indexes)
 
     def finished(self, language: str) -> Sequence[Draft]:
         return Drafts(self.units, self.line_states(language), self.terms(language))
 
-    def due_lines(self, language: str, turns: Collection[Turn]) -> list[Unit]:
-        """Those that their rows show to be due to one of these agents."""
+    def due_lines(self, language: str, turns: Collection[Turn]) -> Sequence[int]:
+        """The indexes of those that their rows show to be due to one of these agents."""
         places = [(place, turn) for place, turn in enumerate(self.teams.turns_in(language)) if turn in turns]
 
-        @cache
         def may_be_due(waiting: str, selected: bool, needed: bool) -> bool:
             for place, turn in places:
                 redo, reasons = self.redo_for(turn.phase), waiting_in(waiting).get(place, ())
@@ -136,130 +147,135 @@ class ScriptState:
                     return True
             return False
 
-        pairs = zip(self.units, self.line_states(language), strict=True) if places else ()
-        return [unit for unit, state in pairs if may_be_due(state.waiting, unit.selected, unit.needed)]
+        waiting = list(map(_waiting, self.line_states(language).statuses)) if places else []
+        due = {case for case in product(set(waiting), (False, True), (False, True)) if may_be_due(*case)}
+        cases = zip(waiting, self.units.selected, self.units.needed, strict=True) if due else ()
+        return array("i", compress(count(), map(due.__contains__, cases)))
 
-    def held_back_outside(self, lines: Window, turn: Turn) -> Counter[Reason]:
-        """Selected lines that only a `--redo` would pay this agent for, apart from those in the window."""
-        place, inside = self.teams.turns_in(lines.language).index(turn), {draft.unit for draft in lines.in_window}
-        pairs = zip(self.units, self.line_states(lines.language), strict=True)
-        outside = Counter(row.waiting for unit, row in pairs if unit.selected and unit not in inside)
+    def held_back_outside(self, language: str, turn: Turn, indexes: Iterable[int]) -> Counter[Reason]:
+        """Selected lines that only a `--redo` would pay this agent for, apart from these."""
+        place, outside = self.teams.turns_in(language).index(turn), self.units.selected.copy()
+        for index in indexes:
+            outside[index] = False
         counts = Counter[Reason]()
-        for waiting, count in outside.items():
+        for waiting, times in Counter(compress(map(_waiting, self.line_states(language).statuses), outside)).items():
             if why := held_back(waiting_in(waiting).get(place, ())):
-                counts[why] += count
+                counts[why] += times
         return counts
 
-    def windows(self, language: str, turns: Collection[Turn], most: int) -> list[list[Unit]]:
-        """The lines that these agents' work takes, in at most so many parts. A summary takes its whole scene."""
-        units = self.due_lines(language, turns)
-        units = units if language else nearby.scenes_of(self.units, units)
-        return self._pieces(language, units, max(WINDOW_LINES, -(-len(units) // most)))
+    def windows(self, language: str, turns: Collection[Turn], *, as_one: bool = False) -> list[Sequence[int]]:
+        """The indexes of the lines that these agents' work takes, in parts. A summary takes its whole scene."""
+        indexes = self.due_lines(language, turns)
+        indexes = indexes if language else nearby.scenes_of(self.script, indexes)
+        return self._pieces(language, indexes, len(indexes) if as_one else WINDOW_LINES)
 
-    def window(self, language: str, units: Iterable[Unit]) -> Window:
+    def window(self, language: str, indexes: Iterable[int]) -> Window:
         """No agent has seen it yet. Agents see the other lines as their rows have them."""
         self.line_states(language)
-        return self._window(language, self._with_related(units) if language else sorted(units, key=attrgetter("index")))
-
-    def due_window(self, language: str, turns: Collection[Turn]) -> Window:
-        return self.window(language, [unit for units in self.windows(language, turns, 1) for unit in units])
+        return self._window(language, self._with_related(indexes) if language else sorted(indexes))
 
     def own_windows(self, turn: Turn) -> list[Window]:
         """For an agent that works on something other than the script's lines."""
         return [
-            Window(self, [turn], drafts, drafts, self.results(language, [draft.unit for draft in drafts]))
+            Window(self, [turn], drafts, drafts, self.results(language, {each.unit.key for each in drafts}))
             for language, drafts in turn.agent.own_drafts(self).items()
         ]
 
-    def read_context(self, units: Collection[Unit]) -> None:
-        """Gives these lines and their neighbours their summaries and notes, which prompts show."""
-        if unread := [unit for unit in nearby.around(self.units, units) if unit not in self._with_context]:
+    def read_context(self, lines: Window, units: Iterable[Unit]) -> None:
+        """Gives these lines of the window, and their neighbours, the summaries and notes that prompts show."""
+        near = self.units.at(nearby.around(self.script, [unit.index for unit in units]))
+        lines.context = list({*lines.context, *near})
+        if unread := [unit.index for unit in near if not unit.has_context]:
             self._window("", unread).finish()
 
-    def read_with(self, units: Collection[Unit]) -> list[Unit]:
-        """All of the script that a worker needs for these lines."""
-        return self._with_related(nearby.around(self.units, units))
+    def read_with(self, units: Iterable[Unit]) -> list[int]:
+        """The keys of all of the script that a worker needs for these lines."""
+        near = nearby.around(self.script, [unit.index for unit in units])
+        return [self.units.keys[index] for index in self._with_related(near)]
 
-    def results(self, language: str, units: Iterable[Unit]) -> LineResults:
-        return LineResults(self.store, self.unsaved, self.teams, language, {unit.key for unit in units})
+    def results(self, language: str, keys: Collection[int]) -> LineResults:
+        return LineResults(self.store, self.unsaved, self.teams, language, keys)
 
     def is_machine_made(self, language: str, key: int, text: str) -> bool:
         """Whether a model wrote this text for the line before this run."""
-        if language not in self._all_results:
-            self._all_results[language] = self.results(language, self.units)
-        return self._all_results[language].is_machine_made(key, text)
+        block = language, key // ROWS_AT_ONCE  # It is asked about many lines, mostly in the order of their keys.
+        if block not in self._asked_about:
+            keys = range(block[1] * ROWS_AT_ONCE, (block[1] + 1) * ROWS_AT_ONCE)
+            self._asked_about = dict(list(self._asked_about.items())[-_BLOCKS_KEPT:]) | {
+                block: self.results(language, keys)
+            }
+        return self._asked_about[block].is_machine_made(key, text)
 
     def _read_states(self, language: str) -> None:
         turns, terms = self.teams.turns_in(language), self.terms(language)
         bases = basis.in_language(self.units, self._shared_bases, self.setup, language, turns, terms)
-        stored: dict[int, LineState] = {}
-        if self.store and self.trusts_stored_states:
-            stored = self.store.line_states.of(language, [unit.key for unit in self.units] if self._is_part else None)
-        for key in self.unsaved.keys(language):
-            stored.pop(key, None)
-        states = self._states[language] = list[LineState]()
-        for unit, own in zip(self.units, bases, strict=True):
-            if (state := stored.get(unit.key)) is None or state.basis != own:
-                state = LineState(unit.key, own, "{}", None, "to_do", None, 0, None)
-                self._expired[language].add(unit)
-            elif state.details and details_in(state.details).was_refused:
-                unit.kept_apart = True
-            states.append(state)
+        states, expired = LineStates(self.units.keys, bases), bytearray()
+        store, unsaved = self.store if self.trusts_stored_states else None, self.unsaved.keys(language)
+        for keys in batches(self.units.keys, ROWS_AT_ONCE):
+            stored = store.line_states.of(language, set(keys) - unsaved) if store else {}
+            pairs = zip(map(stored.get, keys), bases[len(states) : len(states) + len(keys)], strict=True)
+            rows = [row if row and row.basis == own else _UNKNOWN for row, own in pairs]
+            expired += bytes([row is _UNKNOWN for row in rows])
+            states.extend(rows)
+        if refused := {status for status in set(states.statuses) if details_in(status.details).was_refused}:
+            self.units.kept_apart.update(compress(count(), map(refused.__contains__, states.statuses)))
+        self._states[language], self._expired[language] = states, expired
 
-    def _replay(self, language: str, units: Sequence[Unit]) -> None:
+    def _replay(self, language: str, indexes: Sequence[int]) -> None:
         store, states = self.store if self._saves_states else None, self._states[language]
         last_result = store.results.last_row() if store else 0
-        lines = self._window(language, units)
+        lines = self._window(language, indexes)
+        rows = dict(zip(indexes, replayed(lines, [states.bases[index] for index in indexes]), strict=True))
+        states.update(rows)
         lasting: list[LineState] = []
-        bases = [states[unit.index].basis for unit in units]
-        for draft, state in zip(lines.in_window, replayed(lines, bases), strict=True):
-            states[draft.unit.index] = state
+        for index, draft in zip(indexes, lines.in_window, strict=True):
+            self._expired[language][index] = False
             # Another line's result could change such a row unnoticed, so it is made anew by each command.
-            if not (draft.depends_on_repeats or draft.unit.index in self._twins):
-                lasting.append(state)
+            if not (draft.depends_on_repeats or index in self._twins):
+                lasting.append(rows[index])
         if store:
             with suppress(StoreError):  # A full disk must not hold up the export. The next command makes them again.
                 store.line_states.save(language, lasting, last_result)
 
-    def _window(self, language: str, units: Sequence[Unit]) -> Window:
-        in_window, stored, terms = list(map(Draft, units)), self.results(language, units), self.terms(language)
+    def _window(self, language: str, indexes: Sequence[int]) -> Window:
+        units, terms = self.units.at(indexes), self.terms(language)
+        in_window, stored = list(map(Draft, units)), self.results(language, {unit.key for unit in units})
         if language:
             start_drafts(in_window, language, terms, self.setup.corrections.get(language, {}), stored.is_machine_made)
         else:
-            self._with_context.update(units)
             for unit in units:
-                unit.summary, unit.notes, unit.memory = None, (), None
+                unit.summary, unit.notes, unit.memory, unit.has_context = None, (), None, True
         drafts = Drafts(self.units, self._states.get(language, ()), terms, in_window)
         return Window(self, self.teams.turns_in(language), in_window, drafts, stored)
 
-    def _pieces(self, language: str, units: Sequence[Unit], size: int) -> list[list[Unit]]:
+    def _pieces(self, language: str, indexes: Sequence[int], size: int) -> list[Sequence[int]]:
         """In a language, a line goes with the first of its twins and repeats. In the source it stays in its scene."""
         if not language:
-            return list(map(list, nearby.cut_between_scenes(units, size, cuts_sceneless=False)))
-        pieces: list[list[Unit]] = []
-        taken: set[Unit] = set()
-        for piece in nearby.cut_between_scenes(units, size, cuts_sceneless=True):
-            if whole := self._with_related(unit for unit in piece if unit not in taken):
-                pieces.append(whole)
-                taken.update(whole)
+            return list(nearby.cut_between_scenes(self.script, indexes, size, cuts_sceneless=False))
+        pieces: list[Sequence[int]] = []
+        taken: set[int] = set()
+        for piece in nearby.cut_between_scenes(self.script, indexes, size, cuts_sceneless=True):
+            if whole := self._with_related(index for index in piece if index not in taken):
+                pieces.append(array("i", whole))
+                taken.update(index for index in whole if index in self._twins or index in self._repeats)
         return pieces
 
-    def _with_related(self, units: Iterable[Unit]) -> list[Unit]:
+    def _with_related(self, indexes: Iterable[int]) -> list[int]:
         """With their twins and repeats, in story order."""
-        found = set(units)
+        found = set(indexes)
         for groups in (self._repeats, self._twins):
-            firsts = {groups[unit.index][0].index for unit in found if unit.index in groups} if groups else ()
-            found.update(unit for first in firsts for unit in groups[first])
-        return sorted(found, key=attrgetter("index"))
+            firsts = {groups[index][0] for index in found if index in groups} if groups else ()
+            found.update(index for first in firsts for index in groups[first])
+        return sorted(found)
 
     @cached_property
-    def _twins(self) -> dict[int, list[Unit]]:
-        return nearby.twins_in(self.units)
+    def _twins(self) -> dict[int, list[int]]:
+        return nearby.twins_in(self.script)
 
     @cached_property
-    def _repeats(self) -> dict[int, list[Unit]]:
-        return nearby.repeats_in(self.units) if self.shares_repeats else {}
+    def _repeats(self) -> dict[int, list[int]]:
+        return nearby.repeats_in(self.script) if self.shares_repeats else {}
 
     @cached_property
-    def _shared_bases(self) -> list[int]:
-        return basis.of_lines(self.units, self._twins)
+    def _shared_bases(self) -> Sequence[int]:
+        return basis.of_lines(self.script, self._patterns, self._twins)

@@ -1,32 +1,31 @@
 """Which lines a run is about."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
-from rentl_core.agents.drafts import Unit
 from rentl_core.errors import InvalidInput, did_you_mean
 from rentl_core.state.script import ScriptState
 from rentl_schemas.errors import ErrorDetails
-from rentl_schemas.lines import Line
 from rentl_schemas.phases import Phase
 
 
-def select_by_name(state: ScriptState, occurrences: Sequence[tuple[Line, Unit]]) -> None:
-    """`occurrences` is the script, repeated interface strings included."""
-    options = state.options
-    filters: list[tuple[str, list[str], Callable[[Line], Collection[str | None]]]] = [
-        ("route", options.routes, lambda line: (line.route_id, line.route_label)),
-        ("scene", options.scenes, lambda line: (line.scene_id,)),
-        ("line", options.lines, lambda line: (line.line_id,)),
+def select_by_name(state: ScriptState) -> None:
+    options, script = state.options, state.script
+    filters: list[tuple[str, list[str], Callable[[], Iterable[Collection[str | None]]]]] = [
+        ("route", options.routes, lambda: ((each.route_id, each.route_label) for each in script.line_traits)),
+        ("scene", options.scenes, lambda: ((each.scene_id,) for each in script.line_traits)),
+        ("line", options.lines, lambda: ((line.line_id,) for line in script.lines)),
     ]
-    chosen = occurrences
-    for noun, wanted, names_of in filters:
-        if wanted:
-            _require_known(noun, wanted, {name for line, _ in occurrences for name in names_of(line) if name})
-            names = set(wanted)
-            chosen = [pair for pair in chosen if not names.isdisjoint(names_of(pair[0]))]
-    if chosen is not occurrences:
-        _keep_only(state, {unit for _, unit in chosen})
+    chosen: set[int] | None = None
+    for noun, wanted, names_by_place in filters:
+        if names := set(wanted):
+            found = {place: own for place, own in enumerate(names_by_place()) if not names.isdisjoint(own)}
+            known = {name for own in found.values() for name in own}
+            if (unknown := next((name for name in wanted if name not in known), None)) is not None:
+                raise _no_such(noun, unknown, (name for own in names_by_place() for name in own if name))
+            chosen = set(found) if chosen is None else chosen.intersection(found)
+    if chosen is not None:
+        state.units.select_only(script.unit_of[place] for place in chosen)
 
 
 def select_by_work(state: ScriptState) -> None:
@@ -34,33 +33,21 @@ def select_by_work(state: ScriptState) -> None:
     options = state.options
     if options.limit:
         later = [phase for phase in (Phase.QA, Phase.EDIT) if phase.position <= options.last_phase.position]
-        busy = _due(state, [Phase.TRANSLATE, *later])
-        _keep_only(state, set(islice((unit for unit in state.units if unit in busy), options.limit)))
+        state.units.select_only(sorted(set(_due(state, [Phase.TRANSLATE, *later])))[: options.limit])
     if state.teams.turns(Phase.TRANSLATE):
-        needed = _due(state, (Phase.TRANSLATE,))
-        for unit in state.units:
-            unit.needed = unit in needed
+        state.units.need_only(_due(state, (Phase.TRANSLATE,)))
 
 
-def _require_known(noun: str, wanted: Sequence[str], known: Collection[str]) -> None:
-    for name in wanted:
-        if name not in known:
-            advice = did_you_mean(name, islice(known, 5_000)) or f"The script has no {noun}s."
-            details = ErrorDetails(field=noun, provided=name)
-            raise InvalidInput(f"The script has no {noun} {name!r}.", advice, details=details)
+def _no_such(noun: str, name: str, known: Iterable[str]) -> InvalidInput:
+    advice = did_you_mean(name, islice(dict.fromkeys(known), 5_000)) or f"The script has no {noun}s."
+    return InvalidInput(f"The script has no {noun} {name!r}.", advice, details=ErrorDetails(field=noun, provided=name))
 
 
-def _keep_only(state: ScriptState, units: Collection[Unit]) -> None:
-    for unit in state.units:
-        unit.selected = unit in units
-
-
-def _due(state: ScriptState, phases: Sequence[Phase]) -> set[Unit]:
-    due: set[Unit] = set()
+def _due(state: ScriptState, phases: Sequence[Phase]) -> Iterator[int]:
     turns = [turn for phase in phases for turn in state.teams.turns(phase) if turn.agent.costs]
     for language in state.languages:
-        lines = state.due_window(language, turns)
-        for turn in turns:
-            due.update(item.unit for item in lines.open(turn).items)
-        lines.close()
-    return due
+        for indexes in state.windows(language, turns):
+            lines = state.window(language, indexes)
+            for turn in turns:
+                yield from (item.unit.index for item in lines.open(turn).items)
+            lines.close()

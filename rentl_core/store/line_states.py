@@ -1,6 +1,8 @@
 """What each line has and waits for, in each language. The rows follow from the results, so they are safe to delete."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from typing import Any
 
 from sqlalchemy import Connection, delete, select
 
@@ -9,7 +11,7 @@ from rentl_core.store.queries import among, insert_rows, read_rows
 from rentl_core.store.rows import LineState
 from rentl_core.store.tables import line_states, results
 
-_REPEATING = ("waiting", "origin", "run_id", "details")
+_as_state: Callable[[tuple[Any, ...]], LineState] = partial(tuple[Any, ...].__new__, LineState)
 
 
 class LineStateStore:
@@ -21,8 +23,7 @@ class LineStateStore:
         query = select(*(line_states.c[name] for name in LineState._fields)).where(line_states.c.language == language)
         queries = [query] if keys is None else map(query.where, among(line_states.c.key, keys))
         with self._database.reading() as connection:
-            rows = (row for each in queries for row in read_rows(connection, each, _REPEATING))
-            return {row[0]: LineState._make(row) for row in rows}
+            return {row[0]: _as_state(row) for each in queries for row in read_rows(connection, each)}
 
     def save(self, language: str, states: Sequence[LineState], last_result: int) -> None:
         """`last_result` was the newest when they were worked out. A line that has got another since keeps no row."""

@@ -1,18 +1,19 @@
 """The script as it was last ingested, and every line that it had before."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from sqlalchemy import BigInteger, Insert, bindparam, delete, insert, select
+from sqlalchemy import BigInteger, Connection, Insert, bindparam, delete, insert, select
 
+from rentl_core.batching import batches
 from rentl_core.store.database import Database
 from rentl_core.store.line_states import delete_states
 from rentl_core.store.named_values import NamedValues
-from rentl_core.store.queries import among, read_rows
+from rentl_core.store.queries import ROWS_AT_ONCE, among, read_rows
 from rentl_core.store.rows import KnownLine
-from rentl_core.store.tables import line_versions, lines, results, script_order
+from rentl_core.store.tables import line_versions, lines, parsed_script, results, script_order
 from rentl_schemas.lines import Line
 
 _ORDER = "current"
@@ -48,10 +49,9 @@ class LineStore:
         return self._orders.has(_ORDER)
 
     def known(self) -> dict[int, KnownLine]:
+        query = select(*(lines.c[name] for name in KnownLine._fields))
         with self._database.reading() as connection:
-            cursor = connection.execute(select(*(lines.c[name] for name in KnownLine._fields))).cursor
-            assert cursor is not None
-            return {line.key: line for line in map(_as_known, cursor.fetchall())}
+            return {row[0]: _as_known(row) for row in read_rows(connection, query, ("scene_id", "speaker"))}
 
     def versions(self) -> list[KnownLine]:
         """Oldest first."""
@@ -62,35 +62,22 @@ class LineStore:
     def current(self, keys: Sequence[int] | None = None) -> list[tuple[int, Line]]:
         """The script, or only the lines with these `keys`."""
         keys = self.order() if keys is None else keys
-        queries = map(select(lines.c.key, lines.c.line).where, among(lines.c.key, keys))
         with self._database.reading() as connection:
-            stored = dict(row for query in queries for row in read_rows(connection, query))
+            stored = _serialised(connection, keys)
         return [(key, Line.model_validate_json(stored[key])) for key in keys]
 
-    def save(self, script: Sequence[tuple[int, Line]], run_id: str, donors: Mapping[int, int] | None = None) -> None:
+    def save(self, script: Iterable[tuple[int, Line]], run_id: str, donors: Mapping[int, int] | None = None) -> None:
         """All or nothing. Lines that the script no longer has stay, retired. A line gets its donor's results."""
-        stored = self._serialised()
-        rows: list[dict[str, object]] = []
-        versions: list[dict[str, object]] = []
-        for key, line in script:
-            serialised = line.model_dump_json(exclude_defaults=True)
-            if stored.get(key) == serialised:
-                continue
-            rows.append({**_known(key, line), "line": serialised})
-            if key in stored and (before := Line.model_validate_json(stored[key])).text != line.text:
-                versions.append({**_known(key, before), "run_id": run_id})
-        order = [key for key, _ in script]
-        earlier = None if order == self.order() else self.whole_order()
         with self._database.writing() as connection:
-            if replaced := [{"old": row["key"]} for row in rows if row["key"] in stored]:
-                connection.execute(delete(lines).where(lines.c.key == bindparam("old")), replaced)
-            if rows:
-                connection.execute(insert(lines), rows)
-            if versions:
-                connection.execute(insert(line_versions), versions)
+            connection.execute(delete(parsed_script))
+            order: list[int] = []
+            for batch in batches(script, ROWS_AT_ONCE):
+                order += (key for key, _ in batch)
+                _save_changed(connection, batch, run_id)
             if donors:
                 connection.execute(_copy_results(), [{"heir": key, "donor": donor} for key, donor in donors.items()])
                 delete_states(connection, None, donors.keys())
+            earlier = self.whole_order() if self.has_script() and order != self.order() else None
             self._orders.put(_ORDER, json.dumps(order))
             if earlier:
                 self._orders.put(_WHOLE_ORDER, json.dumps(_with_retired(order, earlier)))
@@ -104,21 +91,40 @@ class LineStore:
             with self._database.writing() as connection:
                 connection.execute(insert(lines), rows)
 
-    def _serialised(self) -> dict[int, str]:
-        with self._database.reading() as connection:
-            return {row[0]: row[1] for row in connection.execute(select(lines.c.key, lines.c.line))}
+
+def _serialised(connection: Connection, keys: Sequence[int]) -> dict[int, str]:
+    queries = map(select(lines.c.key, lines.c.line).where, among(lines.c.key, keys))
+    return dict(row for query in queries for row in read_rows(connection, query))
+
+
+def _save_changed(connection: Connection, script: Sequence[tuple[int, Line]], run_id: str) -> None:
+    stored = _serialised(connection, [key for key, _ in script])
+    rows: list[dict[str, object]] = []
+    versions: list[dict[str, object]] = []
+    for key, line in script:
+        serialised = line.model_dump_json(exclude_defaults=True)
+        if stored.get(key) == serialised:
+            continue
+        rows.append({**_known(key, line), "line": serialised})
+        if key in stored and (before := Line.model_validate_json(stored[key])).text != line.text:
+            versions.append({**_known(key, before), "run_id": run_id})
+    if replaced := [{"old": row["key"]} for row in rows if row["key"] in stored]:
+        connection.execute(delete(lines).where(lines.c.key == bindparam("old")), replaced)
+    if rows:
+        connection.execute(insert(lines), rows)
+    if versions:
+        connection.execute(insert(line_versions), versions)
 
 
 def _with_retired(order: Sequence[int], earlier: Sequence[int]) -> list[int]:
     """Each key that only `earlier` has follows the line that it followed there."""
-    following: dict[int, list[int]] = {key: [key] for key in order} | {0: []}
-    last = 0
+    live, following, last = set(order), dict[int, list[int]](), 0
     for key in earlier:
-        if key in following:
+        if key in live:
             last = key
         else:
-            following[last].append(key)
-    return [key for live in (0, *order) for key in following[live]]
+            following.setdefault(last, []).append(key)
+    return [*following.get(0, ()), *(key for own in order for key in (own, *following.get(own, ())))]
 
 
 def _copy_results() -> Insert:

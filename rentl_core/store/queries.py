@@ -12,8 +12,11 @@ def among(column: Column[int], numbers: Collection[int]) -> Iterator[ColumnEleme
     """A condition for each batch of `numbers`. They are spelt out, since SQLite takes only 32,766 parameters."""
     ordered = sorted(numbers)
     for start in range(0, len(ordered), ROWS_AT_ONCE):
-        listed = ",".join(map("{:d}".format, ordered[start : start + ROWS_AT_ONCE]))
-        yield column.bool_op("IN")(literal_column(f"({listed})"))
+        batch = ordered[start : start + ROWS_AT_ONCE]
+        if batch[-1] - batch[0] + 1 == len(set(batch)):
+            yield column.between(batch[0], batch[-1])
+        else:
+            yield column.bool_op("IN")(literal_column(f"({','.join(map('{:d}'.format, batch))})"))
 
 
 def read_rows(connection: Connection, query: Executable, repeating: Collection[str] = ()) -> Iterator[tuple[Any, ...]]:
@@ -21,6 +24,9 @@ def read_rows(connection: Connection, query: Executable, repeating: Collection[s
     found = connection.execute(query)
     places = [place for place, name in enumerate(found.keys()) if name in repeating]
     while found.cursor and (rows := found.cursor.fetchmany(ROWS_AT_ONCE)):
+        if not places:
+            yield from rows
+            continue
         columns: list[Any] = list(zip(*rows, strict=True))
         for place in places:
             columns[place] = map(dict[Any, Any]().setdefault, columns[place], columns[place])

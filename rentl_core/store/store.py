@@ -12,6 +12,7 @@ from rentl_core.store.database import Database, postgres_url, sqlite_url
 from rentl_core.store.line_states import LineStateStore
 from rentl_core.store.lines import LineStore
 from rentl_core.store.named_values import NamedValues
+from rentl_core.store.parsed_script import ParsedScriptStore
 from rentl_core.store.requests import RequestStore
 from rentl_core.store.results import ResultStore
 from rentl_core.store.tables import runs
@@ -27,6 +28,7 @@ class Store:
     def __init__(self, url: URL, *, migrate: bool = True) -> None:
         self.database = Database(url)
         self.lines = LineStore(self.database)
+        self.parsed_script = ParsedScriptStore(self.database)
         self.results = ResultStore(self.database)
         self.line_states = LineStateStore(self.database)
         self.requests = RequestStore(self.database)

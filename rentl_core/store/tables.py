@@ -1,8 +1,8 @@
 """The store's tables. A change here needs a new step in `migrations/versions`, and `REVISION` set to it."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
 
-REVISION = "0002"
+REVISION = "0003"
 
 metadata = MetaData()
 
@@ -52,6 +52,15 @@ lines = Table(
     Column("speaker", Text),
     Column("text", Text, nullable=False),
     Column("line", Text, nullable=False),
+)
+
+# The last ingest's `IndexedScript`, so that files which have not changed are not parsed again.
+parsed_script = Table(
+    "parsed_script",
+    metadata,
+    Column("source", Text, primary_key=True),
+    Column("part", Text, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
 )
 
 # What a line said before its text changed, and the run that found the change.

@@ -4,16 +4,17 @@ import hashlib
 import os
 import re
 import unicodedata
+from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import Protocol
+from itertools import groupby
 
 from rentl_core.files.limits import read_bytes
+from rentl_core.indexed_script import IndexedScript
 from rentl_core.project import Project
 from rentl_core.store.store import Store
 from rentl_schemas.base import Record
-from rentl_schemas.lines import Line
 
 SUFFIX = ".rentl.jsonl"
 """A game may keep its own catalogues in a folder of the same name. rentl touches only these files."""
@@ -25,12 +26,6 @@ _LINES_PER_PART = 2_000
 _FEW_SCENES = 200
 _LINES_PER_REAL_SCENE = 5
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
-
-
-class KeyedLine(Protocol):
-    key: int
-    line: Line
-    fingerprint: int
 
 
 class Seen(Record):
@@ -81,25 +76,31 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:24]
 
 
-def files_for(script: Sequence[KeyedLine]) -> dict[str, list[int]]:
-    """Each file's lines, by their places in the script: a file for each of the game's, or else for each scene."""
-    files, scenes = [each.line.file for each in script], [each.line.scene_id for each in script]
-    has_real_scenes = len(set(scenes)) <= max(_FEW_SCENES, len(script) // _LINES_PER_REAL_SCENE)
-    groups: defaultdict[str, list[int]] = defaultdict(list)
-    for place, label in enumerate(scenes if len(set(files)) == 1 and has_real_scenes else files):
-        groups[_stem(label or "")].append(place)
-    return {stem + part + SUFFIX: places for stem, group in groups.items() for part, places in _parts(group, script)}
+def files_for(script: IndexedScript) -> dict[str, Sequence[int]]:
+    """Each file's units, by their indexes: a file for each of the game's, or else for each scene."""
+    files, scenes = [each.file for each in script.traits], [each.scene_id for each in script.traits]
+    has_real_scenes = len(set(scenes)) <= max(_FEW_SCENES, len(scenes) // _LINES_PER_REAL_SCENE)
+    groups: defaultdict[str, array[int]] = defaultdict(lambda: array("i"))
+    labels = scenes if len(set(files)) == 1 and has_real_scenes else files
+    for label, indexes in groupby(range(len(labels)), labels.__getitem__):
+        groups[_stem(label or "")].extend(indexes)
+    return {
+        stem + part + SUFFIX: indexes
+        for stem, group in groups.items()
+        for part, indexes in _parts(group, script.fingerprints)
+    }
 
 
-def _parts(group: list[int], script: Sequence[KeyedLine]) -> Iterator[tuple[str, list[int]]]:
+def _parts(group: Sequence[int], fingerprints: Sequence[int]) -> Iterator[tuple[str, Sequence[int]]]:
     """A huge group is cut at lines that their own text picks, so that a new line moves no other to another file."""
-    parts: dict[str, list[int]] = {"": group}
-    if len(group) > _MOST_LINES:
-        parts, name = {}, ""
-        for place in group:
-            if script[place].fingerprint % _LINES_PER_PART == 0:
-                name = f".{script[place].fingerprint >> 32 & 0xFFFFFFFF:08x}"
-            parts.setdefault(name, []).append(place)
+    if len(group) <= _MOST_LINES:
+        yield "", group
+        return
+    parts, name = dict[str, list[int]](), ""
+    for index in group:
+        if fingerprints[index] % _LINES_PER_PART == 0:
+            name = f".{fingerprints[index] >> 32 & 0xFFFFFFFF:08x}"
+        parts.setdefault(name, []).append(index)
     yield from parts.items()
 
 

@@ -1,16 +1,18 @@
 """From `translations/` to the store: what a clone, a pull or a person's editor has put into the files."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
+from rentl_core.agents.drafts import Unit
 from rentl_core.state.existing import Existing
 from rentl_core.state.identity import identify
+from rentl_core.state.units import Units
 from rentl_core.store.rows import KnownLine, Result, StoredResult
 from rentl_core.store.store import Store
-from rentl_core.translations.folder import TERMS, Folder, KeyedLine, Seen, digest, files_for
+from rentl_core.translations.folder import TERMS, Folder, Seen, digest, files_for
 from rentl_core.translations.rows import Row, rows_in
 from rentl_schemas.lines import Line
 from rentl_schemas.phases import Phase
@@ -60,14 +62,14 @@ class Pulled:
 class _Found(NamedTuple):
     file: str
     row: Row
-    line: KeyedLine | None
+    line: Unit | None
     is_exact: bool
 
 
 def pull(
-    folders: Sequence[Folder], store: Store | None, script: Sequence[KeyedLine], past: Sequence[KnownLine]
+    folders: Sequence[Folder], store: Store | None, script: Units, past: Callable[[], Sequence[KnownLine]]
 ) -> Pulled:
-    """Blocks, and writes nothing. `past` is every line that the store knows, in each of its versions."""
+    """Blocks, and writes nothing. `past` gives every line that the store knows, in each of its versions."""
     puller = _Puller(store, script, past)
     for folder in folders:
         seen = folder.seen(store)
@@ -86,7 +88,7 @@ def pull(
 
 
 class _Puller:
-    def __init__(self, store: Store | None, script: Sequence[KeyedLine], past: Sequence[KnownLine]) -> None:
+    def __init__(self, store: Store | None, script: Units, past: Callable[[], Sequence[KnownLine]]) -> None:
         self._store, self._script, self._past = store, script, past
         self._run_id = new_id()
         self._other_keys: dict[tuple[str | None, str | None, str], int] | None = None
@@ -141,8 +143,8 @@ class _Puller:
 
     def _key_beside_script(self, row: Row) -> int:
         if self._other_keys is None:
-            self._other_keys = {(each.scene_id, each.speaker, each.text): each.key for each in self._past}
-            self._new_keys = count(max((each.key for each in (*self._past, *self._script)), default=0) + 1)
+            self._other_keys = {(each.scene_id, each.speaker, each.text): each.key for each in self._past()}
+            self._new_keys = count(max([0, *(each.key for each in self._past()), *self._script.keys]) + 1)
         if (content := (row.scene, row.speaker, row.source)) not in self._other_keys:
             key = self._other_keys[content] = next(self._new_keys)
             self.pulled.retired[key] = Line(line_id="", scene_id=row.scene, speaker=row.speaker, text=row.source)
@@ -167,14 +169,14 @@ def _is_same(answer: Result, stored: StoredResult) -> bool:
     return answer._replace(run_id="") == stored.result._replace(run_id="")
 
 
-def _find_lines(rows: Mapping[str, Sequence[Row]], script: Sequence[KeyedLine], unchanged: set[str]) -> list[_Found]:
+def _find_lines(rows: Mapping[str, Sequence[Row]], script: Units, unchanged: set[str]) -> list[_Found]:
     """By fingerprint, where the script is as it was. Otherwise as a run finds yesterday's lines in today's script."""
-    files = files_for(script)
+    files = files_for(script.script)
     found: list[_Found] = []
     for name in sorted(rows, key=lambda name: files.get(name, [len(script)])[0]):
-        equals: defaultdict[tuple[str | None, int], list[KeyedLine]] = defaultdict(list)
-        for place in files.get(name, ()):
-            equals[script[place].line.scene_id, script[place].fingerprint].append(script[place])
+        equals: defaultdict[tuple[str | None, int], list[Unit]] = defaultdict(list)
+        for unit in script.at(files.get(name, ())):
+            equals[unit.line.scene_id, unit.fingerprint].append(unit)
         counts = Counter(group for group, _ in {((row.scene, row.line), row.n) for row in rows[name]})
         for row in rows[name]:
             group = equals.get((row.scene, row.line), ())

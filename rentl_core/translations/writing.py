@@ -1,10 +1,9 @@
 """From the store to `translations/`. Only files whose lines have changed are made again."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
-from operator import attrgetter
 from typing import NamedTuple
 
 from pydantic_core import to_json
@@ -12,10 +11,11 @@ from pydantic_core import to_json
 from rentl_core.files.atomic import replace_file
 from rentl_core.files.git import merge_by_keeping_both
 from rentl_core.state.existing import Existing
+from rentl_core.state.units import Units
 from rentl_core.store.rows import StoredResult
 from rentl_core.store.store import Store
 from rentl_core.translations import current
-from rentl_core.translations.folder import SUFFIX, TERMS, Folder, KeyedLine, Seen, digest, files_for
+from rentl_core.translations.folder import SUFFIX, TERMS, Folder, Seen, digest, files_for
 from rentl_core.translations.rows import FromGame, Made, Row, check_of, file_of
 from rentl_schemas.phases import Phase
 
@@ -39,24 +39,27 @@ class RowState(NamedTuple):
 class Layout:
     """The same for every language: each file's lines, and what tells whether they have changed."""
 
-    def __init__(self, script: Sequence[KeyedLine]) -> None:
-        self.files = files_for(script)
-        lines = list(map(attrgetter("key", "fingerprint", "line.scene_id"), script))
-        self.signatures = {name: _digest_of([lines[at] for at in places]) for name, places in self.files.items()}
+    def __init__(self, units: Units) -> None:
+        keys, fingerprints, traits = units.keys, units.script.fingerprints, units.script.traits
+        self.files = files_for(units.script)
+        self.signatures = {
+            name: _digest_of([(keys[at], fingerprints[at], traits[at].scene_id) for at in places])
+            for name, places in self.files.items()
+        }
 
 
 class Writer:
-    """It blocks. `row_states` go with `script`; None is for a line that needs no translation."""
+    """It blocks. `row_state` takes a unit's index, and gives None for a line that needs no translation."""
 
     def __init__(
         self,
         folder: Folder,
         store: Store,
-        script: Sequence[KeyedLine],
-        row_states: Sequence[RowState | None],
+        script: Units,
+        row_state: Callable[[int], RowState | None],
         free_kinds: Collection[str],
     ) -> None:
-        self._folder, self._store, self._script, self._row_states = folder, store, script, row_states
+        self._folder, self._store, self._script, self._row_state = folder, store, script, row_state
         self._left_out = [*free_kinds, _COPIED_INTO_GAME]
 
     def write(self, layout: Layout) -> list[str]:
@@ -71,7 +74,7 @@ class Writer:
             for name, signature in signatures.items()
             if signature != seen.signatures.get(name)
             or (name in seen.digests and name not in present)
-            or (stored_since and any(self._script[place].key in stored_since for place in files.get(name, ())))
+            or (stored_since and any(self._script.keys[place] in stored_since for place in files.get(name, ())))
         }
         due |= {TERMS} if min(stored_since, default=0) < 0 else set()
         digests, left = dict(seen.digests), list[str]()
@@ -97,7 +100,7 @@ class Writer:
 
     def _signature(self, of_lines: str, places: Sequence[int]) -> str:
         """The source's rows say nothing more about their lines."""
-        return _digest_of([of_lines, *map(self._row_states.__getitem__, places)]) if self._folder.language else of_lines
+        return _digest_of([of_lines, *map(self._row_state, places)]) if self._folder.language else of_lines
 
     def _files(self, files: Mapping[str, Sequence[int]], due: Collection[str]) -> Iterator[tuple[str, bytes | None]]:
         """None for a file that would hold no work."""
@@ -110,7 +113,7 @@ class Writer:
                 batches, count = [*batches, {}], 0
             batches[-1][name], count = files[name], count + len(files[name])
         for batch in batches:
-            holders = {self._script[at].key: self._holder(at) for places in batch.values() for at in places}
+            holders = {self._script.keys[at]: self._holder(at) for places in batch.values() for at in places}
             stored = self._store.results.of_lines(self._folder.language, {*holders.values()}, but=self._left_out)
             histories = {key: stored.get(holder, ()) for key, holder in holders.items()}
             for name, places in batch.items():
@@ -119,19 +122,15 @@ class Writer:
 
     def _holder(self, place: int) -> int:
         """A repeat needs no results, as long as the row of another has the only translation that it can get."""
-        keyed, row_state = self._script[place], self._row_states[place]
-        keys = self._translated.get(keyed.fingerprint, ()) if row_state and row_state.repeats else ()
-        if (
-            not keys
-            or keyed.key in keys
-            or (len(set(keys)) == 1 and self._fingerprints.get(keys[0]) == keyed.fingerprint)
-        ):
-            return keyed.key
+        key, said, row_state = self._script.keys[place], self._script.script.fingerprints[place], self._row_state(place)
+        keys = self._translated.get(said, ()) if row_state and row_state.repeats else ()
+        if not keys or key in keys or (len(set(keys)) == 1 and self._fingerprints.get(keys[0]) == said):
+            return key
         return keys[-1]
 
     @cached_property
     def _fingerprints(self) -> dict[int, int]:
-        return {each.key: each.fingerprint for each in self._script}
+        return dict(zip(self._script.keys, self._script.script.fingerprints, strict=True))
 
     @cached_property
     def _translated(self) -> dict[int, list[int]]:
@@ -142,7 +141,7 @@ class Writer:
         equals = Counter[tuple[str | None, int]]()
         summarized: set[str] = set()
         for place in places:
-            keyed, row_state = self._script[place], self._row_states[place]
+            keyed, row_state = self._script[place], self._row_state(place)
             line, input_fingerprint, history = keyed.line, keyed.fingerprint, histories.get(keyed.key, ())
             equals[line.scene_id, input_fingerprint] += 1
             if row_state is None:

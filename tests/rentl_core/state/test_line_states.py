@@ -150,16 +150,17 @@ def states_and_work(game, options, *, replay):
     state = surveyed.state
     with state.store:
         state.trusts_stored_states = not replay
-        select_by_name(state, surveyed.occurrences)
+        select_by_name(state)
         select_by_work(state)
         found = {}
         for language in ("", *state.languages):
             found[language] = list(state.line_states(language))
             for turn in state.teams.turns_in(language):
-                lines = state.window(language, state.units) if replay else state.due_window(language, [turn])
-                work = lines.open(turn)
+                windows = [range(len(state.units))] if replay else state.windows(language, [turn], as_one=True)
+                indexes = windows[0] if windows else ()
+                work = state.window(language, indexes).open(turn)
                 due = [(item.unit.key, item.input_fingerprint, item.reason) for item in work.items]
-                held_back = work.held_back + state.held_back_outside(work.lines, turn)
+                held_back = work.held_back + state.held_back_outside(language, turn, indexes)
                 found[language, turn.phase, turn.position] = due, held_back
         return found
 

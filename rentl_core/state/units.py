@@ -1,0 +1,78 @@
+"""The script's units. Only those that something is working on exist as objects."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from weakref import WeakValueDictionary
+
+from rentl_core.agents.drafts import Unit
+from rentl_core.indexed_script import IndexedScript
+from rentl_core.markup.base import markup_for
+from rentl_core.sequences import OnDemand
+from rentl_schemas.lines import Line
+
+
+class LinesByKey(Mapping[int, Line]):
+    """The units' lines, in story order."""
+
+    def __init__(self, script: IndexedScript, keys: Sequence[int]) -> None:
+        self._script, self._keys = script, keys
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._keys)
+
+    def __getitem__(self, key: int) -> Line:
+        return self._script.line(self._indexes[key])
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._indexes
+
+    def saying(self, texts: Iterable[str]) -> Iterator[tuple[int, Line]]:
+        return ((self._keys[index], self._script.line(index)) for index in self._script.saying(texts))
+
+    @cached_property
+    def _indexes(self) -> dict[int, int]:
+        return {key: index for index, key in enumerate(self._keys)}
+
+
+class Units(OnDemand[Unit]):
+    def __init__(self, script: IndexedScript, keys: Sequence[int], markup_patterns: tuple[str, ...]) -> None:
+        self.script, self.keys, self._patterns = script, keys, markup_patterns
+        self.selected, self.needed = bytearray([True]) * len(keys), bytearray([True]) * len(keys)
+        """By index, what a unit's fields of these names hold."""
+        self.kept_apart: set[int] = set()
+        self._alive: WeakValueDictionary[int, Unit] = WeakValueDictionary()
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def _make(self, index: int) -> Unit:
+        if (unit := self._alive.get(index)) is None:
+            line = self.script.line(index)
+            unit = Unit(index, self.keys[index], line, markup_for(line.markup, self._patterns), self.kept_apart)
+            unit = self._alive.setdefault(index, self._marked(unit))
+        return unit
+
+    def select_only(self, indexes: Iterable[int]) -> None:
+        self._mark(self.selected, indexes)
+
+    def need_only(self, indexes: Iterable[int]) -> None:
+        self._mark(self.needed, indexes)
+
+    def forget_context(self, indexes: Iterable[int]) -> None:
+        for unit in filter(None, map(self._alive.get, indexes)):
+            unit.has_context = False
+
+    def _mark(self, column: bytearray, indexes: Iterable[int]) -> None:
+        marks = bytearray(len(self))  # Apart from the column, since `indexes` may be worked out from it.
+        for index in indexes:
+            marks[index] = True
+        column[:] = marks
+        for unit in list(self._alive.values()):
+            self._marked(unit)
+
+    def _marked(self, unit: Unit) -> Unit:
+        unit.selected, unit.needed = bool(self.selected[unit.index]), bool(self.needed[unit.index])
+        return unit
