@@ -21,11 +21,16 @@ from rentl_schemas.lines import Problem, TranslatedLine
 
 
 @dataclass(frozen=True)
+class OneFile:
+    parts: Callable[[], Iterable[bytes]]
+    """It may block."""
+
+
+@dataclass(frozen=True)
 class Export:
     name: str
     """Of the file or the folder, within a run's folder."""
-    content: Callable[[], Iterable[bytes]] | list[SourceFile]
-    """What gives a file a part at a time, which may block; or a folder's files."""
+    content: OneFile | list[SourceFile]
     problems: Sequence[Problem] = ()
 
 
@@ -38,8 +43,8 @@ def build_export(ingested: Ingested, language: str, outcomes: Sequence[LineOutco
         if issubclass(writer, TableFormat):
             if name == reader.name and writer.keeps_layout and len(ingested.files) == 1:
                 written = reader.write(ingested.files, language, _translations(ingested, outcomes))
-                return Export(f"{language}.{name}", lambda: [written.files[0].data], written.problems)
-            return Export(f"{language}.{name}", partial(_rendered, writer, outcomes))
+                return Export(f"{language}.{name}", OneFile(lambda: [written.files[0].data]), written.problems)
+            return Export(f"{language}.{name}", OneFile(partial(_rendered, writer, outcomes)))
         written = reader.write(ingested.files, language, _translations(ingested, outcomes))
     except BadFile as error:
         raise _refusal(error) from None
@@ -76,7 +81,7 @@ async def write_export(export: Export, target: Path) -> None:
         if isinstance(content := export.content, list):
             await _write_folder(content, target)
         else:
-            await asyncio.to_thread(lambda: replace_file(target, content()))
+            await asyncio.to_thread(lambda: replace_file(target, content.parts()))
     except OSError as error:
         message = f"{target} cannot be written: {error.strerror or error}."
         advice = "Free some space or close the program that has it open, then run again. The translations are stored."

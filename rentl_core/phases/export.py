@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from rentl_core.errors import ExportError
-from rentl_core.exporting import Export, build_export, write_export
+from rentl_core.exporting import Export, OneFile, build_export, write_export
 from rentl_core.files.limits import read_in_parts
 from rentl_core.outcomes import LineOutcome
 from rentl_core.patching.building import Zipped, count, patch_name, release_of, screenshots_name, zip_patch
@@ -27,8 +27,8 @@ async def export(run: Run, language: str) -> Ending:
     built = await asyncio.to_thread(build_export, run.ingested, language, outcomes)
     target = await asyncio.to_thread(_target, run, built)
     await write_export(built, target)
-    if not isinstance(built.content, list):
-        built = replace(built, content=partial(read_in_parts, target))
+    if isinstance(built.content, OneFile):
+        built = replace(built, content=OneFile(partial(read_in_parts, target)))
     run.output_paths[language] = str(target)
     for problem in built.problems[:_PROBLEMS_SHOWN]:
         run.journal.warn(f"{language}: {problem}", Step(Phase.EXPORT, language))
@@ -41,7 +41,7 @@ async def export(run: Run, language: str) -> Ending:
     is_new = not why and await make_latest(run, built)
     written = f"{len(outcomes):,} lines in {target}."
     if zipped := await _patch(run, language, built, outcomes):
-        patch = Export(patch_name(run.project, language), zipped.data)
+        patch = Export(patch_name(run.project, language), OneFile(lambda: [zipped.data]))
         await write_export(patch, await asyncio.to_thread(_inside, run, run.paths.exports, patch))
         is_new |= not why and await make_latest(run, patch)
         written += f" The players' patch is {patch.name}, in the run's folder."
@@ -65,7 +65,7 @@ async def _patch(run: Run, language: str, built: Export, outcomes: Sequence[Line
     """Also says what the game's font lacks, whether or not a patch is wanted."""
     project, writer, step = run.project, run.ingested.format, Step(Phase.EXPORT, language)
     is_wanted = project.config.phase(Phase.EXPORT).patch
-    if not isinstance(built.content, list) and not is_wanted:
+    if isinstance(built.content, OneFile) and not is_wanted:
         return None
     outcomes = await asyncio.to_thread(list, outcomes)
     release = await asyncio.to_thread(release_of, project, run.ingested, language, built, outcomes)

@@ -53,7 +53,7 @@ class Latest:
         self.path = self._folder / built.name
         self.copies = run.project.output_dir / _CHANGED_BY_HAND / run.run_id
         content = built.content
-        files = {file.name: [file.data] for file in content} if isinstance(content, list) else {".": content()}
+        files = {file.name: [file.data] for file in content} if isinstance(content, list) else {".": content.parts()}
         self.new = {Path(built.name, name).as_posix(): _digest(parts) for name, parts in files.items()}
         paths = [path for path in (self.path, *self.path.rglob("*")) if path.is_file()]
         self.present = {path.relative_to(self._folder).as_posix(): _digest(read_in_parts(path)) for path in paths}

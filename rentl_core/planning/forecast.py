@@ -92,7 +92,7 @@ def _sum_of(plans: Sequence[AgentPlan]) -> AgentPlan:
     for plan in plans[1:]:
         for name, part in plan:
             if isinstance(part, dict):
-                whole[name] = dict(Counter(whole[name]) + Counter(getattr(plan, name)))
+                whole[name] = dict(Counter[str](whole[name]) + Counter[str](getattr(plan, name)))
             elif isinstance(part, bool):
                 whole[name] |= part
             elif isinstance(part, int | float):

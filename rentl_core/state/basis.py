@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from importlib.metadata import version
 from itertools import compress, count
-from operator import attrgetter, xor
+from operator import attrgetter
 
 from rentl_core.agents.base import Turn
 from rentl_core.agents.setup import Setup
@@ -30,7 +30,7 @@ def of_lines(script: IndexedScript, markup_patterns: tuple[str, ...], twins: Col
         dialect = f"{type(markup)} {markup.rules} {markup.escapes} {sorted(markup.traits)}"
         return fingerprint(dialect, kind, encoding, f"{only_languages}", has_twins)
 
-    bases = array("q", map(xor, script.fingerprints, map(of_shape, map(_shape_of, script.traits))))
+    bases = array("q", map(int.__xor__, script.fingerprints, map(of_shape, map(_shape_of, script.traits))))
     for index in twins:
         bases[index] = script.fingerprints[index] ^ of_shape(_shape_of(script.traits[index]), has_twins=True)
     return bases

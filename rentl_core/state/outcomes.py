@@ -62,6 +62,9 @@ class Outcomes(OnDemand[LineOutcome]):
         by_people = compress(count(), map(commented.__contains__, self._keys())) if commented else ()
         return sorted({*self._numbers_where(is_flagged), *by_people})
 
+    def all_numbers(self) -> range:
+        return range(len(self))
+
     def changed_numbers(self) -> Iterator[int]:
         return self._numbers_where(lambda status: status.run_id == self._state.run_id and status.has_text)
 
@@ -125,7 +128,7 @@ class Outcomes(OnDemand[LineOutcome]):
 def excerpt(by_language: Mapping[str, Outcomes], most: int) -> dict[str, list[LineOutcome]]:
     """The same lines of each language, in story order: first the flagged ones, then those changed, then the rest."""
     chosen: set[int] = set()
-    for numbers_of in (Outcomes.flagged_numbers, Outcomes.changed_numbers, lambda each: range(len(each))):
+    for numbers_of in (Outcomes.flagged_numbers, Outcomes.changed_numbers, Outcomes.all_numbers):
         firsts = (map(each.places.__getitem__, islice(numbers_of(each), most)) for each in by_language.values())
         chosen.update(sorted(set(chain.from_iterable(firsts)) - chosen)[: most - len(chosen)])
     return {
