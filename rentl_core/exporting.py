@@ -3,7 +3,7 @@
 import asyncio
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -34,20 +34,30 @@ class Export:
     problems: Sequence[Problem] = ()
 
 
+def kept_for_export(ingested: Ingested) -> Ingested:
+    """Without the files' bytes, where the export is a new table that is made from the lines alone."""
+    return replace(ingested, files=[]) if _new_table(ingested) else ingested
+
+
+def _new_table(ingested: Ingested) -> type[TableFormat] | None:
+    writer = FORMATS.load(name := ingested.format.settings.output_format)
+    if not issubclass(writer, TableFormat):
+        return None
+    return None if name == ingested.format.name and writer.keeps_layout and len(ingested.files) == 1 else writer
+
+
 def build_export(ingested: Ingested, language: str, outcomes: Sequence[LineOutcome]) -> Export:
     """Blocks."""
     reader = ingested.format
-    name = reader.settings.output_format
-    writer = FORMATS.load(name)
+    name = f"{language}.{reader.settings.output_format}"
+    if table := _new_table(ingested):
+        return Export(name, OneFile(partial(_rendered, table, outcomes)))
     try:
-        if issubclass(writer, TableFormat):
-            if name == reader.name and writer.keeps_layout and len(ingested.files) == 1:
-                written = reader.write(ingested.files, language, _translations(ingested, outcomes))
-                return Export(f"{language}.{name}", OneFile(lambda: [written.files[0].data]), written.problems)
-            return Export(f"{language}.{name}", OneFile(partial(_rendered, writer, outcomes)))
         written = reader.write(ingested.files, language, _translations(ingested, outcomes))
     except BadFile as error:
         raise _refusal(error) from None
+    if isinstance(reader, TableFormat):
+        return Export(name, OneFile(lambda: [written.files[0].data]), written.problems)
     return Export(language, written.files, written.problems)
 
 

@@ -38,8 +38,7 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 class Ingested:
     format: Format
     files: list[SourceFile]
-    """Exports are made from these same bytes, whatever happens to the files during a run. Empty if none is."""
-    file_count: int
+    """Exports are made from these same bytes, whatever happens to the files during a run."""
     script: IndexedScript
 
 
@@ -60,9 +59,7 @@ async def read_script(project: Project, store: Store | None = None) -> Ingested:
                 files += await asyncio.to_thread(reader.unpack, name, path)
             else:
                 files.append(SourceFile(name, await _read(path)))
-        script = await asyncio.to_thread(_script_of, project, reader, files, store)
-        is_rendered = isinstance(reader, TableFormat) and not reader.keeps_layout and _exports_table(reader)
-        return Ingested(reader, [] if is_rendered else files, len(files), script)
+        return Ingested(reader, files, await asyncio.to_thread(_script_of, project, reader, files, store))
     except BadFile as error:
         raise _refusal(error.info.problems or [error.problem]) from None
 
@@ -112,10 +109,6 @@ def _walk(project: Project, folder: Path, seen: set[Path]) -> Iterator[tuple[str
 def _natural(name: str) -> list[str]:
     """`scene2` comes before `scene10`."""
     return [part.zfill(20) if part.isdigit() else part for part in re.split(r"([0-9]+)", name)]
-
-
-def _exports_table(reader: Format) -> bool:
-    return issubclass(FORMATS.load(reader.settings.output_format), TableFormat)
 
 
 def _script_of(project: Project, reader: Format, files: Sequence[SourceFile], store: Store | None) -> IndexedScript:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from rentl_core.agents.base import LanguageView, ScriptView
 from rentl_core.agents.drafts import Draft, Item, Made
 from rentl_core.agents.local import FreeAgent
+from rentl_core.batching import batches
 from rentl_core.fingerprints import fingerprint
 from rentl_core.indexed_script import has_words
 from rentl_core.knowledge.recurring import recurring_terms
@@ -75,4 +76,5 @@ def current_cast(state: ScriptView) -> Cast:
 
 
 def _script_fingerprint(state: ScriptView) -> int:
-    return fingerprint(*state.script.fingerprints)
+    # In pieces, since a million strings at once take 150 MB. Joined as `fingerprint` joins, they give the same.
+    return fingerprint(*("\0".join(map(str, batch)) for batch in batches(state.script.fingerprints, 10_000)))

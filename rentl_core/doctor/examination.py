@@ -78,7 +78,7 @@ def _check_input(project: Project) -> Result:
     ingested = asyncio.run(read_script(project))
     lines, skipped = ingested.script.lines, ingested.script.skipped
     scenes = {traits.scene_id for traits in ingested.script.all_traits} - {None}
-    counts = f"Lines: {len(lines):,}, scenes: {len(scenes):,}, files: {ingested.file_count:,}"
+    counts = f"Lines: {len(lines):,}, scenes: {len(scenes):,}, files: {len(ingested.files):,}"
     counts += f", texts left as they are: {len(skipped):,}." if skipped else "."
     warnings = [*ingested.script.warnings, *ingested.script.attention]
     return Result.warning(counts, " ".join(warnings)) if warnings else Result.passed(counts)

@@ -8,6 +8,7 @@ from rentl_core.agents.setup import Setup
 from rentl_core.agents.teams import Teams
 from rentl_core.errors import RunError, some_of
 from rentl_core.execution.budget import limits_of, require_price
+from rentl_core.exporting import kept_for_export
 from rentl_core.files.atomic import write_atomically
 from rentl_core.files.sheets import csv_bytes
 from rentl_core.llm.keys import api_key
@@ -47,7 +48,7 @@ async def ingest(run: Run) -> Ending:
     project = run.project
     setup = await asyncio.to_thread(check_ready, project, run.options)
     await asyncio.to_thread(lambda: format_of(project).refresh(project.input_path, project.workspace))
-    ingested = await read_script(project, run.store)
+    ingested = await asyncio.to_thread(kept_for_export, await read_script(project, run.store))
     survey = await asyncio.to_thread(_take_in, run, setup, ingested)
     run.script = ingested, survey
     run.journal.amend(script=survey.changes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from threading import Lock
 from weakref import WeakValueDictionary
 
 from rentl_core.agents.drafts import Unit
@@ -44,6 +45,7 @@ class Units(OnDemand[Unit]):
         """By index, what a unit's fields of these names hold."""
         self.kept_apart: set[int] = set()
         self._alive: WeakValueDictionary[int, Unit] = WeakValueDictionary()
+        self._adding = Lock()
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -52,7 +54,8 @@ class Units(OnDemand[Unit]):
         if (unit := self._alive.get(index)) is None:
             line = self.script.line(index)
             unit = Unit(index, self.keys[index], line, markup_for(line.markup, self._patterns), self.kept_apart)
-            unit = self._alive.setdefault(index, self._marked(unit))
+            with self._adding:  # Two threads must not each get their own, since it holds the line's context.
+                unit = self._alive.setdefault(index, self._marked(unit))
         return unit
 
     def select_only(self, indexes: Iterable[int]) -> None:

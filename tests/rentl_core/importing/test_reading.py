@@ -58,3 +58,9 @@ def test_a_file_whose_lines_no_longer_line_up_is_not_guessed_at(game):
     game.put("game/a.json", json.dumps([{"message": text} for text in ("Look.", A, B)]))
     with pytest.raises(InvalidInput, match="No row"):
         import_export(game.project, game.folder / "out/latest/fr", None)
+
+
+def test_a_folder_of_translated_copies_of_a_jsonl_script_is_taken(game):
+    export_and_lose_the_rest(game, "jsonl", "a.jsonl", "".join(json.dumps({"text": text}) + "\n" for text in (A, B)))
+    game.put("theirs/a.jsonl", "".join(json.dumps({"text": f"fr {text}"}) + "\n" for text in (A, B)))
+    assert import_export(game.project, game.folder / "theirs", None).imported == 2

@@ -248,8 +248,9 @@ def test_small_windows_pay_for_the_same_lines_and_end_the_same(tmp_path, endpoin
         for change in ("twin", "repeated line"):
             CHANGES[change](studio)
         studio.save()
+        planned = [(agent.agent, agent.target_language, agent.to_do, agent.held_back) for agent in game.plan().agents]
         steps = [(step.status, step.lines_done, step.lines_total, step.metrics) for step in game.run().steps]
-        endings.append((steps, game.sent(), game.exported("en"), game.exported("de")))
+        endings.append((planned, steps, game.sent(), game.exported("en"), game.exported("de")))
     assert endings[0] == endings[1]
     assert game.report.steps[1].shard_count == 3
 

@@ -16,6 +16,7 @@ from rentl_core.store.database import Database, postgres_url, sqlite_url
 from rentl_core.store.locking import trying_lock
 from rentl_core.store.store import Store, sqlite_path
 from rentl_core.store.tables import REVISION, notes
+from tests.support.games import script
 
 NOTES = {
     "project_name": "test",
@@ -49,19 +50,28 @@ def earlier(stored_game):
     database.engine.dispose()
 
 
-def notes_in(database, table="notes"):
+def rows_in(database, query):
     with database.reading() as connection:
-        return dict(map(tuple, connection.execute(text(f"SELECT key, value FROM {table}"))))
+        return list(map(tuple, connection.execute(text(query))))
+
+
+def backed_up(database, revision, query):
+    """`query` has braces before the table's name."""
+    if not database.is_sqlite:
+        return rows_in(database, query.format(f"backup_{revision}_"))
+    backup = Database(sqlite_url(Path(f"{database.place}.{revision}.backup")))
+    try:
+        return rows_in(backup, query.format(""))
+    finally:
+        backup.engine.dispose()
+
+
+def notes_in(database):
+    return dict(rows_in(database, "SELECT key, value FROM notes"))
 
 
 def backed_up_notes(database):
-    if not database.is_sqlite:
-        return notes_in(database, "backup_0001_notes")
-    backup = Database(sqlite_url(Path(f"{database.place}.0001.backup")))
-    try:
-        return notes_in(backup)
-    finally:
-        backup.engine.dispose()
+    return dict(backed_up(database, "0001", "SELECT key, value FROM {}notes"))
 
 
 def test_each_note_moves_to_its_own_table_after_a_backup(stored_game, earlier):
@@ -78,6 +88,25 @@ def test_each_note_moves_to_its_own_table_after_a_backup(stored_game, earlier):
     assert backed_up_notes(earlier) == NOTES
 
 
+def test_format_0002_gets_a_place_for_the_parsed_script_and_nothing_is_paid_again(stored_game):
+    stored_game.write(script(20))
+    stored_game.run()
+    before = stored_game.exported()
+    with Store.open(stored_game.project) as store, store.database.writing() as connection:
+        results = connection.scalar(text("SELECT count(*) FROM results"))
+        connection.execute(text("DROP TABLE parsed_script"))
+        connection.execute(text("UPDATE rentl_version SET version_num = '0002'"))
+
+    report = stored_game.run()
+
+    assert (report.script.any, stored_game.endpoint.requests, stored_game.exported()) == (False, [], before)
+    with Store.open(stored_game.project) as store:
+        assert store.database.revision() == REVISION
+        assert rows_in(store.database, "SELECT part FROM parsed_script WHERE part = 'keys'") == [("keys",)]
+        assert backed_up(store.database, "0002", "SELECT count(*) FROM {}results") == [(results,)]
+        assert backed_up(store.database, "0002", "SELECT * FROM {}rentl_version") == [("0002",)]
+
+
 def upgrade_until(url, words):
     def kill(connection, cursor, statement, *_):
         if any(word in statement for word in words):
@@ -89,7 +118,10 @@ def upgrade_until(url, words):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="It needs fork and SIGKILL.")
-@pytest.mark.parametrize("words", [("VACUUM", " AS TABLE "), ("DELETE FROM notes",), ("UPDATE rentl_version",)])
+@pytest.mark.parametrize(
+    "words",
+    [("VACUUM", " AS TABLE "), ("DELETE FROM notes",), ("UPDATE rentl_version",), ("CREATE TABLE parsed_script",)],
+)
 def test_a_killed_upgrade_changes_nothing_and_the_next_one_succeeds(stored_game, earlier, words):
     earlier.engine.dispose()
     process = multiprocessing.get_context("fork").Process(target=upgrade_until, args=(earlier.engine.url, words))
