@@ -90,7 +90,8 @@ class Summarizer(ModelAgent):
         scenes = {traits[index].scene_id for index in wanted}
         told = (index for index, each in enumerate(traits) if each.is_spoken and each.has_words)
         for scene, group in groupby(told, lambda index: traits[index].scene_id):
-            if scene in scenes and not wanted.isdisjoint(indexes := list(group)):
+            indexes = list(group) if scene in scenes else []
+            if not wanted.isdisjoint(indexes):
                 yield from evenly(indexes, self.most_lines)
 
     def row(self, number: int, item: Item, lines: LanguageView) -> JsonValue:

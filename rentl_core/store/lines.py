@@ -70,17 +70,16 @@ class LineStore:
         """All or nothing. Lines that the script no longer has stay, retired. A line gets its donor's results."""
         with self._database.writing() as connection:
             connection.execute(delete(parsed_script))
-            order: list[int] = []
+            order, earlier = list[int](), self.whole_order()
             for batch in batches(script, ROWS_AT_ONCE):
                 order += (key for key, _ in batch)
                 _save_changed(connection, batch, run_id)
             if donors:
                 connection.execute(_copy_results(), [{"heir": key, "donor": donor} for key, donor in donors.items()])
                 delete_states(connection, None, donors.keys())
-            earlier = self.whole_order() if self.has_script() and order != self.order() else None
-            self._orders.put(_ORDER, json.dumps(order))
-            if earlier:
+            if earlier and order != self.order():
                 self._orders.put(_WHOLE_ORDER, json.dumps(_with_retired(order, earlier)))
+            self._orders.put(_ORDER, json.dumps(order))
 
     def add_retired(self, retired: Mapping[int, Line]) -> None:
         """Lines that this copy of the script has never had. Their keys must be new."""
