@@ -1,8 +1,9 @@
 """Runs that died without a word. Left to itself, Prefect would show them as running for ever."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import timedelta
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -46,7 +47,8 @@ async def close_ended_runs(store: Store, retried: str | None = None) -> None:
     # An automation may have ended these, but not their phases.
     parents = {name for name, each in ended.items() if was_killed(each) or _lost_server(each)}
     async with get_client() as client:
-        for flow_run in await _under_way(client, {"id": {"any_": list(ended)}}) if ended else ():
+        unended = FlowRunFilter.model_validate({"id": {"any_": list(ended)}, "state": UNDER_WAY})
+        for flow_run in await client.read_flow_runs(flow_run_filter=unended) if ended else ():
             parents.add(str(flow_run.id))
             await client.set_flow_run_state(flow_run.id, state_of(ended[str(flow_run.id)]), force=True)
         if parents or retried:
@@ -57,18 +59,23 @@ def _lost_server(report: RunReport) -> bool:
     return report.error is not None and report.error.code == ServerGone.code
 
 
+async def end_flow_runs(client: PrefectClient, which: dict[str, Any], state: Callable[[], State[Any]]) -> None:
+    """Those that have not ended, and all their subflows."""
+    if flow_runs := await client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate(which)):
+        for flow_run in flow_runs:
+            if not (flow_run.state and flow_run.state.is_final()):
+                await client.set_flow_run_state(flow_run.id, state(), force=True)
+        await end_flow_runs(client, {"parent_flow_run_id": {"any_": [each.id for each in flow_runs]}}, state)
+
+
 async def _close_children(client: PrefectClient, parents: Sequence[str]) -> None:
-    for flow_run in await _under_way(client, {"parent_flow_run_id": {"any_": parents}}):
-        await client.set_flow_run_state(flow_run.id, Crashed(message=_LEFT_RUNNING), force=True)
+    shards = {"parent_flow_run_id": {"any_": parents}, "state": UNDER_WAY}
+    await end_flow_runs(client, shards, partial(Crashed, message=_LEFT_RUNNING))
     for task_run in await client.read_task_runs(
         flow_run_filter=FlowRunFilter.model_validate({"id": {"any_": parents}}),
         task_run_filter=TaskRunFilter.model_validate({"state": {"type": {"any_": ["RUNNING"]}}}),
     ):
         await client.set_task_run_state(task_run.id, Crashed(message=_LEFT_RUNNING), force=True)
-
-
-async def _under_way(client: PrefectClient, which: dict[str, Any]) -> list[FlowRun]:
-    return await client.read_flow_runs(flow_run_filter=FlowRunFilter.model_validate({**which, "state": UNDER_WAY}))
 
 
 async def watch_for_crashes(client: PrefectClient, config: Config, notify_block: UUID | None) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AbstractAsyncContextManager
+from functools import partial
 from typing import Literal
 from uuid import UUID
 
@@ -14,6 +15,7 @@ from prefect.exceptions import ObjectNotFound
 from prefect.states import Cancelled, Crashed
 
 from flows.connection import server_failed
+from flows.crashes import end_flow_runs
 from flows.pool_shard import pooled_shard
 from flows.registering import find_deployment, register
 from rentl_core.pool.attempt import JobState
@@ -103,7 +105,6 @@ class _PrefectPool:
 
     async def end(self, job: str, how: Literal["cancelled", "crashed"], why: str) -> None:
         """Straight to a final state: a shard stops by itself once its lease is gone, and its worker may be dead."""
-        if (state := await self.state(job)) and state.stage != "ended":
-            async with get_client() as client:
-                ended = Crashed(message=why) if how == "crashed" else Cancelled(message=why)
-                await client.set_flow_run_state(UUID(job), ended, force=True)
+        ended = Crashed if how == "crashed" else Cancelled
+        async with get_client() as client:
+            await end_flow_runs(client, {"id": {"any_": [job]}}, partial(ended, message=why))

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from functools import partial
 from typing import Any
 
 import httpx
@@ -17,8 +18,9 @@ from flows.caller import Caller
 from flows.connection import server_failed
 from flows.crashes import close_ended_runs
 from flows.graph import run_graph
+from flows.progress import showing_progress
 from flows.server_watch import PATIENCE_SECONDS, ServerGone
-from flows.shard import run_here
+from flows.shard import run_subflow
 from rentl_core.errors import RentlError
 from rentl_core.importing.earlier import require_nothing_to_import
 from rentl_core.phases.ending import Interrupted, end_interrupted_run, end_run
@@ -32,6 +34,8 @@ from tasks.logs import PrefectLog, log_error
 from tasks.names import key_of
 
 _ASK_SERVER_SECONDS = 3
+_SILENT = f"The Prefect server does not answer. The run waits up to {PATIENCE_SECONDS} s for it."
+_BACK = "The Prefect server answers again."
 
 
 async def run_project(project: Project, options: RunOptions, caller: Caller) -> RunReport:
@@ -71,15 +75,20 @@ def as_error(raised: Exception) -> RentlError:
 
 async def _work_unless_stopped(run: Run, caller: Caller) -> None:
     """Raises if the work was cut short. No request to a model is under way afterwards."""
-    working = asyncio.create_task(_work(run))
-    watching = [asyncio.create_task(_stop_if_cancelled(caller)), asyncio.create_task(_tell_of_silence(run, caller))]
+    working, watching = asyncio.create_task(_work(run)), asyncio.create_task(_stop_if_cancelled(caller))
+    was_silent = False
     try:
-        await _wait_for(working, lambda: caller.stop.is_set() or caller.server.is_gone)
-        if working.done():
-            return working.result()
-        raise Interrupted() if caller.stop.is_set() else ServerGone(caller.server.url)
+        while not working.done():
+            if caller.stop.is_set() or caller.server.is_gone:
+                raise Interrupted() if caller.stop.is_set() else ServerGone(caller.server.url)
+            if caller.server.is_silent != was_silent:
+                was_silent = not was_silent
+                run.journal.log("warn", "run_waiting", message := _SILENT if was_silent else _BACK)
+                run.journal.announce("run_waiting", message=message)
+            await asyncio.wait([working], timeout=0.1)
+        working.result()
     finally:
-        for task in (working, *watching):
+        for task in (working, watching):
             if not task.cancelling():
                 task.cancel()
         # Requests end at once. After that, the phases and shards only set their states, which takes a server.
@@ -89,14 +98,14 @@ async def _work_unless_stopped(run: Run, caller: Caller) -> None:
 
 async def _work(run: Run) -> None:
     await close_ended_runs(run.store, retried=flow_run.id if flow_run.run_count > 1 else None)
-    async with _shard_runner(run) as run_shard:
+    async with _shard_runner(run) as run_shard, showing_progress(run):
         CURRENT.set(Current(run, run_shard))
         await run_graph(run)
 
 
 def _shard_runner(run: Run) -> AbstractAsyncContextManager[ShardRunner]:
     if not run.project.config.prefect.shard_pool:
-        return nullcontext(run_here)
+        return nullcontext(partial(run_subflow, run.resources))
     from flows.pool import shard_runner
 
     return shard_runner(run)
@@ -123,15 +132,3 @@ async def _stop_if_cancelled(caller: Caller) -> None:
                 state = (await client.read_flow_run(flow_run.id)).state
                 if state and (state.is_cancelling() or state.is_cancelled()):
                     caller.stop.set()
-
-
-async def _tell_of_silence(run: Run, caller: Caller) -> None:
-    was_silent = False
-    while True:
-        await asyncio.sleep(0.5)
-        if caller.server.is_silent != was_silent:
-            was_silent = not was_silent
-            waiting = f"does not answer. The run waits up to {PATIENCE_SECONDS} s for it"
-            message = f"The Prefect server {waiting if was_silent else 'answers again'}."
-            run.journal.log("warn", "run_waiting", message)
-            run.journal.announce("run_waiting", message=message)

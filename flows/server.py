@@ -4,8 +4,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Generator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 HOST = "127.0.0.1"
@@ -23,7 +22,7 @@ def ui_url(port: int) -> str:
     return f"http://{HOST}:{port}/v2"
 
 
-def serve(port: int, *, lasting: bool, heeds_signals: bool = True) -> None:
+def serve(port: int, *, lasting: bool) -> None:
     """Blocks. Call it before anything imports Prefect, which reads its settings once."""
     for name, value in _SETTINGS.items():
         os.environ.setdefault(name, value)
@@ -35,17 +34,7 @@ def serve(port: int, *, lasting: bool, heeds_signals: bool = True) -> None:
 
     wait_for_sqlite_locks()
     app = create_app(final=True, ephemeral=not lasting)
-    settings = uvicorn.Config(app, host=HOST, port=port, log_level="warning", timeout_graceful_shutdown=2)
-    if heeds_signals:
-        uvicorn.Server(settings).run()
-        return
-
-    class OwnServer(uvicorn.Server):
-        @contextmanager
-        def capture_signals(self) -> Generator[None]:
-            yield
-
-    OwnServer(settings).run()
+    uvicorn.run(app, host=HOST, port=port, log_level="warning", timeout_graceful_shutdown=2)
 
 
 def wait_for_sqlite_locks() -> None:
@@ -74,4 +63,5 @@ if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     threading.Thread(target=_exit_with_the_run, daemon=True).start()
-    serve(int(sys.argv[1]), lasting="ui" in sys.argv, heeds_signals=False)
+    with ThreadPoolExecutor() as thread:  # On the main one, uvicorn would put in its own signal handlers.
+        thread.submit(serve, int(sys.argv[1]), lasting="ui" in sys.argv).result()

@@ -16,7 +16,6 @@ from rentl_schemas.phases import Step
 from tasks.current import CURRENT
 from tasks.failure import explain_failure
 from tasks.logs import log, log_error
-from tasks.progress import showing_progress
 
 _STATE_NAMES = {"up_to_date": "UpToDate", "stopped": "Stopped"}
 
@@ -25,8 +24,7 @@ async def as_state(step: Step, work: Callable[[], Awaitable[Ending]]) -> State[A
     """The message names phase and language, since Prefect's pages often show it alone."""
     run = CURRENT.get().run
     try:
-        async with showing_progress(run, step):
-            report = await perform(run, step, work)
+        report = await perform(run, step, work)
     except asyncio.CancelledError:
         # Prefect would take it for a crash. The graph passes the cancellation on.
         return Cancelled(message=f"{step}: the run was interrupted.")

@@ -74,6 +74,10 @@ class ShardResources:
             self._breakers[step] = Breaker(self.config, step.phase)
         return self._breakers[step]
 
+    def is_stopped(self, step: Step) -> bool:
+        """Whether the phase must send no further request."""
+        return bool(self.breaker(step).tripped or self.budget.reached)
+
     def cap(self, phase: Phase) -> AbstractAsyncContextManager[object]:
         """Lowers a phase's share of the endpoint's slots, where the config asks for that."""
         settings, concurrency = self.config.phase(phase), self.config.concurrency_for(phase)

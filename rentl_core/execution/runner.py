@@ -70,10 +70,6 @@ class _Runner:
         self._most_tries = resources.config.retry_for(shard.step.phase).max_output_retries + 1
         self._outage: Unavailable | None = None
 
-    @property
-    def _is_stopped(self) -> bool:
-        return bool(self._breaker.tripped or self._resources.budget.reached)
-
     async def run(self) -> None:
         waiting = iter(await asyncio.to_thread(self._requests))
 
@@ -100,7 +96,7 @@ class _Runner:
     async def _see_through(self, request: _Request) -> None:
         follow_ups: list[_Request] = []
         try:
-            follow_ups = [] if self._is_stopped else await self._try(request)
+            follow_ups = [] if self._resources.is_stopped(self._shard.step) else await self._try(request)
         except BudgetReached:
             pass
         except RentlError as error:  # A rejected key or a full disk. Requests in flight are left to finish.
@@ -116,7 +112,7 @@ class _Runner:
 
         # The slot is held until the result is stored, so a crash loses no more requests than there are slots.
         async with self._resources.cap(self._shard.step.phase), model.slot(priority):
-            if self._is_stopped:
+            if self._resources.is_stopped(self._shard.step):
                 return []
             if self._breaker.most_lines and len(request.items) > self._breaker.most_lines:
                 return request.halves()

@@ -1,7 +1,6 @@
 """One attempt at a shard on a worker, as the run sees it."""
 
 import asyncio
-import time
 from typing import Literal, NamedTuple, Protocol
 
 from rentl_core.errors import RunError
@@ -13,9 +12,9 @@ from rentl_schemas.primitives import new_id
 
 _START_SECONDS = 120
 _BEATS_PER_LOOK = 3
-_LONGEST_GAP_IN_BEATS = 5
 _NO_WORKER_WARNING_SECONDS = 10
 _NO_WORKER_MINUTES = 30
+_ADVICE = "Look at the worker's output, and run again."
 
 
 class JobState(NamedTuple):
@@ -39,18 +38,6 @@ class Pool(Protocol):
 
 class Lost(RunError):
     """The attempt ended without a word from its worker."""
-
-
-class _Stopwatch:
-    """Time in which this process could not listen, being suspended or kept waiting by the store, does not count."""
-
-    def __init__(self) -> None:
-        self._seconds, self._last = 0.0, time.monotonic()
-
-    def tick(self, *, reset: bool) -> float:
-        gap, self._last = time.monotonic() - self._last, time.monotonic()
-        self._seconds = 0 if reset else self._seconds + min(gap, _LONGEST_GAP_IN_BEATS * messages.BEAT_SECONDS)
-        return self._seconds
 
 
 class PoolAttempt:
@@ -114,26 +101,26 @@ class PoolAttempt:
         self._job = await self._pool.submit(parameters, shard.name)
 
     async def _watch(self) -> Heartbeat | None:
-        silence, no_worker = _Stopwatch(), _Stopwatch()
-        state, quiet_beats = JobState("waiting"), 0
+        """It counts beats and reads no clock, so that time in which this process was suspended does not count."""
+        state, quiet_beats, silent, unattended = JobState("waiting"), 0, 0.0, 0.0
         while True:
             await asyncio.sleep(messages.BEAT_SECONDS)
             has_beaten = await self._listen()
             if self._heartbeat and self._heartbeat.has_ended:
                 return self._heartbeat
             if state.stage == "ended":
-                raise Lost(state.message)
-            quiet_beats = 0 if has_beaten else quiet_beats + 1
+                raise Lost(state.message, _ADVICE)
             is_waiting = state.stage == "waiting" and self._heartbeat is None
-            if is_waiting and (
-                self._run.resources.breaker(self._shard.step).tripped or self._run.resources.budget.reached
-            ):
+            if is_waiting and self._run.resources.is_stopped(self._shard.step):
                 return None
-            self._require_life(silence.tick(reset=has_beaten or is_waiting))
+            silent = 0 if has_beaten or is_waiting else silent + messages.BEAT_SECONDS
+            self._require_life(silent)
+            quiet_beats = 0 if has_beaten else quiet_beats + 1
             if quiet_beats and quiet_beats % _BEATS_PER_LOOK == 0:
                 state = await self._pool.state(self._job or "") or state
-                if state.stage == "waiting":
-                    self._require_workers(no_worker.tick(reset=await self._pool.online_workers() != set()))
+                has_none = state.stage == "waiting" and await self._pool.online_workers() == set()
+                unattended = unattended + _BEATS_PER_LOOK * messages.BEAT_SECONDS if has_none else 0
+                self._require_workers(unattended)
 
     async def _listen(self) -> bool:
         said = await asyncio.to_thread(self._messages.read, "pulse")
@@ -170,9 +157,9 @@ class PoolAttempt:
 
     def _require_life(self, silent_seconds: float) -> None:
         if self._heartbeat and silent_seconds > messages.SILENT_SHARD_SECONDS:
-            raise Lost(f"The worker {self._heartbeat.worker} went silent.")
+            raise Lost(f"The worker {self._heartbeat.worker} went silent.", _ADVICE)
         if silent_seconds > _START_SECONDS:
-            raise Lost("A worker took the shard, but never started it.")
+            raise Lost("A worker took the shard, but never started it.", _ADVICE)
 
     def _require_workers(self, no_worker_seconds: float) -> None:
         name = self._pool.name

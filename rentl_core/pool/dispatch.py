@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from itertools import count
 
 from rentl_core.agents.setup import Setup
-from rentl_core.errors import RentlError, RunError, StoreError
+from rentl_core.errors import RentlError, StoreError
 from rentl_core.execution.resources import Shard
 from rentl_core.pool import messages
 from rentl_core.pool.attempt import Lost, Pool, PoolAttempt
@@ -67,30 +67,22 @@ class _Dispatcher:
                 self._published = setup
 
     async def _try_until_done(self, shard: Shard) -> ErrorInfo | None:
-        """An attempt that a worker's own trouble ended is free, as long as lines still arrive from somewhere.
+        """Prefect retries a shard on its worker. It is sent again only if that worker is lost or at fault.
 
-        Prefect's own retries would not do here: they stay in the process that failed, and end with it if it is killed.
+        Prefect cannot do that. Measured: a flow run with retries whose process is killed ends Crashed, and stays so.
         """
-        resources, retry = self._run.resources, self._run.project.config.retry_for(shard.step.phase)
-        retries, fruitless = retry.shard_retries, 0
-        error: ErrorInfo | None = None
-        while shard.undone and not (resources.breaker(shard.step).tripped or resources.budget.reached):
+        fruitless = 0
+        while shard.undone and not self._run.resources.is_stopped(shard.step):
             lines_before = self._lines_done()
-            error, is_free = await self._attempt(shard)
-            if error is None:
-                break
-            if is_free:
-                fruitless = 0 if self._lines_done() > lines_before else fruitless + 1
-                if fruitless >= _MOST_FRUITLESS_ATTEMPTS:
-                    message = f"Gave up after {fruitless} attempts on the pool {self._pool.name}. {error.message}"
-                    raise RentlError.of(error.model_copy(update={"message": message}))
-                self._run.journal.warn(f"{error.message} Its shard goes back to the pool.", shard.step)
-            elif retries:
-                retries -= 1
-                await asyncio.sleep(retry.backoff_s)
-            else:
-                break
-        return error if shard.undone and not resources.budget.reached else None
+            error, is_the_workers = await self._attempt(shard)
+            if not (error and is_the_workers):
+                return error
+            fruitless = 0 if self._lines_done() > lines_before else fruitless + 1
+            if fruitless >= _MOST_FRUITLESS_ATTEMPTS:
+                message = f"Gave up after {fruitless} attempts on the pool {self._pool.name}. {error.message}"
+                raise RentlError.of(error.model_copy(update={"message": message}))
+            self._run.journal.warn(f"{error.message} Its shard goes back to the pool.", shard.step)
+        return None
 
     def _lines_done(self) -> int:
         return sum(self._run.journal.step(step).lines_done for step in self._run.steps)
@@ -101,7 +93,7 @@ class _Dispatcher:
         try:
             heartbeat = await attempt.run()
         except Lost as lost:
-            return RunError(lost.info.message, "Look at the worker's output, and run again.").info, True
+            return lost.info, True
         if heartbeat is None:
             return None, False
         if heartbeat.budget_reached:

@@ -1,8 +1,8 @@
 """What a run and the workers of its shards tell each other, through the store.
 
-Prefect cannot carry it. A flow run whose worker was killed stays Running, its heartbeats are at least 30 s apart, and
-nothing stops a worker that wakes up after its shard went to another. So an attempt holds a lease, and has heartbeats of
-its own.
+Prefect 3.9 cannot carry it. Measured: a flow run whose worker was killed is still Running five minutes later, and one
+that was marked Crashed while its process slept works on when that wakes. So an attempt holds a lease, and has
+heartbeats of its own.
 
 Hosts' clocks are never compared: each side counts its beats, and the other times the silence between them.
 """

@@ -47,6 +47,7 @@ class Worker:
     log: Callable[[Level, str], None]
     add_keys: Callable[[Config, Mapping[str, str]], Awaitable[Mapping[str, str]]]
     work: Callable[[ShardResources, Shard], Awaitable[ErrorInfo | None]]
+    """Runs a shard with its retries, as the run itself would."""
 
 
 async def run_on_worker(parameters: ShardParameters, worker: Worker) -> None:
@@ -104,14 +105,12 @@ class _WorkerAttempt:
             if not working.done():
                 raise beating.result()
             working.result()
-            if error := self._heartbeat.error:
-                self._amend(has_ended=True)
-                # The run leaves the lease standing while sound workers are online. Holding on to this worker's
-                # place keeps it from taking the shard, and every other, only to fail again.
-                await asyncio.wait([beating], timeout=_SITTING_OUT_SECONDS)
-                raise RentlError.of(error)
             self._amend(has_ended=True)
-            await asyncio.wait([beating], timeout=messages.SILENT_RUN_SECONDS)
+            # After an error, the run leaves the lease standing while sound workers are online. Holding on to this
+            # worker's place keeps it from taking the shard, and every other, only to fail again.
+            await asyncio.wait([beating], timeout=_SITTING_OUT_SECONDS)
+            if error := self._heartbeat.error:
+                raise RentlError.of(error)
         finally:
             for task in (working, beating):
                 task.cancel()
@@ -158,7 +157,7 @@ class _WorkerAttempt:
                 await resources.pool.aclose()
             reached, tripped = resources.budget.reached, resources.breaker(shard.step).tripped
             # An error that neither tripped the breaker nor followed a request is in this worker's set-up.
-            is_fatal = bool(tripped) or not resources.has_asked
+            is_fatal = bool(tripped) or not self._heartbeat.usage.request_count
             self._amend(budget_reached=reached and reached.info.message)
         except RentlError as raised:
             error, is_fatal = raised.info, True
@@ -227,7 +226,7 @@ class _LeasedResources(ShardResources):
         super().__init__(
             worker_attempt.parameters.run_id, config, options, environment, worker_attempt.store, worker_attempt, share
         )
-        self._worker_attempt, self.has_asked = worker_attempt, False
+        self._worker_attempt = worker_attempt
 
         class WhileWanted(Budget):
             async def reserve(self, worst_case: Usage) -> None:
@@ -237,6 +236,5 @@ class _LeasedResources(ShardResources):
         self.budget = WhileWanted(limits_of(config, options), self._spent, share)
 
     async def record(self, shard: Shard, line_count: int, attempt: Attempt) -> None:
-        self.has_asked = True
         await super().record(shard, line_count, attempt)
         await self._worker_attempt.require_lease()

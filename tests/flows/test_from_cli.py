@@ -1,6 +1,7 @@
 import os
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -76,6 +77,8 @@ def test_cancel_in_prefect_stops_a_run_of_the_command_line(halfway):
     with halfway.starting("run-pipeline") as process:
         wait_for(halfway.stalled.is_set, "the second request")
         [run] = halfway.flow_runs()
+        shown = partial(halfway.server.artifacts, run["id"])
+        wait_for(lambda: any("translate en: 20 of 40 lines" in each["description"] for each in shown()), "its progress")
         halfway.server.api(f"flow_runs/{run['id']}/set_state", state={"type": "CANCELLING"})
         assert_interrupted(halfway, process)
     assert halfway.server.flow_run(run["id"])["state_type"] == "CANCELLED"

@@ -71,8 +71,9 @@ def test_a_shard_and_a_phase_are_retried_and_a_quiet_night_is_up_to_date(operate
 
     (operated.folder / "out").unlink()
     operated.endpoint.take()
-    assert operated.rentl("run-pipeline").returncode == 0
+    assert operated.rentl("run-pipeline", "-t", "en", "--max-tokens", 9000).returncode == 0
     run = operated.flow_runs()[-1]
+    assert (run["parameters"]["languages"], run["parameters"]["max_tokens"]) == (["en"], 9000)
     assert operated.phase_states(run["id"], 3)["translate en"] == "UpToDate"
     assert operated.endpoint.requests == []
     assert operated.server.subflows(run["id"]) == []

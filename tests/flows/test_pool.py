@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from benchmarks.simulation.replies import error
 from tests.support.endpoint import serving
 from tests.support.pools import Pooled
 from tests.support.postgres import PASSWORD
@@ -31,6 +32,8 @@ def test_a_killed_workers_shard_is_finished_by_another(pooled):
 
     assert (crashed["state_name"], completed["state_name"]) == ("Crashed", "Completed")
     assert crashed["state"]["message"] == "The worker first went silent."
+    subflows = [each["state_name"] for job in (crashed, completed) for each in pooled.server.subflows(job["id"])]
+    assert subflows == ["Crashed", "Completed"]
     assert all(text.startswith("en ") for text in pooled.game.exported(folder="latest").values())
     assert len(first.texts_sent()) + len(second.texts_sent()) <= 400 + 20
     assert pooled.game.endpoint.requests == []
@@ -42,6 +45,17 @@ def test_a_killed_workers_shard_is_finished_by_another(pooled):
     assert [parent["id"] for parent in link["task_inputs"]["__parents__"]] == [phase["id"]]
     known_to_prefect = json.dumps([completed, pooled.server.logs(completed["id"])], ensure_ascii=False)
     assert not any(private in known_to_prefect for private in (KEY, PASSWORD, "灯台"))
+
+
+def test_prefect_retries_a_shard_on_its_worker(game, prefect_server, postgres):
+    retry = {"shard_retries": 1, "max_retries": 0}
+    pooled = Pooled(game, prefect_server, postgres.new_database(), lines=10, shards=1, retry=retry)
+    game.write(["朝だ。"])  # More lines would be asked for again in halves, within the first attempt.
+    with serving() as own, pooled.running() as run, pooled.worker("only", own):
+        own.script(error(503, "Busy"))
+        assert run.wait(240) == 0, run.output
+        (job,) = pooled.ended_shards()
+    assert [(each["run_count"], each["state_name"]) for each in pooled.server.subflows(job["id"])] == [(2, "Completed")]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="It cannot send Ctrl-C to one process.")

@@ -12,7 +12,7 @@ from tests.support.projects import KEY, KEY_VARIABLE
 
 
 class Pooled:
-    def __init__(self, game, server, database, *, lines, shards, slots=1):
+    def __init__(self, game, server, database, *, lines, shards, slots=1, retry=None):
         self.game, self.server, self.database = game, server, database
         self.name = f"game-{uuid.uuid4().hex[:8]}"
         """That of the project, and of its pool."""
@@ -21,7 +21,7 @@ class Pooled:
             "store": {"url_env": STORE_VARIABLE},
             "prefect": {"shard_pool": self.name},
             "endpoint": {"base_url_env": "OWN_URL", "max_parallel_requests": slots},
-            "retry": {"shard_retries": 0},
+            "retry": retry or {"shard_retries": 0},
             "phases": {"translate": {"execution": {"strategy": "scene", "scene_batch_size": lines // 10 // shards}}},
         }
         game.configure(config=config, disabled=DRAFT_ONLY)
