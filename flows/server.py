@@ -7,6 +7,8 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from rentl_core.memory import without_collecting_garbage
+
 HOST = "127.0.0.1"
 USUAL_PORT = 4200
 
@@ -29,11 +31,12 @@ def serve(port: int, *, lasting: bool) -> None:
     os.environ.setdefault("PREFECT_UI_URL", ui_url(port))
     os.environ.update(PREFECT_API_URL=f"http://{HOST}:{port}/api", PREFECT_SERVER_UI_API_URL="/api")
 
-    import uvicorn
-    from prefect.server.api.server import create_app
+    with without_collecting_garbage():
+        import uvicorn
+        from prefect.server.api.server import create_app
 
-    wait_for_sqlite_locks()
-    app = create_app(final=True, ephemeral=not lasting)
+        wait_for_sqlite_locks()
+        app = create_app(final=True, ephemeral=not lasting)
     uvicorn.run(app, host=HOST, port=port, log_level="warning", timeout_graceful_shutdown=2)
 
 

@@ -18,6 +18,7 @@ from rentl_core.errors import RentlError, RunError
 from rentl_core.importing.earlier import require_nothing_to_import
 from rentl_core.inspection.outlook import embedded_model_needed
 from rentl_core.llm.embedded.weights import converted_model
+from rentl_core.memory import without_collecting_garbage
 from rentl_core.phases.ingest import check_ready
 from rentl_core.project import Project
 from rentl_core.runs.envelopes import run_result
@@ -47,7 +48,8 @@ def launch_run(project: Project, options: RunOptions, *, for_people: bool) -> Ru
         # Prefect's log goes to its server; the terminal is ours.
         os.environ.setdefault("PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL", "CRITICAL")
         with live or nullcontext(), server_for_a_run() as server:
-            from flows.from_cli import run_flow
+            with without_collecting_garbage():
+                from flows.from_cli import run_flow
 
             try:
                 run_flow(project, options, caller, server)

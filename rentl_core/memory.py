@@ -28,7 +28,7 @@ def _keep_what_is_alive() -> None:
 
 @contextmanager
 def without_collecting_garbage() -> Generator[None]:
-    """For a short command that keeps all that it makes."""
+    """For work that keeps all that it makes: a short command, or importing Prefect."""
     gc.disable()
     try:
         yield
