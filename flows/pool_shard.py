@@ -6,7 +6,8 @@ import socket
 from pathlib import Path
 from typing import Any
 
-from prefect import State, flow
+from prefect import State, flow, tags
+from prefect.runtime import flow_run
 from prefect.states import Cancelled, Completed, Failed
 
 from flows.keys import with_block_keys
@@ -30,7 +31,8 @@ async def pooled_shard(project: str, store_variable: str, run_id: str, shard: in
         variables = await asyncio.to_thread(read_environment, Path(), [store_variable])
         for notice in variables.notices:
             log("warn", notice)
-        await run_on_worker(parameters, Worker(worker, variables.values, log, with_block_keys, run_subflow))
+        with tags(*flow_run.tags):  # A subflow inherits none, and the automation for silent runs goes by them.
+            await run_on_worker(parameters, Worker(worker, variables.values, log, with_block_keys, run_subflow))
     except Withdrawn as error:
         log("warn", str(error.info))
         return Cancelled(message=error.info.message)

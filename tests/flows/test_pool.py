@@ -38,12 +38,14 @@ def test_a_killed_workers_shard_is_finished_by_another(pooled):
     assert len(first.texts_sent()) + len(second.texts_sent()) <= 400 + 20
     assert pooled.game.endpoint.requests == []
 
-    assert completed["name"] == "translate en: scene_1 to scene_40"
-    assert {f"project:{pooled.name}", "phase:translate", "language:en"} <= set(completed["tags"])
+    both = [completed, *pooled.server.subflows(completed["id"])]
+    for each in both:
+        assert each["name"] == "translate en: scene_1 to scene_40"
+        assert {f"project:{pooled.name}", "phase:translate", "language:en"} <= set(each["tags"])
     link = pooled.server.api(f"task_runs/{completed['parent_task_run_id']}", "GET")
     phase = pooled.server.task_runs(link["flow_run_id"])["translate en"]
     assert [parent["id"] for parent in link["task_inputs"]["__parents__"]] == [phase["id"]]
-    known_to_prefect = json.dumps([completed, pooled.server.logs(completed["id"])], ensure_ascii=False)
+    known_to_prefect = json.dumps([(each, pooled.server.logs(each["id"])) for each in both], ensure_ascii=False)
     assert not any(private in known_to_prefect for private in (KEY, PASSWORD, "灯台"))
 
 
