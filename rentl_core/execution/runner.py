@@ -1,7 +1,7 @@
 """Runs one shard for any model agent: pack, ask, validate, store."""
 
 import asyncio
-from collections.abc import Coroutine, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -13,6 +13,7 @@ from rentl_core.batching import evenly
 from rentl_core.errors import RentlError
 from rentl_core.execution.budget import BudgetReached
 from rentl_core.execution.resources import RequestMeter, Shard, ShardResources
+from rentl_core.execution.together import together
 from rentl_core.llm.base import Model
 from rentl_core.llm.errors import Refused, TooLong, Unavailable, Unreadable
 from rentl_core.llm.pricing import estimate_tokens
@@ -77,7 +78,7 @@ class _Runner:
             for request in waiting:
                 await self._see_through(request)
 
-        await _together([take_turns() for _ in range(min(_WINDOW, len(self._shard.items)))])
+        await together([take_turns() for _ in range(min(_WINDOW, len(self._shard.items)))])
         if self._shard.undone and (cause := self._breaker.tripped or self._outage):
             raise RentlError.of(cause.info)
 
@@ -101,7 +102,7 @@ class _Runner:
             pass
         except RentlError as error:  # A rejected key or a full disk. Requests in flight are left to finish.
             self._breaker.trip(error)
-        await _together([self._see_through(follow_up) for follow_up in follow_ups])
+        await together([self._see_through(follow_up) for follow_up in follow_ups])
         request.finished = True
 
     async def _try(self, request: _Request) -> list[_Request]:
@@ -256,13 +257,3 @@ class _Runner:
 
 def _same_scene(first: Item, second: Item) -> bool:
     return first.unit.is_spoken and first.unit.line.scene_id == second.unit.line.scene_id
-
-
-async def _together(jobs: Sequence[Coroutine[object, object, None]]) -> None:
-    """Like a task group, but a fault in rentl itself comes out as it is, not wrapped in a group for each level."""
-    try:
-        async with asyncio.TaskGroup() as group:
-            for job in jobs:
-                group.create_task(job)
-    except ExceptionGroup as faults:
-        raise faults.exceptions[0] from None

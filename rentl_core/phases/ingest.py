@@ -126,5 +126,6 @@ async def _report_skipped(run: Run, skipped: Sequence[Skipped]) -> None:
     rows = [["file", "where", "text", "reason"], *([each.file, each.where, each.text, each.reason] for each in skipped)]
     await write_atomically(run.paths.skipped, await asyncio.to_thread(csv_bytes, rows, for_spreadsheet=True))
     reason, times = Counter(each.reason for each in skipped).most_common(1)[0]
-    message = f"{len(skipped):,} texts were left as they are; all are listed in {run.paths.skipped}."
+    left = "1 text was left as it is" if len(skipped) == 1 else f"{len(skipped):,} texts were left as they are"
+    message = f"{left}; see {run.paths.skipped}."
     run.journal.warn(f"{message} The commonest reason ({times:,}): {reason}", _STEP)

@@ -13,6 +13,7 @@ from rentl_core.agents.model_agent import ModelAgent
 from rentl_core.corrections.matching import holds
 from rentl_core.errors import some_of
 from rentl_core.execution.resources import Shard
+from rentl_core.execution.together import together
 from rentl_core.memory import collect_garbage_now
 from rentl_core.phases.metrics import metrics_of
 from rentl_core.phases.phase import Ending, ShardsFailed
@@ -161,9 +162,7 @@ async def _run_shards(run: Run, shards: Sequence[Shard], run_shard: ShardRunner)
             if not (breaker.tripped or run.resources.budget.reached) and (error := await run_shard(shard)):
                 errors[shard] = error
 
-    async with asyncio.TaskGroup() as group:
-        for _ in range(_shards_in_flight(run, shards)):
-            group.create_task(take_turns())
+    await together([take_turns() for _ in range(_shards_in_flight(run, shards))])
     return [
         ShardFailure(
             shard=shard.name,

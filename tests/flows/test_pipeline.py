@@ -1,5 +1,6 @@
 import json
 import re
+import sys
 from itertools import pairwise
 
 import pytest
@@ -121,3 +122,14 @@ def test_a_shard_is_not_retried_after_an_error_that_only_the_user_can_mend(opera
     assert operated.rentl("run-pipeline").returncode == 99
     [run] = operated.flow_runs()
     assert [(each["run_count"], each["state_name"]) for each in operated.server.subflows(run["id"])] == [(1, "Failed")]
+
+
+def test_a_fault_of_rentls_own_in_a_request_fails_the_phase_and_is_named(operated):
+    faulty = (
+        "import runpy; from rentl_core.execution.runner import _Runner; "
+        "_Runner._ask = lambda *_: 1 / 0; runpy.run_module('rentl_cli', run_name='__main__')"
+    )
+    operated.server.command(sys.executable, "-c", faulty, "run-pipeline", "--config", operated.config_path)
+    report = operated.last_report()
+    assert report["status"] == "failed"
+    assert "a fault of its own: ZeroDivisionError" in report["error"]["message"]
