@@ -119,7 +119,7 @@ export function write(text) {
 }
 
 export function insertMissingTag() {
-  const present = tagsIn(area.value);
+  const present = tagsIn(area.value.slice(0, area.selectionStart) + area.value.slice(area.selectionEnd));
   for (const tag of tagsIn(row().source)) {
     if (!present.includes(tag)) return insert(tag);
     present.splice(present.indexOf(tag), 1);

@@ -143,6 +143,9 @@ def test_tags_in_right_to_left_text_read_left_to_right_and_are_saved_without_mar
         page.goto(f"{editor.address}?language=ar&line=line_2")
         expect(area).to_be_focused()
         keys.press("ControlOrMeta+a")
+        keys.press("ControlOrMeta+,")  # Selected tags are about to be replaced, so they count as missing.
+        expect(page.locator(".typing .token")).to_have_text(["{b}"])
+        keys.press("ControlOrMeta+a")
         keys.insert_text("إلى ")
         keys.press("ControlOrMeta+,")
         keys.insert_text("المنارة")
