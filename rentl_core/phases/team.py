@@ -66,12 +66,11 @@ class _Team:
         for indexes in windows:
             if len(windows) > 1:
                 await state.in_thread(collect_garbage_now)
-            self.run.open_windows[self.step] = indexes
             try:
                 most_shards = max(fewest_shards, config.prefect.max_subflows // len(windows))
                 await self._work_on_window(indexes, turns, most_shards, expected)
             finally:
-                state.expire(language, self.run.open_windows.pop(self.step))
+                state.expire(language, indexes)
 
     async def _work_on_window(
         self, indexes: Sequence[int], turns: Sequence[Turn], most_shards: int, counted: Sequence[int]

@@ -54,8 +54,6 @@ class Run:
     output_paths: dict[str, str] = field(default_factory=dict[str, str])
     attention: list[str] = field(default_factory=list[str])
     """What a person should look at, beyond lines that were set aside."""
-    open_windows: dict[Step, Sequence[int]] = field(default_factory=dict[Step, Sequence[int]])
-    """The indexes of the lines that each phase is working on. Their states are behind their results."""
     shard_numbers: "count[int]" = field(default_factory=lambda: count(1))
     script: tuple[Ingested, Survey] | None = None
     """Set by ingest."""

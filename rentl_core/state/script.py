@@ -88,6 +88,10 @@ class ScriptState:
         """Call it while holding the project, once the store has the script and all that was `unsaved`."""
         self.unsaved, self._saves_states, self._states = Unsaved(), True, {}
 
+    def forget_states(self) -> None:
+        """They are read from the store again when they are next needed."""
+        self._states = {}
+
     def learn(self, knowledge: Knowledge) -> None:
         """Takes in new proposals. Only before translation starts, since any line may have new terms."""
         self.setup = self.setup.model_copy(update={"knowledge": knowledge})
