@@ -13,7 +13,7 @@ _MAJOR, _CRITICAL = Severity.MAJOR.rank, Severity.CRITICAL.rank
 _STATES: dict[Origin, ReviewState] = {"model": "machine", "edited": "machine", "set_aside": "needs_review"}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Not frozen: an export makes one for each line, and that is far slower.
 class LineOutcome:
     line: Line
     text: str | None

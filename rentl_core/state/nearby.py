@@ -8,6 +8,9 @@ from rentl_core.agents.briefing import FARTHEST_SUMMARY
 from rentl_core.indexed_script import IndexedScript, repeated
 from rentl_schemas.lines import LineKind
 
+_NEIGHBOURS_PER_LINE = 3
+"""So many take about the memory of one line that is worked on."""
+
 
 def twins_in(script: IndexedScript) -> dict[int, list[int]]:
     """Interface strings that are checked against each other."""
@@ -44,15 +47,21 @@ def around(script: IndexedScript, indexes: Sequence[int]) -> list[int]:
 
 
 def cut_between_scenes(
-    script: IndexedScript, indexes: Sequence[int], size: int, *, cuts_sceneless: bool
+    script: IndexedScript, indexes: Sequence[int], size: float, *, cuts_sceneless: bool
 ) -> Iterator[Sequence[int]]:
-    """Pieces of `size` lines, and then as many as it takes to end the scene."""
-    start, scene = 0, None
-    for place, traits in enumerate(map(script.traits.__getitem__, indexes if len(indexes) > size else ())):
+    """Pieces of `size` lines, and then as many as it takes to end the scene.
+
+    Scattered lines bring their neighbours into memory, so those count too, though for less.
+    """
+    start, scene, weight = 0, None, 0.0
+    for place, index in enumerate(indexes):
+        traits = script.traits[index]
         if traits.is_spoken and traits.has_words:  # Another scene's "……" does not end this one.
             before, scene = scene, traits.scene_id
-            if place - start >= size and (scene != before or (cuts_sceneless and scene is None)):
+            if weight >= size and (scene != before or (cuts_sceneless and scene is None)):
                 yield indexes[start:place]
-                start = place
+                start, weight = place, 0
+        neighbours = min(index - indexes[place - 1] - 1, 2 * FARTHEST_SUMMARY) if place > start else 0
+        weight += 1 + neighbours / _NEIGHBOURS_PER_LINE
     if indexes:
         yield indexes[start:]

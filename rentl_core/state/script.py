@@ -1,6 +1,7 @@
 """A script, and the state of its lines in each language."""
 
 import asyncio
+import math
 from array import array
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -171,7 +172,7 @@ class ScriptState:
         """The indexes of the lines that these agents' work takes, in parts. A summary takes its whole scene."""
         indexes = self.due_lines(language, turns)
         indexes = indexes if language else nearby.scenes_of(self.script, indexes)
-        return self._pieces(language, indexes, len(indexes) if as_one else WINDOW_LINES)
+        return self._pieces(language, indexes, math.inf if as_one else WINDOW_LINES)
 
     def window(self, language: str, indexes: Iterable[int]) -> Window:
         """No agent has seen it yet. Agents see the other lines as their rows have them."""
@@ -252,7 +253,7 @@ class ScriptState:
         drafts = Drafts(self.units, self._states.get(language, ()), terms, in_window)
         return Window(self, self.teams.turns_in(language), in_window, drafts, stored)
 
-    def _pieces(self, language: str, indexes: Sequence[int], size: int) -> list[Sequence[int]]:
+    def _pieces(self, language: str, indexes: Sequence[int], size: float) -> list[Sequence[int]]:
         """In a language, a line goes with the first of its twins and repeats. In the source it stays in its scene."""
         if not language:
             return list(nearby.cut_between_scenes(self.script, indexes, size, cuts_sceneless=False))

@@ -64,6 +64,18 @@ def test_a_table_in_parts_has_every_row_and_the_columns_of_its_last(monkeypatch,
     assert name != "csv" or whole.startswith(b"line_id,text,metadata,face\r\n")
 
 
+def test_a_jsonl_row_is_spelt_as_earlier_releases_spelt_it():
+    metadata = {"voice": None, "takes": [1, 2.5, [], {}, {"a": True}], "big": 2**70}
+    record = {
+        "line_id": "a",
+        "text": ',\n"鍵"\\\t\x1f\x7f\u2028😀',
+        "metadata": metadata,
+        "source_columns": ["id", "text"],
+    }
+    expected = json.dumps(record, ensure_ascii=False) + "\n"
+    assert FORMATS.load("jsonl").render([TranslatedLine(**record)]) == expected.encode()
+
+
 def test_an_export_that_fails_midway_leaves_the_earlier_file(tmp_path):
     def parts():
         yield b"new"
