@@ -42,7 +42,7 @@ from rentl_schemas.plan import Reason
 _Arguments = ParamSpec("_Arguments")
 _Value = TypeVar("_Value")
 
-WINDOW_LINES = 20_000
+WINDOW_LINES = 10_000
 _BLOCKS_KEPT = 8
 _UNKNOWN = LineState(0, 0, "{}", None, "to_do", None, 0, None)
 _waiting = attrgetter("waiting")

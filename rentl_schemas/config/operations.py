@@ -80,7 +80,7 @@ class PrefectConfig(Settings):
     max_subflows: int = Field(default=32, ge=1)
     """Past this many shards in a phase, neighbours share a subflow: each costs the server about 0.3 s.
 
-    A phase with very many lines to do may have more: every 20,000 lines get at least `shards_in_flight`.
+    A phase with very many lines to do may have more: every 10,000 lines get at least `shards_in_flight`.
     """
     shard_pool: Text | None = None
     """A work pool that runs the shards. It needs the store on PostgreSQL."""
