@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable
+from contextlib import AsyncExitStack
 from contextvars import ContextVar
 from typing import Any, cast
 
@@ -19,14 +20,15 @@ from rentl_core.execution.runner import run_shard
 from rentl_schemas.errors import ErrorInfo
 from tasks.logs import log
 
-_SHARD: ContextVar[tuple[ShardResources, Shard]] = ContextVar("rentl_shard")
+_SHARD: ContextVar[tuple[ShardResources, Shard, AsyncExitStack]] = ContextVar("rentl_shard")
 """It holds keys and lines, so it is no parameter."""
 
 
 @flow(name="rentl-shard", persist_result=False, validate_parameters=False)
 async def shard_flow(agent: str, lines: int) -> State[Any]:
     """One agent's work on a part of the script. Running it again asks only for what is missing."""
-    resources, shard = _SHARD.get()
+    resources, shard, starting = _SHARD.get()
+    await starting.aclose()
     try:
         await run_shard(resources, shard)
     except asyncio.CancelledError:
@@ -52,12 +54,16 @@ async def run_subflow(resources: ShardResources, shard: Shard) -> ErrorInfo | No
         retries=retry.shard_retries,
         retry_delay_seconds=retry.backoff_s,
     )
-    _SHARD.set((resources, shard))
+    _SHARD.set((resources, shard, starting := AsyncExitStack()))
     try:
+        # Started together, subflows would share the server, and the first request would wait for them all.
+        await starting.enter_async_context(resources.starting_a_shard)
         with passing_on_cancellation():
             state = await cast("Awaitable[State[Any]]", subflow(shard.agent.name, len(shard.items), return_state=True))
     except httpx.HTTPError as error:
         return server_failed(error).info if shard.undone else None
+    finally:
+        await starting.aclose()
     if state.is_completed():
         return None
     failure = await state.aresult(raise_on_failure=False)

@@ -65,6 +65,7 @@ class ShardResources:
         self.run_id, self.config, self.store, self.reporter = run_id, config, store, reporter
         self.pool = ModelPool(config, environment, self, share=share, notify=self._tell)
         self.budget = Budget(limits_of(config, options), self._spent, share)
+        self.starting_a_shard = asyncio.Lock()
         self._breakers: dict[Step, Breaker] = {}
         self._caps: dict[Phase, asyncio.Semaphore] = {}
         self._failures_logged = 0

@@ -2,12 +2,14 @@ import json
 import re
 import sys
 from itertools import pairwise
+from operator import itemgetter
 
 import pytest
 
 from benchmarks.simulation.replies import error
-from tests.support.games import script
+from tests.support.games import DRAFT_ONLY, script
 from tests.support.operating import save_block
+from tests.support.prefect import wait_for
 from tests.support.projects import KEY
 
 pytestmark = pytest.mark.slow
@@ -133,3 +135,17 @@ def test_a_fault_of_rentls_own_in_a_request_fails_the_phase_and_is_named(operate
     report = operated.last_report()
     assert report["status"] == "failed"
     assert "a fault of its own: ZeroDivisionError" in report["error"]["message"]
+
+
+def test_shards_start_in_order_and_work_side_by_side(operated):
+    execution = {"strategy": "scene"}
+    operated.configure(disabled=DRAFT_ONLY, config={"phases": {"translate": {"execution": execution}}})
+    operated.write(script(30, per_scene=10))
+    release = operated.stall_after(0)
+    with operated.starting("run-pipeline") as process:
+        wait_for(lambda: operated.endpoint.peak_in_flight == 3, "a request of each shard")
+        release.set()
+        assert process.wait(120) == 0
+    [run] = operated.flow_runs()
+    shards = sorted(operated.server.subflows(run["id"]), key=itemgetter("start_time"))
+    assert [each["name"] for each in shards] == [f"translate en: scene_{number}" for number in (1, 2, 3)]
