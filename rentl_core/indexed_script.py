@@ -3,16 +3,18 @@
 import hashlib
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import compress, count
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from rentl_core.fingerprints import fingerprint
 from rentl_core.markup.base import markup_for
 from rentl_core.sequences import Mapped, Packed, packed_texts
 from rentl_schemas.base import Record
 from rentl_schemas.lines import Line, LineKind, Skipped
+
+_Value = TypeVar("_Value")
 
 SPOKEN = (LineKind.DIALOGUE, LineKind.CHOICE)
 """A line of these kinds takes its meaning from its scene and its neighbours."""
@@ -127,6 +129,11 @@ class IndexedScript:
     @cached_property
     def traits(self) -> list[Traits]:
         return list(map(self.line_traits.__getitem__, self.place_of))
+
+    def by_traits(self, value_of: Callable[[Traits], _Value]) -> Iterator[_Value]:
+        """For each unit. It is worked out once for all that share their traits."""
+        values = list(map(value_of, self.all_traits))
+        return map(values.__getitem__, map(self._trait_numbers.__getitem__, self.place_of))
 
     def line(self, index: int) -> Line:
         return self.lines[self.place_of[index]]

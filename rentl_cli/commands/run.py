@@ -5,6 +5,7 @@ import typer
 
 from rentl_cli import run_options as shared
 from rentl_cli.options import DEFAULT_CONFIG, ConfigOption, Panel
+from rentl_core.memory import collect_garbage_less_often
 from rentl_schemas.phases import Phase
 
 
@@ -26,6 +27,7 @@ def run_pipeline(
     strict: shared.Strict = False,
 ) -> None:
     """Bring every target language up to date, paying only for what changed."""
+    collect_garbage_less_often()  # Before the imports, which make many objects and no garbage.
     from rentl_cli.launching import run_and_report
     from rentl_cli.output import is_piped, reporting_errors
     from rentl_core.config.loading import load_project

@@ -46,7 +46,7 @@ def _newest_export(project: Project, language: str, known: set[str]) -> Path | N
 
 
 def _has_begun(store: Store, language: str) -> bool:
-    if any(True for _ in store.results.of_kind(Phase.TRANSLATE.value, language)):
+    if store.results.has_any(Phase.TRANSLATE.value, language):
         return True
     # People may have translated every line.
     return any(each.target_language == language and not each.to_do for run in store.runs() for each in run.languages)

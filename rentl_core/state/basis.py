@@ -30,7 +30,8 @@ def of_lines(script: IndexedScript, markup_patterns: tuple[str, ...], twins: Col
         dialect = f"{type(markup)} {markup.rules} {markup.escapes} {sorted(markup.traits)}"
         return fingerprint(dialect, kind, encoding, f"{only_languages}", has_twins)
 
-    bases = array("q", map(int.__xor__, script.fingerprints, map(of_shape, map(_shape_of, script.traits))))
+    shapes = script.by_traits(lambda traits: of_shape(_shape_of(traits)))
+    bases = array("q", map(int.__xor__, script.fingerprints, shapes))
     for index in twins:
         bases[index] = script.fingerprints[index] ^ of_shape(_shape_of(script.traits[index]), has_twins=True)
     return bases
@@ -42,7 +43,7 @@ def in_language(
     bases, script = array("q", map(_of_team(setup, language, turns).__xor__, shared)), units.script
     if not language:
         return bases
-    for index in compress(count(), map(attrgetter("has_translations"), script.traits)):
+    for index in compress(count(), script.by_traits(attrgetter("has_translations"))):
         if (existing := script.line(index).existing) and language in existing:
             bases[index] = fingerprint(bases[index], "in the file", existing[language])
     if corrections := setup.corrections.get(language):

@@ -29,6 +29,11 @@ class ResultStore:
             insert_rows(connection, results, (*Result._fields, *shared), rows)
             delete_states(connection, language, [result.key for result in made])
 
+    def has_any(self, kind: str, language: str) -> bool:
+        query = select(results.c.id).where(results.c.kind == kind, results.c.language == language).limit(1)
+        with self._database.reading() as connection:
+            return connection.scalar(query) is not None
+
     def of_kind(self, kind: str, language: str, *, with_text: bool = False) -> Iterator[Result]:
         """Oldest first."""
         query = select(*(results.c[name] for name in Result._fields)).order_by(results.c.id)

@@ -100,7 +100,10 @@ class Writer:
 
     def _signature(self, of_lines: str, places: Sequence[int]) -> str:
         """The source's rows say nothing more about their lines."""
-        return _digest_of([of_lines, *map(self._row_state, places)]) if self._folder.language else of_lines
+        if not self._folder.language:
+            return of_lines
+        # A plain tuple gives the same JSON, sooner.
+        return _digest_of([of_lines, *(each and tuple(each) for each in map(self._row_state, places))])
 
     def _files(self, files: Mapping[str, Sequence[int]], due: Collection[str]) -> Iterator[tuple[str, bytes | None]]:
         """None for a file that would hold no work."""
