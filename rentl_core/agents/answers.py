@@ -8,18 +8,18 @@ from difflib import SequenceMatcher
 from rentl_core.agents.alignment import misplaced_rows
 from rentl_core.agents.base import LanguageView
 from rentl_core.agents.checker import subject_of
-from rentl_core.agents.cleaning import game_text
+from rentl_core.agents.cleaning import game_text, words_of
 from rentl_core.agents.drafts import Draft, Item, Made
 from rentl_core.agents.model_agent import Declined, Doubt, Wrong
 from rentl_core.agents.replies import TextEntry
 from rentl_core.checks.answers import ANSWER_CHECKS, rules_out
+from rentl_core.checks.completeness import UntranslatedLine
 from rentl_core.checks.plausibility import weighed_length
 from rentl_core.checks.refusal import Refusal
 from rentl_core.checks.suite import CheckSetup, CheckSuite
 from rentl_core.markup.base import BrokenMarkup
 from rentl_schemas.findings import Finding
 
-_NOT_A_WORD = re.compile(r"[\W_]+")
 _NUMBER = re.compile(r"\d{1,9}")
 _SENTENCE = re.compile(r"[^.!?。！？]+")
 _NAME_AND_COLON = re.compile(r"[^\W\d][\w' -]{0,24}[:：]")
@@ -73,15 +73,14 @@ class AnswerGuard:
             kind = Declined if finding.check == Refusal.id else Wrong if rules_out(finding) else Doubt
             yield kind(f"{finding.message} {finding.suggestion}")
         unit, plain = draft.unit, said[draft.unit.index]
-        words, length = _words(plain), weighed_length(_words(plain), lines.language)
+        words, length = words_of(plain), weighed_length(words_of(plain), lines.language)
         served = self._sources_by_answer.get((lines.language, words), {}).values()
         if len(served) >= _FEWEST_LINES_FOR_A_STOCK_ANSWER:
             telling = [most for source_length in served if (most := max(source_length, length)) >= _MORE_THAN_A_CRY]
             if sum(telling) >= _LETTERS_OF_A_STOCK_ANSWER:
                 yield Wrong("The same text was given for several different lines.")
-        if not unit.plain.isascii() and len(source := _words(unit.plain)) >= _DISTINCT and source in words != source:
-            yield Wrong("It holds the source untranslated.")
-        summary = _words(unit.summary or "") if length >= _UNMISTAKABLE else ""
+        yield from self._copied(words, draft, lines)
+        summary = words_of(unit.summary or "") if length >= _UNMISTAKABLE else ""
         if summary and (words in summary or summary in words):
             yield Wrong("It is the scene's summary.")
         if length >= _DISTINCT:
@@ -94,10 +93,18 @@ class AnswerGuard:
         if unit.line.speaker and _NAME_AND_COLON.match(plain) and not {":", "："} & {*unit.plain}:
             yield Doubt("It starts with a name. Leave the speaker out.")
 
+    def _copied(self, words: str, draft: Draft, lines: LanguageView) -> Iterator[Wrong]:
+        """The source with other punctuation, or with something added, is no better than an exact copy."""
+        source = words_of(draft.unit.plain)
+        if words == source or (len(source) >= _DISTINCT and source in words):
+            for finding in self.findings(draft.unit.line.text, draft, lines):
+                if finding.check == UntranslatedLine.id:
+                    yield (Wrong if rules_out(finding) else Doubt)("It holds the source untranslated.")
+
     def _remember(self, plain: str, draft: Draft, lines: LanguageView) -> None:
         source, served = (
-            _words(draft.unit.plain),
-            self._sources_by_answer.setdefault((lines.language, _words(plain)), {}),
+            words_of(draft.unit.plain),
+            self._sources_by_answer.setdefault((lines.language, words_of(plain)), {}),
         )
         served[source] = weighed_length(source, lines.state.setup.config.source_language)
         if len(self._sources_by_answer) > _ANSWERS_REMEMBERED:
@@ -106,7 +113,7 @@ class AnswerGuard:
 
 def says_twice(text: str, source: str) -> bool:
     def repeats(text: str, shortest: int) -> bool:
-        sentences = [words for sentence in _SENTENCE.findall(text) if len(words := _words(sentence)) >= shortest]
+        sentences = [words for sentence in _SENTENCE.findall(text) if len(words := words_of(sentence)) >= shortest]
         return len(set(sentences)) < len(sentences)
 
     return repeats(text, 8) and not repeats(re.sub("[,、，]", ".", source), 1)
@@ -120,20 +127,16 @@ def _misplaced(said: dict[int, str], places: Sequence[int], answered: Sequence[b
 
 
 def _from_neighbours(plain: str, draft: Draft, said: dict[int, str], lines: LanguageView) -> Iterator[Wrong]:
-    unit, words = draft.unit, _words(plain)
+    unit, words = draft.unit, words_of(plain)
     for other in lines.drafts[max(0, unit.index - _NEARBY) : unit.index + _NEARBY + 1]:
         theirs = said.get(other.unit.index) or (other.text and other.unit.markup.plain(other.text))
-        if other is draft or not theirs or len(theirs) > len(plain) + _DISTINCT or _words(theirs) not in words:
+        if other is draft or not theirs or len(theirs) > len(plain) + _DISTINCT or words_of(theirs) not in words:
             continue
-        length = weighed_length(_words(theirs), lines.language)
-        if length < _DISTINCT or _words(other.unit.plain) in _words(unit.plain):
+        length = weighed_length(words_of(theirs), lines.language)
+        if length < _DISTINCT or words_of(other.unit.plain) in words_of(unit.plain):
             continue
         numbers, own, others = ([*map(int, _NUMBER.findall(text))] for text in (plain, unit.plain, other.unit.plain))
         if numbers == own != others:
             continue  # The other is the copy.
         is_unlike = own != others or SequenceMatcher(None, unit.plain, other.unit.plain).ratio() < 0.4
         yield (Wrong if length >= _UNMISTAKABLE and is_unlike else Doubt)("It holds the text of another line.")
-
-
-def _words(text: str) -> str:
-    return _NOT_A_WORD.sub("", text).lower()

@@ -14,6 +14,7 @@ from rentl_core.markup.base import BrokenMarkup
 _LONGEST_RATIO = 12
 _LONGEST_SLACK = 80
 _BRACKETED_START = re.compile(r"\s*[\[【(（]([^\[\]【】()（）]{1,40})[\]】)）](?: ?[:：])?\s*")
+_NOT_A_WORD = re.compile(r"[\W_]+")
 _ARROW = re.compile(r"\s*(?:=>|->|→)\s*")
 _QUOTED = re.compile(r'["“«„「] ?([^"“”«»„「」]+?) ?["”»“」]')
 _QUOTES = frozenset('"“”«»„「」『』〝〟‘—')
@@ -62,8 +63,16 @@ def _without_the_row(answer: str, number: int, item: Item, source: str) -> str:
             answer = answer[start.end() :]
             if answer[:1].islower() and not (start[1] == item.unit.line.speaker or source[:1].islower()):
                 raise BrokenMarkup("The first words are in brackets, and the source's are not.")
-    rest = answer.strip().removeprefix(one_line(source))
-    return rest[arrow.end() :] if (arrow := _ARROW.match(rest)) and not _ARROW.match(source) else answer.strip(" \t")
+    # The last arrows are the line's own, if it has any. The source's punctuation is not always copied.
+    for arrow in list(_ARROW.finditer(answer))[::-1][len(_ARROW.findall(source)) :]:
+        if words_of(answer[: arrow.start()]) in (words_of(one_line(source)), ""):
+            return answer[arrow.end() :].strip()
+    return answer.strip(" \t")
+
+
+def words_of(text: str) -> str:
+    """Its letters and digits alone, in lower case."""
+    return _NOT_A_WORD.sub("", text).lower()
 
 
 def _names_of_speaker(item: Item, lines: LanguageView) -> list[str]:

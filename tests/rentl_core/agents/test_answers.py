@@ -245,3 +245,37 @@ def test_a_links_address_is_not_shown_to_the_model(game, endpoint):
     game.run()
     assert "<1> = {a=…}" in endpoint.asked[0].user
     assert "{a=https://example.org/help}" in texts(game)[0]
+
+
+def exported_from_english(game, endpoint, source, answer):
+    endpoint.rewrite = lambda _, request: request.reply_name == "translations" and f"1. {answer}"
+    game.configure(languages=("fr",), disabled=DRAFT_ONLY, source_language="en")
+    game.write([source])
+    game.run()
+    return list(game.exported("fr").values())
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "right"),
+    [
+        ("The fog lifts. But then...", "The fog lifts. But then => La brume se lève.", "La brume se lève."),
+        ("Is it the boat?", "is it the boat -> Est-ce le bateau ?", "Est-ce le bateau ?"),
+        ("To the pier →", "To the pier → => Vers le quai →", "Vers le quai →"),
+        ("→ To the pier", "→ To the pier => → Vers le quai", "→ Vers le quai"),
+        ("→ To the pier", "→ Vers le quai", "→ Vers le quai"),
+        ("Pier → cape", "=> Quai → cap", "Quai → cap"),
+        ("Ha ha ha!", "Ha ha ha !", "Ha ha ha !"),
+    ],
+)
+def test_a_repeated_source_is_taken_off_whatever_its_punctuation(game, endpoint, source, answer, right):
+    assert exported_from_english(game, endpoint, source, answer) == [right]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ['Fine, but what is a "fog bell"?', "fine but what is a fog bell", 'Fine, but what is a "fog bell?" (Quoi ?)'],
+)
+def test_a_source_in_latin_letters_is_no_translation_with_small_changes_either(game, endpoint, answer):
+    source = 'Fine, but what is a "fog bell?"'
+    assert exported_from_english(game, endpoint, source, answer) == [source]
+    assert len(endpoint.asked) > 1
