@@ -96,7 +96,9 @@ class AnswerGuard:
     def _copied(self, words: str, draft: Draft, lines: LanguageView) -> Iterator[Wrong]:
         """The source with other punctuation, or with something added, is no better than an exact copy."""
         source = words_of(draft.unit.plain)
-        if words == source or (len(source) >= _DISTINCT and source in words):
+        # Latin letters may rightly be quoted, as a title is, with a word or two around them.
+        is_beside_more = not draft.unit.plain.isascii() or len(words) >= 1.5 * len(source)
+        if words == source or (len(source) >= _DISTINCT and source in words and is_beside_more):
             for finding in self.findings(draft.unit.line.text, draft, lines):
                 if finding.check == UntranslatedLine.id:
                     yield (Wrong if rules_out(finding) else Doubt)("It holds the source untranslated.")

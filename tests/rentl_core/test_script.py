@@ -78,7 +78,7 @@ def test_text_that_a_format_leaves_is_listed_with_its_reason(game):
 
     report = game.run()
 
-    assert "left as they are" in report.warnings[0]
+    assert "left as it is" in report.warnings[0]
     assert "扉だ" in (game.folder / f"logs/reports/{report.run_id}.skipped.csv").read_text(encoding="utf-8")
     assert (game.folder / "out/latest/en/Map001.json").read_bytes() == (game.folder / "data/Map001.json").read_bytes()
 

@@ -273,7 +273,11 @@ def test_a_repeated_source_is_taken_off_whatever_its_punctuation(game, endpoint,
 
 @pytest.mark.parametrize(
     "answer",
-    ['Fine, but what is a "fog bell"?', "fine but what is a fog bell", 'Fine, but what is a "fog bell?" (Quoi ?)'],
+    [
+        'Fine, but what is a "fog bell"?',
+        "fine but what is a fog bell",
+        'Fine, but what is a "fog bell?" (Mais que veut dire ce mot ?)',
+    ],
 )
 def test_a_source_in_latin_letters_is_no_translation_with_small_changes_either(game, endpoint, answer):
     source = 'Fine, but what is a "fog bell?"'
