@@ -50,7 +50,8 @@ class OperatedGame(Game):
         def settled():
             tasks = {name: task for name, task in self.server.task_runs(run_id).items() if "shard" not in name}
             states = {name: task["state_name"] for name, task in tasks.items()}
-            return len(states) >= count and not {None, "Pending", "Running"} & set(states.values()) and states
+            under_way = {None, "Pending", "Running", "AwaitingRetry", "Retrying"}
+            return len(states) >= count and under_way.isdisjoint(states.values()) and states
 
         return wait_for(settled, "the phases' states", 60)
 
