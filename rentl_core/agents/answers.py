@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from rentl_core.agents.alignment import misplaced_rows
 from rentl_core.agents.base import LanguageView
 from rentl_core.agents.checker import subject_of
-from rentl_core.agents.cleaning import game_text, words_of
+from rentl_core.agents.cleaning import game_text, is_a_sentence, words_of
 from rentl_core.agents.drafts import Draft, Item, Made
 from rentl_core.agents.model_agent import Declined, Doubt, Wrong
 from rentl_core.agents.replies import TextEntry
@@ -19,6 +19,7 @@ from rentl_core.checks.refusal import Refusal
 from rentl_core.checks.suite import CheckSetup, CheckSuite
 from rentl_core.markup.base import BrokenMarkup
 from rentl_schemas.findings import Finding
+from rentl_schemas.lines import LineKind
 
 _NUMBER = re.compile(r"\d{1,9}")
 _SENTENCE = re.compile(r"[^.!?。！？]+")
@@ -85,6 +86,8 @@ class AnswerGuard:
             yield Wrong("It is the scene's summary.")
         if length >= _DISTINCT:
             yield from _from_neighbours(plain, draft, said, lines)
+        if unit.line.kind is LineKind.NAME and is_a_sentence(plain, unit.plain):
+            yield Doubt("It is a sentence, and the row is a name.")
         if says_twice(plain, unit.plain):
             yield Doubt("It says a sentence twice.")
         added_numbers = {int(each) for each in _NUMBER.findall(plain)} - {*map(int, _NUMBER.findall(unit.plain))}

@@ -17,6 +17,7 @@ _BRACKETED_START = re.compile(r"\s*[\[【(（]([^\[\]【】()（）]{1,40})[\]�
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _ARROW = re.compile(r"\s*(?:=>|->|→)\s*")
 _QUOTED = re.compile(r'["“«„「] ?([^"“”«»„「」]+?) ?["”»“」]')
+_SENTENCE_ENDS = frozenset(".!?。！？")
 _QUOTES = frozenset('"“”«»„「」『』〝〟‘—')
 
 
@@ -68,6 +69,16 @@ def _without_the_row(answer: str, number: int, item: Item, source: str) -> str:
         if words_of(answer[: arrow.start()]) in (words_of(one_line(source)), ""):
             return answer[arrow.end() :].strip()
     return answer.strip(" \t")
+
+
+def is_a_sentence(rendering: str, name: str) -> bool:
+    """Asked for a name, a small model may give what its bearer says. "Acme Inc." is a name all the same."""
+    words = rendering.split()
+    if not words or not _SENTENCE_ENDS.isdisjoint(name):
+        return False
+    if words[-1].endswith("."):
+        return len(words) > 3 or (len(words) > 1 and words[-1].islower())
+    return words[-1][-1] in _SENTENCE_ENDS
 
 
 def words_of(text: str) -> str:

@@ -10,6 +10,7 @@ from pydantic import JsonValue
 
 from rentl_core.agents.base import LanguageView, ScriptView
 from rentl_core.agents.cast import current_cast
+from rentl_core.agents.cleaning import is_a_sentence
 from rentl_core.agents.drafts import Draft, Item, Made, Unit
 from rentl_core.agents.model_agent import ModelAgent, Wrong
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
@@ -145,6 +146,8 @@ def _made(candidate: Unit, entries: list[_Proposal] | None, lines: LanguageView,
     )
     if not rendering or len(rendering) > _LONGEST_RENDERING:
         return Wrong('Its "translation" must be one short rendering.')
+    if is_a_sentence(rendering, text):
+        return Made()
     speech = "" if speech in (_SAYS, _USED_IN, rendering, text) else speech
     is_name = entry.kind == "name"
     # Small models call every word a name.

@@ -283,3 +283,11 @@ def test_a_source_in_latin_letters_is_no_translation_with_small_changes_either(g
     source = 'Fine, but what is a "fog bell?"'
     assert exported_from_english(game, endpoint, source, answer) == [source]
     assert len(endpoint.asked) > 1
+
+
+def test_a_sentence_given_for_a_name_is_asked_for_again(story, endpoint):
+    replies = iter(["1. Where are we going?", "1. Aoi"])
+    endpoint.rewrite = lambda *_: next(replies)
+    story.write([{"kind": "name", "text": "葵"}])
+    story.run()
+    assert texts(story) == ["Aoi"]

@@ -94,3 +94,23 @@ def test_the_curator_can_be_kept_to_names(curated):
     curated.configure(config={"phases": {"context": context}})
     curated.run()
     assert curated.sent("terms") == ["葵", "蓮"]
+
+
+@pytest.mark.parametrize(
+    ("rendering", "is_proposed"),
+    [
+        ("I know this writing.", False),
+        ("Where to?", False),
+        ("Das ist meine Schrift.", False),
+        ("Aoi Jr.", True),
+        ("Aoi, keeper of the light", True),
+    ],
+)
+def test_what_a_speaker_says_is_not_proposed_as_her_name(curated, endpoint, rendering, is_proposed):
+    def propose(data, request):
+        for entry in data.get("terms", ()):
+            entry.update(kind="term", translation=rendering)
+
+    endpoint.rewrite = propose
+    curated.run()
+    assert any(rendering in prompt for prompt in prompts(curated, "en")) == is_proposed
