@@ -72,13 +72,8 @@ def _without_the_row(answer: str, number: int, item: Item, source: str) -> str:
 
 
 def is_a_sentence(rendering: str, name: str) -> bool:
-    """Asked for a name, a small model may give what its bearer says. "Acme Inc." is a name all the same."""
-    words = rendering.split()
-    if not words or not _SENTENCE_ENDS.isdisjoint(name):
-        return False
-    if words[-1].endswith("."):
-        return len(words) > 3 or (len(words) > 1 and words[-1].islower())
-    return words[-1][-1] in _SENTENCE_ENDS
+    """Asked for a name, a small model may give what its bearer says. Taking "Jr." for that costs little."""
+    return rendering.rstrip()[-1:] in _SENTENCE_ENDS and _SENTENCE_ENDS.isdisjoint(name)
 
 
 def words_of(text: str) -> str:

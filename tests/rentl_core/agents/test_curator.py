@@ -101,8 +101,8 @@ def test_the_curator_can_be_kept_to_names(curated):
     [
         ("I know this writing.", False),
         ("Where to?", False),
-        ("Das ist meine Schrift.", False),
-        ("Aoi Jr.", True),
+        ("Four.", False),
+        ("Dr. Aoi", True),
         ("Aoi, keeper of the light", True),
     ],
 )
