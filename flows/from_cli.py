@@ -10,7 +10,8 @@ from typing import Any, cast
 
 import httpx
 from prefect import State, get_client
-from prefect.client.schemas.filters import FlowRunFilter
+from prefect.client.orchestration import SyncPrefectClient
+from prefect.client.schemas.filters import FlowRunFilter, TaskRunFilter
 from prefect.events.worker import EventsWorker
 from prefect.exceptions import PrefectException
 from prefect.logging.handlers import APILogWorker
@@ -23,6 +24,7 @@ from flows.server_watch import ServerGone
 from rentl_core.errors import RunError
 from rentl_core.project import Project
 from rentl_schemas.options import RunOptions
+from rentl_schemas.reports import RunReport
 
 _DRAIN_SECONDS = 20
 
@@ -93,18 +95,21 @@ def _drain(caller: Caller) -> None:
     """Task runs reach the server as events, and it must have written them before it goes."""
     EventsWorker.drain_all()
     APILogWorker.drain_all()
-    report = caller.report
-    if report is None or report.flow_run_id is None:
-        return
-    expected = {str(step.step) for step in report.steps if step.status != "pending"}
-    this_run = FlowRunFilter.model_validate({"id": {"any_": [report.flow_run_id]}})
     deadline = time.monotonic() + _DRAIN_SECONDS
     with get_client(sync_client=True) as client:
-        while time.monotonic() < deadline:
-            task_runs = client.read_task_runs(flow_run_filter=this_run)
-            settled = {
-                run.name for run in task_runs if run.state and (run.state.is_final() or run.state.name == "NotReady")
-            }
-            if expected <= settled:
-                return
+        while caller.report and unrecorded_steps(client, caller.report) and time.monotonic() < deadline:
             time.sleep(0.1)
+
+
+def unrecorded_steps(client: SyncPrefectClient, report: RunReport) -> set[str]:
+    """The steps that the run has begun, and whose end the server has yet to record."""
+    begun = {str(step.step) for step in report.steps if step.status != "pending"}
+    if report.flow_run_id is None or not begun:
+        return set()
+    # By name, since each shard has a task run too, and the server gives no more than 200.
+    task_runs = client.read_task_runs(
+        flow_run_filter=FlowRunFilter.model_validate({"id": {"any_": [report.flow_run_id]}}),
+        task_run_filter=TaskRunFilter.model_validate({"name": {"any_": sorted(begun)}}),
+    )
+    states = {run.name: run.state for run in task_runs if run.state}
+    return begun - {name for name, state in states.items() if state.is_final() or state.name == "NotReady"}

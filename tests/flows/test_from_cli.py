@@ -3,9 +3,13 @@ import signal
 import sys
 from functools import partial
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
+from prefect.client.orchestration import SyncPrefectClient
 
+from flows.from_cli import unrecorded_steps
+from rentl_schemas.reports import RunReport
 from tests.support.games import script
 from tests.support.prefect import background, wait_for
 from tests.support.relay import Relay
@@ -123,3 +127,16 @@ def test_a_run_whose_server_is_gone_ends_and_the_next_tells_prefect(halfway):
     first = halfway.flow_runs()[0]
     assert (first["state_type"], "is gone" in first["state"]["message"]) == ("FAILED", True)
     assert halfway.phase_states(first["id"], 2)["translate en"] == "Crashed"
+
+
+def test_the_end_of_each_step_is_found_among_hundreds_of_shards(operated):
+    assert operated.rentl("run-pipeline").returncode == 0
+    report = RunReport.model_validate(operated.last_report())
+    operated.phase_states(report.flow_run_id, 3)
+    for number in range(200):
+        shard = {"task_key": "shard", "dynamic_key": str(number), "name": f"shard {number}"}
+        operated.server.api("task_runs/", flow_run_id=report.flow_run_id, **shard)
+    never_heard_of = report.model_copy(update={"flow_run_id": str(uuid4())})
+    with SyncPrefectClient(operated.server.url) as client:
+        assert unrecorded_steps(client, report) == set()
+        assert unrecorded_steps(client, never_heard_of) == {"ingest", "translate en", "export en"}
