@@ -63,13 +63,13 @@ class GodotFormat(LocaleTable):
             fields = {
                 "speaker": (first.get("_character") or "").strip() or None,
                 "inferred": ("speaker",) if "_character" in table.fields else (),
-                "context": None if is_noted else context or None,
             }
             if plural:
                 lines = self._forms(table, found, [first, *further], line_id, notes, rules)
             else:
                 lines = [(first.number, self.line(table, found, first, line_id, first.get("text") or "", notes))]
             for number, line in lines:
+                fields["context"] = " ".join(filter(None, [None if is_noted else context, line.context])) or None
                 found.add(number, line.model_copy(update=fields) if any(fields.values()) else line)
 
     def write_file(self, file: SourceFile, found: FileLines, language: str, translations: Mapping[str, str]) -> Written:
@@ -129,7 +129,11 @@ class GodotFormat(LocaleTable):
             text = (rows[0].get("?plural") if keys_are_source else row.get("text")) or text
             needing = {language: rule for language, rule in rules.items() if form < len(rule.numbers)}
             uses = [f"{language}: {rule.note(form)}" for language, rule in needing.items()]
-            line = self.line(table, found, row, f"{line_id}[{form}]", text, [*notes, *uses])
+            # Stores hold the first row under a header in capitals as a plain line, whose fingerprint must stay.
+            is_noted = form > 0 or "?plural" in table.header
+            line = self.line(table, found, row, f"{line_id}[{form}]", text, [*notes, *uses] if is_noted else notes)
+            if not is_noted:
+                line = line.model_copy(update={"context": " ".join(uses)})
             only = None if len(needing) == len(rules) else tuple(needing)
             if form < len(rows):
                 yield row.number, line.model_copy(update={"only_languages": only})

@@ -44,7 +44,11 @@ def test_a_plural_gets_the_rows_that_the_language_needs():
 
 def test_special_columns_may_be_in_capitals():
     table = OneFile("godot", "en,?Context,?PLURAL\nBow,weapon,\nBow,gesture,Bows\n", source="en", targets=["de"])
-    assert table.values("text", "context") == [("Bow", "weapon"), ("Bow", "gesture"), ("Bows", "gesture")]
+    assert table.values("text", "context", "note") == [
+        ("Bow", "weapon", None),
+        ("Bow", "gesture de: Plural form for n = 1 only.", None),  # A note would have the stored line paid for again.
+        ("Bows", "gesture", "de: Plural form for n = 0, 2, 3, 4, 5, 6 and so on."),
+    ]
 
 
 def test_dialogue_managers_character_is_the_speaker():
