@@ -24,6 +24,7 @@ class Caller:
     stop: threading.Event = field(default_factory=threading.Event)
     """Set it, from any thread, to interrupt the run."""
     server: ServerWatch = field(default_factory=ServerWatch)
+    is_deployed: bool = False
     holds_project: bool = False
     report: RunReport | None = None
     """Not the flow's result, which Prefect gives only once the server has taken the run's last state."""

@@ -75,7 +75,8 @@ async def localize(
         output_path: Export one language here, from the workspace. Empty: to the run's folder.
         instruction: Translate the chosen routes, scenes or lines again, saying this to the model: more formal.
     """
-    caller = CALLER.get() or Caller()
+    # Prefect asks its server for the deployment's id each time, and blocks until it answers.
+    caller = CALLER.get() or Caller(is_deployed=bool(await asyncio.to_thread(lambda: deployment.id)))
     options = RunOptions(
         run_id=caller.run_id,
         languages=languages,
@@ -121,7 +122,10 @@ def _watching_server(caller: Caller) -> Generator[None]:
 
 async def _state_of(project: Project, options: RunOptions, caller: Caller, *, dry_run: bool) -> State[Any]:
     try:
-        await (remove_artifacts(flow_run.id) if flow_run.run_count > 1 else _name_run(project, dry_run=dry_run))
+        if flow_run.run_count > 1:
+            await remove_artifacts(flow_run.id)
+        else:
+            await _name_run(project, caller, dry_run=dry_run)
         project = await asyncio.to_thread(with_paths, project, options)
         if dry_run:
             plan = await asyncio.to_thread(outlook, project, options, exact=True)
@@ -145,9 +149,9 @@ def _could_not_run(project: Project, caller: Caller, raised: Exception) -> State
     return Failed(message=str(caller.error))
 
 
-async def _name_run(project: Project, *, dry_run: bool) -> None:
+async def _name_run(project: Project, caller: Caller, *, dry_run: bool) -> None:
     """A run from the form keeps its name, since nothing tells a name that was typed from one that Prefect made up."""
-    if deployment.id and "auto-scheduled" not in flow_run.tags:
+    if caller.is_deployed and "auto-scheduled" not in flow_run.tags:
         return
     name = f"{project.config.project.project_name} {datetime.now():%Y-%m-%d %H:%M}{' dry run' * dry_run}"
     async with get_client() as client:

@@ -9,7 +9,7 @@ from typing import Any
 import httpx
 from prefect import get_client
 from prefect.exceptions import ObjectNotFound
-from prefect.runtime import deployment, flow_run
+from prefect.runtime import flow_run
 from prefect.utilities.urls import url_for
 from prefect.variables import Variable
 
@@ -42,12 +42,12 @@ async def run_project(project: Project, options: RunOptions, caller: Caller) -> 
     await asyncio.to_thread(require_nothing_to_import, project, options)
     # Kept by Prefect, since a wiped disk takes every sign of earlier runs from the project's folder.
     marker = key_of(project.config, "has-store")
-    had_store = bool(deployment.id and await Variable.aget(marker))
+    had_store = caller.is_deployed and bool(await Variable.aget(marker))
     origin = Origin(flow_run_id=flow_run.id, flow_run_url=url_for("flow-run", obj_id=flow_run.id), had_store=had_store)
 
     async def tell_prefect(run: Run, report: RunReport) -> None:
         await leave_artifacts(run, report)
-        if run.script and deployment.id and not had_store:
+        if run.script and caller.is_deployed and not had_store:
             await Variable.aset(marker, True, overwrite=True)
 
     with caller.holding_project():
