@@ -86,11 +86,19 @@ class Summarizer(ModelAgent):
 
     def _passages(self, script: IndexedScript, wanted: set[int]) -> Iterator[Sequence[int]]:
         """Those of the scenes that hold a wanted line. Another scene's "……" does not cut one in two."""
-        traits = script.traits if wanted else []
-        scenes = {traits[index].scene_id for index in wanted}
-        told = (index for index, each in enumerate(traits) if each.is_spoken and each.has_words)
-        for scene, group in groupby(told, lambda index: traits[index].scene_id):
-            indexes = list(group) if scene in scenes else []
+        if not wanted:
+            return
+        traits, first, last = script.traits, min(wanted), max(wanted)
+
+        def told(indexes: range) -> Iterator[int]:
+            return (index for index in indexes if traits[index].is_spoken and traits[index].has_words)
+
+        # Not from the script's start, which every window of a large game would go through again.
+        earlier = (index for index in told(range(first, -1, -1)) if traits[index].scene_id != traits[first].scene_id)
+        start = next(earlier, -1) + 1
+        for _, group in groupby(told(range(start, len(traits))), lambda index: traits[index].scene_id):
+            if (indexes := list(group))[0] > last:
+                return
             if not wanted.isdisjoint(indexes):
                 yield from evenly(indexes, self.most_lines)
 

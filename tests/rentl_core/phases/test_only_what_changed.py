@@ -161,6 +161,19 @@ def test_a_scene_is_summarised_again_once_a_fifth_of_it_has_changed(game, change
     assert len(game.sent("summary")) == summarised
 
 
+@pytest.mark.parametrize("rewritten", [range(20, 25), range(35, 40)])
+def test_a_new_summary_reads_its_whole_scene_wherever_the_change_is(game, rewritten):
+    lines = script(60, per_scene=20)
+    lines[30] |= {"scene_id": "scene_3", "text": "……"}
+    game.write(lines)
+    game.run()
+    for number in rewritten:
+        lines[number]["text"] = sentence(600 + number)
+    game.write(lines)
+    game.run()
+    assert game.sent("summary") == sorted(line["text"] for line in lines if line["scene_id"] == "scene_2")
+
+
 def test_a_changed_term_redoes_only_its_lines_and_the_plan_says_so_first(game):
     game.configure(config={"knowledge": {"glossary": "glossary.csv"}}, disabled=("edit",))
     lines = script(100)
