@@ -40,12 +40,22 @@ class Unit:
         "summary",
     )
 
-    def __init__(self, index: int, key: int, line: Line, markup: Markup, kept_apart: set[int] | None = None) -> None:
-        """`kept_apart` holds indexes, and outlives the unit."""
+    def __init__(
+        self,
+        index: int,
+        key: int,
+        line: Line,
+        markup: Markup,
+        kept_apart: set[int] | None = None,
+        *,
+        fingerprint: int | None = None,
+        has_words: bool | None = None,
+    ) -> None:
+        """`kept_apart` holds indexes, and outlives the unit. The last two are for a caller that knows them already."""
         self.index, self.key, self.line, self.markup = index, key, line, markup
-        self.fingerprint = line_fingerprint(line)
-        self._plain: str | None = None  # These three wait until asked for: most nights need them for few lines.
-        self._has_words: bool | None = None
+        self.fingerprint = line_fingerprint(line) if fingerprint is None else fingerprint
+        self._has_words = has_words  # These three wait until asked for: most nights need them for few lines.
+        self._plain: str | None = None
         self._tokens: int | None = None
         self.is_spoken = line.kind in SPOKEN
         self.selected = True  # Within the part of the script that this run was asked for.

@@ -52,8 +52,16 @@ class Units(OnDemand[Unit]):
 
     def _make(self, index: int) -> Unit:
         if (unit := self._alive.get(index)) is None:
-            line = self.script.line(index)
-            unit = Unit(index, self.keys[index], line, markup_for(line.markup, self._patterns), self.kept_apart)
+            script, line = self.script, self.script.line(index)
+            unit = Unit(
+                index,
+                self.keys[index],
+                line,
+                markup_for(line.markup, self._patterns),
+                self.kept_apart,
+                fingerprint=script.fingerprints[index],
+                has_words=script.traits[index].has_words,
+            )
             with self._adding:  # Two threads must not each get their own, since it holds the line's context.
                 unit = self._alive.setdefault(index, self._marked(unit))
         return unit
