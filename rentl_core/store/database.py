@@ -67,9 +67,12 @@ class Database:
 
     def put(self, connection: Connection, table: Table, **row: object) -> None:
         """Inserts the row, or replaces the one with its key."""
-        from sqlalchemy.dialects import postgresql, sqlite  # Slow to import, and readers never get here.
+        if self.is_sqlite:  # PostgreSQL's dialect is slow to import.
+            from sqlalchemy.dialects.sqlite import insert
+        else:
+            from sqlalchemy.dialects.postgresql import insert
 
-        statement = (sqlite if self.is_sqlite else postgresql).insert(table).values(row)
+        statement = insert(table).values(row)
         connection.execute(statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=row))
 
     @contextmanager
