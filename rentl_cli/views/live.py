@@ -24,6 +24,7 @@ class LiveProgress(Watcher):
         self._report: RunReport | None = None
         self._failures, self._last_failure = 0, ""
         self._starting = Spinner("line", "Starting Prefect")
+        self._ending: list[RenderableType] = []
         self._live = Live(console=console(stderr=True), get_renderable=self._view, transient=True, refresh_per_second=4)
 
     def __enter__(self) -> Self:
@@ -42,12 +43,14 @@ class LiveProgress(Watcher):
         if line.event == "agent_progress":  # A failed request. Other warnings are in the summary.
             self._failures += 1
             self._last_failure = shorten(line.message, _LONGEST_FAILURE)
+        elif line.event == "translations_started":  # It takes minutes for a very large game, with every phase done.
+            self._ending = [Text(), Spinner("line", Text(line.message))]
 
     def _view(self) -> RenderableType:
         if self._report is None:
             return self._starting
         failures = [Text(f"\nFailed requests: {self._failures:,}. The last, in {self._last_failure}", "dim")]
-        return Group(steps_table(self._report), *(failures if self._failures else ()))
+        return Group(steps_table(self._report), *(failures if self._failures else ()), *self._ending)
 
 
 class EventStream(Watcher):

@@ -17,6 +17,8 @@ async def write_translations(run: Run) -> None:
     """A run on another input leaves them alone, since they are about the project's script."""
     if run.script is None or run.options.input_path:
         return
+    if folder := run.project.config.store.translations:
+        run.journal.log("info", "translations_started", f"Bringing {folder}/ up to date.")
     try:
         if left := await run.survey.state.in_thread(_write, run):
             run.journal.warn(f"Changed during the run, and left for the next to take in: {some_of(left, 3)}.")

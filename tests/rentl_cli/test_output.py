@@ -3,6 +3,9 @@ import json
 import pytest
 
 from rentl_cli.options import Panel
+from rentl_cli.output import console
+from rentl_cli.views.live import LiveProgress
+from rentl_schemas.events import LogLine, ProgressEvent
 from tests.support.commands import envelope, in_a_process, logged, said
 from tests.support.games import DRAFT_ONLY, script
 from tests.support.invoking import rentl
@@ -21,6 +24,17 @@ def test_control_characters_in_a_script_never_reach_the_terminal(game):
         assert "\\u001b[31m" in output
         assert set("\x1b\x07\x9b\r").isdisjoint(output)
     assert envelope(game, "inspect", "--line", "a")["data"]["line"]["text"] == ESCAPES
+
+
+def test_the_live_table_says_what_a_run_does_after_its_last_phase(game, capsys):
+    game.configure(disabled=DRAFT_ONLY, config={"store": {"translations": "[team]"}})
+    game.write(script(3))
+    report, live = game.run(), LiveProgress()
+    live.progressed(ProgressEvent(run_id=report.run_id, event="phase_completed"), report)
+    for row in (game.folder / f"logs/{report.run_id}.jsonl").read_bytes().splitlines():
+        live.logged(LogLine.model_validate_json(row))
+    console().print(live._view())
+    assert capsys.readouterr().out.rstrip().endswith("Bringing [team]/ up to date.")
 
 
 def test_a_western_code_page_survives_japanese(game):
