@@ -1,6 +1,6 @@
 """Time, prompt size, slot use and memory of whole runs, through the real command against the simulated endpoint.
 
-python -m benchmarks.speed draft all nightly scale
+python -m benchmarks.speed draft all nightly scale status
 """
 
 import argparse
@@ -12,6 +12,7 @@ import sys
 import tempfile
 import threading
 import time
+import timeit
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -145,6 +146,17 @@ def scale(bench: Bench) -> None:
     print(f"--help: {min(bench.rentl(bench.folder, '--help').seconds for _ in range(5)):.2f} s")
 
 
+def status(bench: Bench) -> None:
+    """What it would cost to ask Prefect how the last run went, instead of the store."""
+    folder = bench.project("warm", script(40), ALL)
+    print(f"rentl status: {min(bench.rentl(folder, 'status').seconds for _ in range(3)):.1f} s")
+    ask = [sys.executable, "-m", "prefect", "flow-run", "ls", "--limit", "1"]
+    own_server = {"PREFECT_API_URL": "", "PREFECT_SERVER_EPHEMERAL_ENABLED": "true"}
+    for label, settings in (("a running server", dict[str, str]()), ("no server", own_server)):
+        asking = partial(subprocess.run, ask, env=os.environ | settings, capture_output=True, check=True)
+        print(f"Prefect's last flow run, with {label}: {min(timeit.repeat(asking, number=1, repeat=3)):.1f} s")
+
+
 @contextmanager
 def prepared() -> Generator[Bench]:
     """With a Prefect server that is already up and warm, as a scheduled run finds it."""
@@ -175,7 +187,7 @@ def run_chosen(cases: Mapping[str, Callable[[Bench], None]], description: str | 
 
 def main() -> None:
     draft, everything = partial(with_latency, name="draft", phases=DRAFT), partial(with_latency, name="all", phases=ALL)
-    run_chosen({"draft": draft, "all": everything, "nightly": nightly, "scale": scale}, __doc__)
+    run_chosen({"draft": draft, "all": everything, "nightly": nightly, "scale": scale, "status": status}, __doc__)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """What a run says as it goes: its log, its progress events and its report.
 
-Prefect gets every log line. The files and the stored report serve `rentl status` and programs, which have no server.
+Prefect gets every log line, but cannot serve `rentl status`: a command's own server ends with its run, and asking
+Prefect then takes over ten times as long as asking the store (measured by `benchmarks.speed status`). The two files are
+for users' programs.
 """
 
 import asyncio
