@@ -29,11 +29,11 @@ def edit(path, old, new):
 
 
 def test_paths_and_keys_come_from_the_configs_folder(tmp_path, monkeypatch):
-    make_project(tmp_path / "ゲーム", config={"project": {"paths": {"workspace_dir": "work"}}})
+    make_project(tmp_path / "ゲーム", config={"project": {"paths": {"workspace_dir": "game"}}})
     (tmp_path / ".env").write_text(f"{KEY_VARIABLE}=wrong")
     monkeypatch.chdir(tmp_path)
     project = load_project(type(tmp_path)("ゲーム/rentl.toml"))
-    assert project.input_path == tmp_path / "ゲーム/work/script.jsonl"
+    assert project.input_path == tmp_path / "ゲーム/game/script.jsonl"
     assert project.environment[KEY_VARIABLE] == KEY
     assert KEY_VARIABLE not in os.environ
     assert KEY not in repr(project)

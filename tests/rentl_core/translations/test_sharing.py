@@ -217,10 +217,10 @@ def test_any_scene_has_a_safe_file_and_the_folder_can_be_moved_or_switched_off(g
     game.write([{"scene_id": scene, "text": sentence(1)} for scene in ("../up", "CON", "Park", "park", "?" * 300)])
     game.configure(disabled=DRAFT_ONLY, config={"store": {"translations": False}})
     game.run()
-    game.configure(disabled=DRAFT_ONLY, config={"store": {"translations": "team/work"}})
+    game.configure(disabled=DRAFT_ONLY, config={"store": {"translations": "team/texts"}})
     game.run()
     names = sorted(path.relative_to(game.folder).as_posix() for path in game.folder.rglob("*.rentl.jsonl"))
-    assert names == [f"team/work/en/{stem}.rentl.jsonl" for stem in ("con-", "park", "script", "up")]
+    assert names == [f"team/texts/en/{stem}.rentl.jsonl" for stem in ("con-", "park", "script", "up")]
 
 
 def test_a_huge_script_without_scenes_is_cut_where_a_new_line_moves_no_other(game, monkeypatch):
