@@ -6,6 +6,7 @@ from rentl_schemas.findings import Finding
 
 ANSWER_CHECKS = frozenset(
     {
+        "added_remark",
         "implausible_length",
         "leftover_source",
         "refusal",

@@ -23,6 +23,9 @@ def raised(*arguments, **fields):
         ("画面は大きい", 'The screen is 27" wide.', "ja>en"),
         ("さあ(ツ)", "Who knows (ツ)", "ja>en"),
         ("……", "……", "ja>en"),
+        ("Are you ready?", "Es-tu prêt(e) ?", "en>fr"),
+        ("（まずい、遅れる）", "(Oh no, I'll be late.)", "ja>en"),
+        ("The key — my only one — is gone.", "La clé (la seule que j'aie) a disparu.", "en>fr"),
         ("HP", "HP", "ja>en"),
         ("先生", "先生", "ja>zh-Hans"),
         ("Menu", "Menu", "en>fr"),
@@ -57,6 +60,8 @@ def test_a_sound_translation_raises_nothing(source, target, pair):
     [
         ("{name}の剣", "The sword", "ja>en", "markup"),
         ("おはよう", " ", "ja>en", "empty_translation"),
+        ("先輩、おはようございます。", "Good morning, senpai (an older student).", "ja>en", "added_remark"),
+        ("See you tomorrow, then.", "À demain, alors. [ou : à plus tard]", "en>fr", "added_remark"),
         ("<i>後で</i>", "<i></i>", "ja>en", "empty_translation"),
         ("おはよう", "おはよう", "ja>en", "untranslated_line"),
         ("おはよう", "おはよう", "ja>zh-Hans", "untranslated_line"),
