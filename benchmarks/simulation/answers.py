@@ -17,6 +17,7 @@ Row = list[Any]
 _LANGUAGE = re.compile(r"\(([a-z]{2,3}(?:-\w+)*)\)")
 _ROW = re.compile(r"(\d+)\. (?:\[([^\]]*)\] )?(.*)")
 _SPEAKER = re.compile(r"^Speaker of ([\d, ]+): (.*)", re.MULTILINE)
+_ONE_LINE = re.compile(r"[^\n:]+: (.*)\n([^\n:]+):")
 _TEXT_TASKS = {"Translate": "translations", "Correct": "edits"}
 _FIRST_KEY = re.compile(r'\{\s*"([^"]+)"')
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
@@ -41,11 +42,23 @@ class Request:
 
     @cached_property
     def system(self) -> str:
-        return self._said_by("system")
+        return "\n".join(message["content"] for message in self.body["messages"] if message["role"] == "system")
 
     @cached_property
     def user(self) -> str:
-        return self._said_by("user")
+        """The last message."""
+        return self.body["messages"][-1]["content"]
+
+    @property
+    def prompt(self) -> str:
+        return "".join(message["content"] for message in self.body["messages"])
+
+    @cached_property
+    def one_line(self) -> tuple[str, str] | None:
+        """The text and the target language, if the request is a turn of a conversation."""
+        found = _ONE_LINE.fullmatch(self.order)
+        code = found and re.search(rf"{re.escape(found[2])} {_LANGUAGE.pattern}", self.system)
+        return (found[1], code[1]) if found and code else None
 
     @property
     def mode(self) -> str:
@@ -92,9 +105,6 @@ class Request:
             elif line.startswith("   => ") and rows:
                 rows[-1].append(line.removeprefix("   => "))
         return rows
-
-    def _said_by(self, role: str) -> str:
-        return "\n".join(message["content"] for message in self.body["messages"] if message["role"] == role)
 
 
 def spelled(text: str, language: str = "en") -> str:

@@ -40,7 +40,7 @@ def completion(text: str, request: Request | None = None, finish_reason: str = "
     if request and request.mode == "tool":
         function = {"name": request.body["tools"][0]["function"]["name"], "arguments": text}
         message |= {"content": None, "tool_calls": [{"id": "call", "type": "function", "function": function}]}
-    asked, said = _tokens(request.system + request.user if request else ""), _tokens(text)
+    asked, said = _tokens(request.prompt if request else ""), _tokens(text)
     reason = finish_reason or ("tool_calls" if "tool_calls" in message else "stop")
     return Reply(
         {

@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from socketserver import TCPServer
 from typing import Any, cast
 
-from benchmarks.simulation.answers import Json, Request, answer, as_text
+from benchmarks.simulation.answers import Json, Request, answer, as_text, translation
 from benchmarks.simulation.replies import DROPPED, FAULTS, Reply, completion, error, faulty
 from benchmarks.simulation.streams import events_of
 
@@ -89,6 +89,8 @@ class Simulator:
         return completion(said, request)
 
     def say(self, request: Request) -> str | Reply:
+        if request.one_line:
+            return translation(*request.one_line)
         return as_text(answer(request, self.flag_rate), request)
 
     def page(self, path: str) -> Reply:
@@ -105,7 +107,7 @@ class Simulator:
         if request.mode not in self.modes:
             feature = "tools" if request.mode == "tool" else f"response_format {request.mode}"
             return error(400, f"This model does not support {feature}.", "unsupported_parameter")
-        if self.refuse_text and self.refuse_text in request.system + request.user:
+        if self.refuse_text and self.refuse_text in request.prompt:
             return error(400, "The prompt was blocked by the content filter.", "content_filter")
         return None
 

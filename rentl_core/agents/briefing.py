@@ -89,10 +89,12 @@ def neighbours(items: Sequence[Item], lines: LanguageView, earlier_lines: int, l
 def _neighbour(draft: Draft) -> str:
     unit = draft.unit
     said = f"- {spoken(unit.line.speaker, unit.plain)}"
-    # A translation that waits for review may be of words that the line no longer has.
-    if draft.text and unit.has_words and not draft.notices:
-        return f"{said} => {one_line(unit.markup.plain(draft.text))}"
-    return said
+    return f"{said} => {one_line(unit.markup.plain(text))}" if (text := translation_to_show(draft)) else said
+
+
+def translation_to_show(draft: Draft) -> str | None:
+    """One that waits for review may be of words that the line no longer has."""
+    return draft.text if draft.unit.has_words and not draft.notices else None
 
 
 def summary_for(drafts: Sequence[Draft], index: int) -> str | None:
@@ -109,14 +111,14 @@ def summary_for(drafts: Sequence[Draft], index: int) -> str | None:
 
 
 def leading_up(units: Sequence[Unit], index: int, most: int) -> list[Unit]:
-    return _of_its_scene(units[index], units[max(0, index - 2 * most) : index])[-most:] if most else []
+    return of_its_scene(units[index], units[max(0, index - 2 * most) : index])[-most:] if most else []
 
 
 def following(units: Sequence[Unit], index: int, most: int) -> list[Unit]:
-    return _of_its_scene(units[index], units[index + 1 : index + 1 + 2 * most])[:most] if most else []
+    return of_its_scene(units[index], units[index + 1 : index + 1 + 2 * most])[:most] if most else []
 
 
-def _of_its_scene(unit: Unit, others: Sequence[Unit]) -> list[Unit]:
+def of_its_scene(unit: Unit, others: Sequence[Unit]) -> list[Unit]:
     return [
         other
         for other in others

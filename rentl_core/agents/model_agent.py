@@ -42,10 +42,14 @@ class Declined(Wrong):
 
 
 @cache
-def language_name(code: str) -> str:
+def display_name(code: str) -> str:
     import langcodes
 
-    return f"{langcodes.Language.get(code).display_name()} ({code})"
+    return langcodes.Language.get(code).display_name()
+
+
+def language_name(code: str) -> str:
+    return f"{display_name(code)} ({code})"
 
 
 class ModelAgent(Agent):
@@ -67,6 +71,8 @@ class ModelAgent(Agent):
     uses_phase_layer: ClassVar[bool] = True
     mixes_scenes: ClassVar[bool] = True
     """Whether sparse work from several scenes may share a request."""
+    goes_in_order: ClassVar[bool] = False
+    """Whether a request waits for the one before it in its scene, even if that leaves a slot idle."""
     reply_share: ClassVar[float]
     """About how many tokens come back for each token of source text."""
 
@@ -136,7 +142,7 @@ class ModelAgent(Agent):
             fill(self._user),
             unplaced("", "lines", *ROW_VARIABLES),
             self.instruction(lines),
-            self._last_words(len(items), lines.language),
+            self._last_words(items, lines.language),
         ]
         return Question(
             system="\n\n".join(filter(None, system)),
@@ -167,10 +173,10 @@ class ModelAgent(Agent):
         answer = json.dumps(facts, ensure_ascii=False, separators=(",", ":"))
         return f"There is no need to call get_game_info. Its answer is: {answer}"
 
-    def _last_words(self, row_count: int, language: str) -> str:
+    def _last_words(self, items: Sequence[Item], language: str) -> str:
         config = self.setup.config
         language = language or (config.target_languages[0] if self._answers_in_target else config.source_language)
-        rows = f"rows 1-{row_count}" if row_count > 1 else "row 1"
+        rows = f"rows 1-{len(items)}" if len(items) > 1 else "row 1"
         task = self.task.format(rows=rows, language=language_name(language))
         return f"{task}\nReply with JSON on one line, like {self.reply.example}" if self.reply.schema else task
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-import langcodes
 from pydantic import JsonValue
 
 from rentl_core.agents.base import LanguageView
 from rentl_core.agents.briefing import terms_in
 from rentl_core.agents.drafts import Item
+from rentl_core.agents.model_agent import display_name
 from rentl_core.agents.profiles import BUILT_IN_PROFILES, ROW_VARIABLES, VARIABLE
 from rentl_core.agents.rows import one_line
 from rentl_core.agents.translator import Translator
@@ -35,8 +35,8 @@ class PlainTextTranslator(Translator):
         values = self._values(items, lines, bare) | {
             **dict.fromkeys(ROW_VARIABLES, lambda: "\n".join(map(one_line, texts)) if len(texts) > 1 else texts[0]),
             "glossary_terms": lambda: "\n".join(map(one_line, terms)),
-            "source_language": langcodes.Language.get(self.setup.config.source_language).display_name,
-            "target_language": langcodes.Language.get(lines.language).display_name,
+            "source_language": lambda: display_name(self.setup.config.source_language),
+            "target_language": lambda: display_name(lines.language),
         }
         system, user = (
             VARIABLE.sub(lambda found: values[found[1]](), template.content).strip()

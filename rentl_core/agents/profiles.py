@@ -88,6 +88,10 @@ class _PlainText(Settings):
     frequency_penalty: float | None = None
 
 
+class _Conversation(Settings):
+    """An empty table."""
+
+
 class Profile(Settings):
     """`requirements`, `orchestration` and `model_hints` are accepted from rentl 0.1, and are only advice to people."""
 
@@ -99,12 +103,20 @@ class Profile(Settings):
     model_hints: _ModelHints = _ModelHints()
     plain_text: _PlainText | None = None
     """Given for a model that only translates, from a fixed prompt."""
+    conversation: _Conversation | None = None
+    """Given for a translator that is asked for one line at a time."""
 
     @model_validator(mode="after")
     def _plain_text_can_work(self) -> Self:
         places_lines = {*VARIABLE.findall(self.prompts.user_template.content)} & {*ROW_VARIABLES, "source_text"}
         if self.plain_text and not (self.meta.phase is Phase.TRANSLATE and places_lines):
             raise ValueError("[plain_text] is for a translator with {{lines}} in its user_template")
+        return self
+
+    @model_validator(mode="after")
+    def _conversation_can_work(self) -> Self:
+        if self.conversation and (self.meta.phase is not Phase.TRANSLATE or self.plain_text):
+            raise ValueError("[conversation] is for a translator without [plain_text]")
         return self
 
 

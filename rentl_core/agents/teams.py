@@ -2,6 +2,7 @@
 
 from rentl_core.agents.annotator import Annotator
 from rentl_core.agents.base import AGENTS, Agent, Turn
+from rentl_core.agents.conversation import ConversationTranslator
 from rentl_core.agents.critic import Critic
 from rentl_core.agents.editor import Editor
 from rentl_core.agents.model_agent import ModelAgent
@@ -85,7 +86,9 @@ class Teams:
         if profile is None and name not in AGENTS.names():
             advice = did_you_mean(name, [*AGENTS.names(), *self._setup.profiles])
             raise ConfigError(f"The {phase} phase names the agent {name!r}, which does not exist.", advice)
-        if profile:
+        if profile and profile.conversation:
+            agent = ConversationTranslator(name, self._setup, profile)
+        elif profile:
             kind = PlainTextTranslator if profile.plain_text else _FOR_PROFILES[profile.meta.phase]
             agent = kind(name, self._setup, profile)
         else:

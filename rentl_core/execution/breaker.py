@@ -40,7 +40,7 @@ class Breaker:
             self.trip(Unavailable(message, error.info.next_action))
 
     def useless(self, why: str) -> None:
-        """A reply to several lines that held no good one. A model that gives only such must not be paid all night."""
+        """A reply that held no good line. A model that gives only such must not be paid all night."""
         self._useless += 1
         if self._useless >= self._most_useless:
             message = f"Gave up after {self._useless} replies in a row held nothing usable. The last: {why}"

@@ -25,6 +25,8 @@ from rentl_schemas.plan import Reason
 # Requests waiting for a slot. Enough to find one whose scene is free; few enough to choose among quickly.
 _WINDOW = 192
 _SMALLER_BY = 3
+# For an agent that goes in order. Parts of a longer scene go side by side.
+_REQUESTS_IN_A_ROW = 48
 
 
 @dataclass(eq=False)
@@ -75,67 +77,72 @@ class _Runner:
         waiting = iter(await asyncio.to_thread(self._requests))
 
         async def take_turns() -> None:
-            for request in waiting:
-                await self._see_through(request)
+            for in_a_row in waiting:
+                await self._see_through(*in_a_row)
 
         await together([take_turns() for _ in range(min(_WINDOW, len(self._shard.items)))])
         if self._shard.undone and (cause := self._breaker.tripped or self._outage):
             raise RentlError.of(cause.info)
 
-    def _requests(self) -> list[_Request]:
-        """Every scene's first request comes before any scene's second, so that scenes can go in order side by side."""
-        requests: list[_Request] = []
-        depths: list[int] = []
+    def _requests(self) -> list[Sequence[_Request]]:
+        """In groups that each take one slot. Every scene's first comes before any scene's second."""
+        scenes: list[list[_Request]] = []
         for place, items in enumerate(pack(self._shard.undone, self._agent)):
-            last = requests[-1] if requests else None
-            follows = last and self._agent.writes_text and _same_scene(last.items[-1], items[0])
+            last = scenes[-1][-1] if scenes else None
+            if not (last and self._agent.writes_text and _same_scene(last.items[-1], items[0])):
+                last = None
+                scenes.append([])
             failed_at = self._breaker.successes if items[0].unit.kept_apart else None
-            requests.append(_Request(items, place, last if follows else None, failed_at=failed_at))
-            depths.append(depths[-1] + 1 if follows else 0)
-        return sorted(requests, key=lambda request: (request.place // _WINDOW, depths[request.place]))
+            scenes[-1].append(_Request(items, place, last, failed_at=failed_at))
+        most = _REQUESTS_IN_A_ROW if self._agent.goes_in_order else 1
+        groups = [(depth, group) for scene in scenes for depth, group in enumerate(evenly(scene, most))]
+        return [group for _, group in sorted(groups, key=lambda pair: (pair[1][0].place // _WINDOW, pair[0]))]
 
-    async def _see_through(self, request: _Request) -> None:
+    async def _see_through(self, *in_a_row: _Request) -> None:
+        first = in_a_row[0]
+        model = self._fallback if first.to_fallback and self._fallback else self._model
         follow_ups: list[_Request] = []
+
+        def priority() -> tuple[int, ...]:
+            return (first.must_wait, not first.is_follow_up, self._shard.number, first.place)
+
         try:
-            follow_ups = [] if self._resources.is_stopped(self._shard.step) else await self._try(request)
+            if not self._resources.is_stopped(self._shard.step):
+                # The slot is held until a result is stored, so a crash loses no more requests than there are slots.
+                async with self._resources.cap(self._shard.step.phase), model.slot(priority):
+                    for request in in_a_row:
+                        follow_ups += await self._try(request, model)
         except BudgetReached:
             pass
         except RentlError as error:  # A rejected key or a full disk. Requests in flight are left to finish.
             self._breaker.trip(error)
         await together([self._see_through(follow_up) for follow_up in follow_ups])
+        in_a_row[-1].finished = True
+
+    async def _try(self, request: _Request, model: Model) -> list[_Request]:
+        if self._resources.is_stopped(self._shard.step):
+            return []
+        if self._breaker.most_lines and len(request.items) > self._breaker.most_lines:
+            return request.halves()
+        successes = self._breaker.successes
+        try:
+            follow_ups = await self._ask(request, model)
+        except Refused as error:
+            if request.bare:
+                await self._require_innocent_prompt(model, error)
+            return await self._after_refusal(request, error)
+        except (TooLong, Unreadable) as error:
+            return await self._after_useless_reply(request, error)
+        except Unavailable as error:
+            return await self._after_outage(request, error, successes)
         request.finished = True
-
-    async def _try(self, request: _Request) -> list[_Request]:
-        model = self._fallback if request.to_fallback and self._fallback else self._model
-
-        def priority() -> tuple[int, ...]:
-            return (request.must_wait, not request.is_follow_up, self._shard.number, request.place)
-
-        # The slot is held until the result is stored, so a crash loses no more requests than there are slots.
-        async with self._resources.cap(self._shard.step.phase), model.slot(priority):
-            if self._resources.is_stopped(self._shard.step):
-                return []
-            if self._breaker.most_lines and len(request.items) > self._breaker.most_lines:
-                return request.halves()
-            successes = self._breaker.successes
-            try:
-                follow_ups = await self._ask(request, model)
-            except Refused as error:
-                if request.bare:
-                    await self._require_innocent_prompt(model, error)
-                return await self._after_refusal(request, error)
-            except (TooLong, Unreadable) as error:
-                return await self._after_useless_reply(request, error)
-            except Unavailable as error:
-                return await self._after_outage(request, error, successes)
-            request.finished = True
-            return follow_ups
+        return follow_ups
 
     async def _ask(self, request: _Request, model: Model) -> list[_Request]:
         items = request.items
         question = self._agent.question(items, self._lines, bare=request.bare)
         expected = round(self._agent.reply_share * source_tokens(items))
-        context, needed = await model.context_tokens(), estimate_tokens(question.system + question.user) + expected
+        context, needed = await model.context_tokens(), estimate_tokens(question.prompt) + expected
         if context and needed > context and len(items) > 1:
             return request.halves()
         limit = longest_reply(items, self._lines.language) if self._agent.writes_text else None
@@ -152,7 +159,7 @@ class _Runner:
         if good := [(item, made) for item, made in verdicts if isinstance(made, Made)]:
             await self._store(good, answer.request_id, was_refused=request.to_fallback)
             self._breaker.succeeded(len(items) if len(good) >= len(wrong) else 0)
-        elif len(items) > 1 and not self._breaker.successes:  # Else these lines are just hard.
+        elif self._is_fair_test(request) and not self._breaker.successes:  # Else these lines are just hard.
             self._breaker.useless(wrong[0][1])
         if len(wrong) > len(good) and not request.is_follow_up:
             self._breaker.too_many(len(items))
@@ -178,11 +185,12 @@ class _Runner:
         return follow_ups + [request.follow_up(group) for group in evenly(together, size)]
 
     async def _after_useless_reply(self, request: _Request, error: RentlError) -> list[_Request]:
+        if self._is_fair_test(request):
+            self._breaker.useless(error.info.message)
         if len(request.items) == 1:
             if isinstance(error, TooLong) and request.items[0].tries:
                 request.bare = True  # It may be the context that does not fit.
             return await self._ask_again(request, [(request.items[0], Wrong(error.info.message))])
-        self._breaker.useless(error.info.message)
         self._breaker.too_many(len(request.items))
         return request.halves()
 
@@ -208,7 +216,8 @@ class _Runner:
         if successes == successes_before:
             self._breaker.exhausted(error)
         if len(items) == 1:
-            return []
+            is_first_try = self._agent.most_lines == 1 and request.failed_at is None
+            return [replace(request.follow_up(items, bare=True), failed_at=successes)] if is_first_try else []
         for item in items:
             item.unit.kept_apart = True
         return [replace(half, failed_at=successes_before, bare=len(half.items) == 1) for half in request.halves()]
@@ -226,6 +235,10 @@ class _Runner:
         except Refused:
             message = f"{error.info.message} It refuses a harmless line too, so the cause is in the prompt."
             raise Refused(message, "Reword the style guide, the game's name or the agent's profile.") from None
+
+    def _is_fair_test(self, request: _Request) -> bool:
+        """Whether a useless reply speaks against the model, and not against a line that has been singled out."""
+        return len(request.items) > 1 or (self._agent.most_lines == 1 and not request.is_follow_up)
 
     def _meter(self, line_count: int) -> RequestMeter:
         return RequestMeter(self._resources, self._shard, line_count)

@@ -25,9 +25,17 @@ class PlainTranslation(Record):
     """Glossary terms and names in those texts, with their renderings."""
 
 
+class Exchange(Record):
+    """An earlier turn of a chat."""
+
+    user: str
+    assistant: str
+
+
 class Question(Record):
     system: str = ""
     """The same for all requests of an agent, so that providers can cache it. If empty, no system message is sent."""
+    earlier: tuple[Exchange, ...] = ()
     user: str
     reply_name: str = "text"
     reply_schema: dict[str, JsonValue] | None = None
@@ -38,6 +46,11 @@ class Question(Record):
     sampling: dict[Sampling, float] = {}
     """What this kind of model needs. A setting of the user's outranks it."""
     plain: PlainTranslation | None = None
+
+    @property
+    def prompt(self) -> str:
+        """All that the model reads."""
+        return "".join([self.system, *(each.user + each.assistant for each in self.earlier), self.user])
 
 
 class Answer(Record):

@@ -72,7 +72,7 @@ class Forms:
         """The most tokens that the reply may take."""
         limits = [self.settings.max_output_tokens, None if thinks else question.max_output_tokens]
         if context := self.server.context_tokens:
-            limits.append(max(context - estimate_tokens(question.system + question.user), context // 8, 1))
+            limits.append(max(context - estimate_tokens(question.prompt), context // 8, 1))
         return min(filter(None, limits))
 
     def body(self, form: Form, question: Question, limit: int) -> bytes:
@@ -80,6 +80,9 @@ class Forms:
         if _CACHE not in form.left_out:
             system, caching = for_the_cache(self.server.dialect, self.settings.model_id, question.system)
         messages: list[JsonValue] = [{"role": "system", "content": system}] if question.system else []
+        for each in question.earlier:
+            messages.append({"role": "user", "content": each.user})
+            messages.append({"role": "assistant", "content": each.assistant})
         body: Fields = {
             "model": self.settings.model_id,
             "messages": [*messages, {"role": "user", "content": question.user}],
@@ -160,7 +163,7 @@ class Forms:
     def _might_overflow(self, question: Question, limit: int) -> bool:
         """vLLM rejects a limit that does not fit beside the prompt. Without one, it takes the room that is left."""
         context = self.server.context_tokens if self.server.dialect is VLLM else None
-        return bool(context) and limit + 2 * estimate_tokens(question.system + question.user) > context
+        return bool(context) and limit + 2 * estimate_tokens(question.prompt) > context
 
     def _streaming(self, form: Form) -> Fields:
         if STREAM in form.left_out or self._extra.get(STREAM) is False:

@@ -88,7 +88,7 @@ class RemoteModel(Model):
             self._limiter.slots.release()
 
     async def ask(self, question: Question, meter: Meter) -> Answer:
-        prompt_tokens = estimate_tokens(question.system + question.user)
+        prompt_tokens = estimate_tokens(question.prompt)
         schema_tokens = estimate_tokens(json.dumps(question.reply_schema)) if question.reply_schema else 0
         request = _Request(question, meter, [self._form_choice.form], prompt_tokens, schema_tokens)
         while not isinstance(outcome := await self._attempt(request), Answer):

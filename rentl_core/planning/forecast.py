@@ -154,5 +154,5 @@ def _prompt_tokens(state: ScriptState, agent: ModelAgent, work: Work, requests: 
     if work.lines.language and agent.works_on_script:
         state.read_context(work.lines, [item.unit for request in sample for item in request])
     questions = (agent.question(request, work.lines) for request in sample)
-    tokens = sum(estimate_tokens(asked.system + asked.user + json.dumps(asked.reply_schema)) for asked in questions)
+    tokens = sum(estimate_tokens(asked.prompt + json.dumps(asked.reply_schema)) for asked in questions)
     return tokens * len(requests) // len(sample) if sample else 0

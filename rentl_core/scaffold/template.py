@@ -68,7 +68,6 @@ _LIMITS = """
 
 # A server without keys most often runs a small model. These agents slow it down, and do not improve its work.
 _FOR_LARGE_MODELS = frozenset({"scene_summarizer", "idiom_labeler", "style_guide_critic"})
-_LINES_FOR_A_SMALL_MODEL = 6
 
 
 def config_text(answers: Answers, workspace_dir: str, input_path: str) -> str:
@@ -137,10 +136,10 @@ def _team(phase: Phase, preset: Preset) -> str:
         return f"agents = {_toml(team if phase is Phase.TRANSLATE else [])}\n"
     if preset.needs_key:
         return f"agents = {_toml(team)}\n"
+    if phase is Phase.TRANSLATE:
+        return f'# With a large model, {_toml(team)} reads fewer tokens.\nagents = ["line_translator"]\n'
     text = "".join(f"# With a large model, add {_toml(name)}.\n" for name in team if name in _FOR_LARGE_MODELS)
     text += f"agents = {_toml([name for name in team if name not in _FOR_LARGE_MODELS])}\n"
     if phase is Phase.CONTEXT:
         text += "# Without this, the curator proposes recurring terms too.\nparameters.names_only = true\n"
-    if phase is Phase.TRANSLATE:
-        text += f"execution.lines_per_request = {_LINES_FOR_A_SMALL_MODEL}\n"
     return text

@@ -51,7 +51,7 @@ def test_both_sides_are_asked_once_and_then_come_from_the_cache(
     main([*arguments, "--cache", str(tmp_path / "cache"), "--keep", str(tmp_path / "kept")])
     table = capsys.readouterr().out
     assert "| en to fr, 6 lines |" in table
-    assert len(endpoint.texts_sent()) == 6
+    assert sum(bool(request.one_line) for request in endpoint.asked) == 6
     assert (tmp_path / "kept/en-fr/game/texts.txt").read_text(encoding="utf-8").count("export: fr ") == 6
 
     endpoint.take()

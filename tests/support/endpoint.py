@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from benchmarks.simulation.answers import answer, as_text
+from benchmarks.simulation.answers import answer, as_text, translation
 from benchmarks.simulation.replies import Reply, completion
 from benchmarks.simulation.server import Server, Simulator
 
@@ -59,7 +59,7 @@ class Endpoint(Simulator):
         return scripted if isinstance(scripted, Reply) else completion(_as_text(scripted, request), request)
 
     def say(self, request):
-        data = answer(request, self.flag_rate)
+        data = translation(*request.one_line) if request.one_line else answer(request, self.flag_rate)
         changed = self.rewrite(data, request) if self.rewrite else None
         return changed if isinstance(changed, Reply) else _as_text(data if changed is None else changed, request)
 

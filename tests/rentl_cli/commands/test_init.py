@@ -58,7 +58,7 @@ def test_answers_piped_in_the_order_of_rentl_0_1_still_work(folder, endpoint, ur
     assert project.input_path == folder / "input/Demo Game.csv"
     is_local = "localhost" in url
     assert config.pipeline.phases[1].agents == ["scene_summarizer", "glossary_curator"][is_local:]
-    assert config.pipeline.phases[3].execution.lines_per_request == (6 if is_local else None)
+    assert config.pipeline.phases[3].agents == ["line_translator" if is_local else "direct_translator"]
 
 
 @pytest.mark.parametrize("table", ["jsonl", "csv", "txt", "xlsx"])
