@@ -54,8 +54,8 @@ class Unit:
         """`kept_apart` holds indexes, and outlives the unit. The last two are for a caller that knows them already."""
         self.index, self.key, self.line, self.markup = index, key, line, markup
         self.fingerprint = line_fingerprint(line) if fingerprint is None else fingerprint
-        self._has_words = has_words  # These three wait until asked for: most nights need them for few lines.
-        self._plain: str | None = None
+        self._has_words = has_words
+        self._plain: str | None = None  # These two wait until asked for: most nights need them for few lines.
         self._tokens: int | None = None
         self.is_spoken = line.kind in SPOKEN
         self.selected = True  # Within the part of the script that this run was asked for.

@@ -15,10 +15,10 @@ from rentl_schemas.phases import Phase
 
 async def write_translations(run: Run) -> None:
     """A run on another input leaves them alone, since they are about the project's script."""
-    if run.script is None or run.options.input_path:
+    folder = run.project.config.store.translations
+    if run.script is None or run.options.input_path or not folder:
         return
-    if folder := run.project.config.store.translations:
-        run.journal.log("info", "translations_started", f"Bringing {folder}/ up to date.")
+    run.journal.log("info", "translations_started", f"Bringing {folder}/ up to date.")
     try:
         if left := await run.survey.state.in_thread(_write, run):
             run.journal.warn(f"Changed during the run, and left for the next to take in: {some_of(left, 3)}.")
@@ -28,15 +28,12 @@ async def write_translations(run: Run) -> None:
 
 def _write(run: Run) -> list[str]:
     state = run.survey.state
-    folders = Folder.of(run.project, ["", *state.languages])
-    if not folders:
-        return []
     layout = Layout(state.units)
     # A teammate's run makes these again.
     free = {f"{phase}/{name}" for phase, name in FREE_AGENT.items()}
     free |= {turn.agent.result_kind for phase in Phase for turn in state.teams.turns(phase) if not turn.agent.costs}
     left: list[str] = []
-    for folder in folders:
+    for folder in Folder.of(run.project, ["", *state.languages]):
         writer = Writer(folder, run.store, state.units, _row_state(run.survey, folder.language), free)
         left += (f"{folder.name}/{name}" for name in writer.write(layout))
     return left

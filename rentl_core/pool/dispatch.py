@@ -22,28 +22,28 @@ _MOST_FRUITLESS_ATTEMPTS = 5
 
 @asynccontextmanager
 async def dispatching(run: Run, pool: Pool) -> AsyncGenerator[ShardRunner]:
-    notes = Messages(run.store, run.run_id)
-    await asyncio.to_thread(lambda: notes.write("version", messages.own_version()))
-    await asyncio.to_thread(notes.write, "options", run.options.model_dump_json())
-    beating = asyncio.create_task(_keep_beating(notes))
+    run_messages = Messages(run.store, run.run_id)
+    await asyncio.to_thread(lambda: run_messages.write("version", messages.own_version()))
+    await asyncio.to_thread(run_messages.write, "options", run.options.model_dump_json())
+    beating = asyncio.create_task(_keep_beating(run_messages))
     try:
-        yield _Dispatcher(run, pool, notes).run_shard
+        yield _Dispatcher(run, pool, run_messages).run_shard
     finally:
         beating.cancel()
         with suppress(StoreError):
-            await asyncio.to_thread(notes.wipe)
+            await asyncio.to_thread(run_messages.wipe)
 
 
-async def _keep_beating(notes: Messages) -> None:
+async def _keep_beating(run_messages: Messages) -> None:
     for beat in count():
         with suppress(StoreError):
-            await asyncio.to_thread(notes.write, "beat", str(beat))
+            await asyncio.to_thread(run_messages.write, "beat", str(beat))
         await asyncio.sleep(messages.BEAT_SECONDS)
 
 
 class _Dispatcher:
-    def __init__(self, run: Run, pool: Pool, notes: Messages) -> None:
-        self._run, self._pool, self._messages = run, pool, notes
+    def __init__(self, run: Run, pool: Pool, run_messages: Messages) -> None:
+        self._run, self._pool, self._messages = run, pool, run_messages
         self._share = shards_at_once(run.project.config, {step.phase for step in run.steps})
         self._gate = asyncio.Semaphore(self._share)
         self._published: Setup | None = None

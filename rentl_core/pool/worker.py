@@ -195,8 +195,8 @@ class _WorkerAttempt:
         return lease, state, Shard(self.parameters.shard, lease.name, step, agent, work, work.items)
 
 
-def _wanted(notes: Messages, name: str) -> str:
-    if (value := notes.read(name)) is None:
+def _wanted(stored: Messages, name: str) -> str:
+    if (value := stored.read(name)) is None:
         raise Withdrawn
     return value
 
