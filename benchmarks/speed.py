@@ -1,6 +1,7 @@
 """Time, prompt size, slot use and memory of whole runs, through the real command against the simulated endpoint.
 
 python -m benchmarks.speed draft all nightly scale status
+python -m benchmarks.speed million  # over an hour
 """
 
 import argparse
@@ -66,7 +67,9 @@ class Bench:
     simulator: MeteredSimulator
     url: str
 
-    def project(self, name: str, lines: Sequence[dict[str, str]], phases: Sequence[str]) -> Path:
+    def project(
+        self, name: str, lines: Sequence[dict[str, str]], phases: Sequence[str], languages: Sequence[str] = ("en",)
+    ) -> Path:
         folder = self.folder / name
         folder.mkdir(exist_ok=True)
         rows = (json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
@@ -75,7 +78,7 @@ class Bench:
             f'[project]\nschema_version = {{ major = 0, minor = 1, patch = 0 }}\nproject_name = "{name}"\n'
             'paths = { input_path = "script.jsonl" }\n'
             'formats = { input_format = "jsonl", output_format = "jsonl" }\n'
-            'languages = { source_language = "ja", target_languages = ["en"] }\n'
+            f'languages = {{ source_language = "ja", target_languages = {json.dumps(languages)} }}\n'
             f'[endpoint]\nprovider_name = "simulated"\nbase_url = "{self.url}"\n'
             f"[concurrency]\nmax_parallel_requests = {SLOTS}\n"
             '[pipeline]\ndefault_model = { model_id = "simulated" }\n'
@@ -146,6 +149,12 @@ def scale(bench: Bench) -> None:
     print(f"--help: {min(bench.rentl(bench.folder, '--help').seconds for _ in range(5)):.2f} s")
 
 
+def two_languages(bench: Bench, counts: Sequence[int]) -> None:
+    for count in counts:
+        run = bench.rentl(bench.project(f"two{count}", script(count), ALL, ("en", "de")), "run-pipeline")
+        print(f"{count:,} lines, two languages: {run.seconds:.0f} s, {run.megabytes:.0f} MB")
+
+
 def status(bench: Bench) -> None:
     """What it would cost to ask Prefect how the last run went, instead of the store."""
     folder = bench.project("warm", script(40), ALL)
@@ -187,7 +196,9 @@ def run_chosen(cases: Mapping[str, Callable[[Bench], None]], description: str | 
 
 def main() -> None:
     draft, everything = partial(with_latency, name="draft", phases=DRAFT), partial(with_latency, name="all", phases=ALL)
-    run_chosen({"draft": draft, "all": everything, "nightly": nightly, "scale": scale, "status": status}, __doc__)
+    million = partial(two_languages, counts=(100_000, 1_000_000))
+    cases = {"draft": draft, "all": everything, "nightly": nightly, "scale": scale, "status": status}
+    run_chosen({**cases, "million": million}, __doc__)
 
 
 if __name__ == "__main__":
