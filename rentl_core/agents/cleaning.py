@@ -9,7 +9,7 @@ from rentl_core.agents.drafts import Item
 from rentl_core.agents.replies import TextEntry, storable
 from rentl_core.agents.rows import NO_SPEAKER, break_in, one_line
 from rentl_core.checks.stray_text import without_stray_text
-from rentl_core.markup.base import BrokenMarkup
+from rentl_core.markup.base import BrokenMarkup, Markup, Role
 
 _LONGEST_RATIO = 12
 _LONGEST_SLACK = 80
@@ -49,7 +49,17 @@ def game_text(entries: list[TextEntry] | None, number: int, item: Item, lines: L
     restored = markup.restore(answer, masked)
     if not markup.plain(restored).strip():
         raise BrokenMarkup("The text is empty.")
-    return restored
+    return _without_padding(restored, source, markup) if masked.legend else restored
+
+
+def _without_padding(text: str, source: str, markup: Markup) -> str:
+    """Small models put spaces inside the tags at a line's ends, where the game would show them."""
+    for token in markup.scan(source):
+        if token.role is Role.OPEN and text.startswith(f"{token.text} ") and f"{token.text} " not in source:
+            text = token.text + text.removeprefix(token.text).lstrip(" ")
+        if token.role is Role.CLOSE and text.endswith(f" {token.text}") and f" {token.text}" not in source:
+            text = text.removesuffix(token.text).rstrip(" ") + token.text
+    return text
 
 
 def _without_the_row(answer: str, number: int, item: Item, source: str) -> str:

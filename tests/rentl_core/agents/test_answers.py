@@ -72,6 +72,21 @@ def test_wrapping_is_taken_off(wrapped):
     assert without_stray_text(wrapped.format(RIGHT), wrapped.format(SOURCE), ["葵"]) == wrapped.format(RIGHT)
 
 
+@pytest.mark.parametrize(
+    ("source", "reply", "kept"),
+    [
+        ("{b}バッドエンド{/b}", "<1> Bad End <2>", "{b}Bad End{/b}"),
+        ("{b} 終わり {/b}", "<1> The End <2>", "{b} The End {/b}"),
+        ("{name}が来た、{item}", "<1> came for <2>", "{name} came for {item}"),
+    ],
+)
+def test_spaces_inside_the_tags_at_a_lines_ends_are_taken_off(story, endpoint, source, reply, kept):
+    story.write([source])
+    endpoint.script(f"1. {reply}")
+    story.run()
+    assert texts(story) == [kept]
+
+
 def test_what_can_be_cleaned_costs_no_second_request(story, endpoint):
     shapes = ["[Aoi] {}", '"{}"', "3. {}", SOURCE + " => {}", "Translation: **{}**", "{}\n\nI hope that this helps."]
     story.spoil = lambda texts: [shape.format(text) for shape, text in zip(shapes, texts, strict=True)]
