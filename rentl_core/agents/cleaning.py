@@ -14,6 +14,7 @@ from rentl_core.markup.base import BrokenMarkup, Markup, Role
 _LONGEST_RATIO = 12
 _LONGEST_SLACK = 80
 _BRACKETED_START = re.compile(r"\s*[\[【(（]([^\[\]【】()（）]{1,40})[\]】)）](?: ?[:：])?\s*")
+_CAPITALIZED = re.compile("[A-Z][a-z]")
 _NOT_A_WORD = re.compile(r"[\W_]+")
 _ARROW = re.compile(r"\s*(?:=>|->|→)\s*")
 _QUOTED = re.compile(r'["“«„「] ?([^"“”«»„「」]+?) ?["”»“」]')
@@ -55,7 +56,9 @@ def game_text(entries: list[TextEntry] | None, number: int, item: Item, lines: L
 def _without_padding(text: str, source: str, markup: Markup) -> str:
     """Small models put spaces inside the tags at a line's ends, where the game would show them."""
     for token in markup.scan(source):
-        if token.role is Role.OPEN and text.startswith(f"{token.text} ") and f"{token.text} " not in source:
+        # Any other tag may print a value, which needs its space.
+        leads_in = token.role is Role.OPEN or _CAPITALIZED.match(source, token.end)
+        if leads_in and text.startswith(f"{token.text} ") and f"{token.text} " not in source:
             text = token.text + text.removeprefix(token.text).lstrip(" ")
         if token.role is Role.CLOSE and text.endswith(f" {token.text}") and f" {token.text}" not in source:
             text = text.removesuffix(token.text).rstrip(" ") + token.text

@@ -1,13 +1,14 @@
 """Translating a line at a time. Given several rows, a small model mixes their words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from pydantic import JsonValue
 
 from rentl_core.agents import briefing
 from rentl_core.agents.base import LanguageView
+from rentl_core.agents.cleaning import words_of
 from rentl_core.agents.drafts import Item, Unit
 from rentl_core.agents.model_agent import display_name
 from rentl_core.agents.profiles import BUILT_IN_PROFILES
@@ -37,21 +38,32 @@ class ConversationTranslator(Translator):
         [item] = items
         asked = super().question(items, lines, bare=bare)
         # An earlier turn may be what led to a wrong answer.
-        return asked if bare or item.tries else asked.model_copy(update={"earlier": self._earlier(item.unit, lines)})
+        return asked if bare or item.tries else _after(self._exchanges(item.unit, lines), asked)
+
+    def expected_question(self, items: Sequence[Item], lines: LanguageView) -> Question:
+        return _after(self._exchanges(items[0].unit, lines, fills_gaps=True), super().question(items, lines))
 
     def data_of(self, answer: Answer, items: Sequence[Item]) -> dict[str, JsonValue]:
         if answer.data is not None:
             return answer.data
-        text = answer.text
-        if len(_COLON.findall(text)) > len(_COLON.findall(items[0].unit.plain)):
-            text = self._target_label.split(text, maxsplit=1)[-1]
-        return {self.reply.name: [{"id": 1, "text": text}]}
+        return {self.reply.name: [{"id": 1, "text": self._without_labels(answer.text.strip(), items[0].unit)}]}
+
+    def _without_labels(self, reply: str, unit: Unit) -> str:
+        """Only those before the answer. A later one starts a turn that the model made up."""
+        if not (label := self._label.match(reply)):
+            return reply
+        rest = reply[label.end() :]
+        first, _, later = rest.partition("\n")
+        if words_of(first) == words_of(one_line(unit.markup.mask(unit.line.text).text)):
+            rest = later[label.end() :] if (label := self._label.match(later)) else rest
+        return rest if len(_COLON.findall(rest)) >= len(_COLON.findall(unit.plain)) else reply
 
     @cached_property
-    def _target_label(self) -> re.Pattern[str]:
-        """A model may repeat the request's last word, or the whole request, before it answers."""
-        names = (re.escape(display_name(language)) for language in self.setup.config.target_languages)
-        return re.compile(rf"^(?:{'|'.join(names)}) ?[:：]", re.MULTILINE)
+    def _label(self) -> re.Pattern[str]:
+        """A model may repeat the request or its last word before it answers, and may translate that too."""
+        languages = [self.setup.config.source_language, *self.setup.config.target_languages]
+        names = {display_name(language, spelt_in) for language in languages for spelt_in in ("en", *languages)}
+        return re.compile(rf"(?:\(.*\)\n+)*\s*(?:{'|'.join(map(re.escape, names))})\s?[:：]", re.IGNORECASE)
 
     def _rows(self, items: Sequence[Item], lines: LanguageView, bare: bool) -> str:
         """Only what is known about the line. The line itself comes last."""
@@ -74,22 +86,26 @@ class ConversationTranslator(Translator):
         text = one_line(unit.markup.mask_for(unit.line.text, language).text)
         return f"{display_name(self.setup.config.source_language)}: {text}\n{display_name(language)}:"
 
-    def _earlier(self, unit: Unit, lines: LanguageView) -> tuple[Exchange, ...]:
-        exchanges = list(self._exchanges(unit, lines)) if unit.is_spoken else []
-        while sum(estimate_tokens(each.user + each.assistant) for each in exchanges) > _MOST_EARLIER_TOKENS:
-            del exchanges[0]
-        return tuple(exchanges)
-
-    def _exchanges(self, unit: Unit, lines: LanguageView) -> Iterator[Exchange]:
+    def _exchanges(self, unit: Unit, lines: LanguageView, *, fills_gaps: bool = False) -> Iterator[Exchange]:
+        """With `fills_gaps`, a line's source stands in for a translation that it has yet to get."""
+        if not unit.is_spoken:
+            return
         # Whenever the first turn changes, the server has to read them all again.
         first = (unit.index - _FEWEST_EARLIER_LINES) // _LINES_DROPPED_AT_ONCE * _LINES_DROPPED_AT_ONCE
         for earlier in briefing.of_its_scene(unit, lines.state.units[max(0, first) : unit.index]):
-            if text := briefing.translation_to_show(lines.drafts[earlier.index]):
+            if text := briefing.translation_to_show(lines.drafts[earlier.index]) or (fills_gaps and earlier.line.text):
                 masked = earlier.markup.mask_for(earlier.line.text, lines.language)
                 yield Exchange(
                     user="\n\n".join([*_speaker(earlier), self._request_for(earlier, lines.language)]),
                     assistant=one_line(earlier.markup.mask_like(text, masked), masked.text),
                 )
+
+
+def _after(earlier: Iterable[Exchange], question: Question) -> Question:
+    kept = list(earlier)
+    while sum(estimate_tokens(each.user + each.assistant) for each in kept) > _MOST_EARLIER_TOKENS:
+        del kept[0]
+    return question.model_copy(update={"earlier": tuple(kept)})
 
 
 def _speaker(unit: Unit) -> list[str]:

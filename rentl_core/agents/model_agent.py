@@ -42,10 +42,10 @@ class Declined(Wrong):
 
 
 @cache
-def display_name(code: str) -> str:
+def display_name(code: str, spelt_in: str = "en") -> str:
     import langcodes
 
-    return langcodes.Language.get(code).display_name()
+    return langcodes.Language.get(code).display_name(spelt_in)
 
 
 def language_name(code: str) -> str:
@@ -150,6 +150,10 @@ class ModelAgent(Agent):
             reply_name=self.reply.name,
             reply_schema=self.reply.schema,
         )
+
+    def expected_question(self, items: Sequence[Item], lines: LanguageView) -> Question:
+        """For a plan, which has to do without the answers to earlier requests."""
+        return self.question(items, lines)
 
     def instruction(self, lines: LanguageView) -> str:
         """What a person asks of these rows. It is in no fingerprint, so later runs keep the result."""

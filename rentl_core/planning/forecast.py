@@ -153,6 +153,6 @@ def _prompt_tokens(state: ScriptState, agent: ModelAgent, work: Work, requests: 
     sample = requests[:: max(1, len(requests) // _REQUESTS_SAMPLED)]
     if work.lines.language and agent.works_on_script:
         state.read_context(work.lines, [item.unit for request in sample for item in request])
-    questions = (agent.question(request, work.lines) for request in sample)
+    questions = (agent.expected_question(request, work.lines) for request in sample)
     tokens = sum(estimate_tokens(asked.prompt + json.dumps(asked.reply_schema)) for asked in questions)
     return tokens * len(requests) // len(sample) if sample else 0

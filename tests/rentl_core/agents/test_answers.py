@@ -77,6 +77,7 @@ def test_wrapping_is_taken_off(wrapped):
     [
         ("{b}バッドエンド{/b}", "<1> Bad End <2>", "{b}Bad End{/b}"),
         ("{b} 終わり {/b}", "<1> The End <2>", "{b} The End {/b}"),
+        ("{w}Owari です", "<1> The End", "{w}The End"),
         ("{name}が来た、{item}", "<1> came for <2>", "{name} came for {item}"),
     ],
 )

@@ -7,6 +7,7 @@ import pytest
 from benchmarks.simulation.answers import translation
 from benchmarks.simulation.replies import error
 from rentl_core.errors import ConfigError
+from rentl_core.llm.pricing import estimate_tokens
 from rentl_schemas.plan import Reason
 from tests.rentl_core.agents.test_teams import OWN, profile
 from tests.support.games import DRAFT_ONLY, script, sentence
@@ -67,6 +68,13 @@ def test_a_changed_line_is_the_one_request_and_sees_the_stored_lines(game, endpo
     assert earlier_answers(endpoint.asked[0]) == [translation(sentence(n), "en") for n in (0, 1)]
 
 
+def test_a_plan_counts_the_turns_that_are_yet_to_come(game, endpoint):
+    game.write(script(80, per_scene=40))
+    [planned] = game.plan().agents
+    game.run()
+    assert planned.input_tokens == pytest.approx(sum(estimate_tokens(each.prompt) for each in endpoint.asked), rel=0.25)
+
+
 def test_changing_to_it_only_marks_lines_as_outdated(game, endpoint):
     configure(game, "direct_translator")
     game.write(script(4))
@@ -97,6 +105,9 @@ def test_tags_breaks_terms_and_notes_reach_the_model_and_the_game(game, endpoint
     [
         ("おはよう。", "English: Morning.", "Morning."),
         ("おはよう。", "(speaker: 葵)\n\nJapanese: おはよう。\nEnglish: Morning.", "Morning."),
+        ("おはよう。", "英語：Morning.", "Morning."),
+        ("おはよう。", "Japanese: Morning.", "Morning."),
+        ("英語：オン", "Japanese: 英語：オン\nEnglish: English: On", "English: On"),
         ("注意：熱い", "English: Caution: hot", "Caution: hot"),
         ("英語：オン", "English: On", "English: On"),
         ("一、鍵を探す", "1. Find the key", "1. Find the key"),
@@ -107,6 +118,22 @@ def test_what_the_model_repeats_of_the_request_is_taken_off(game, endpoint, sour
     endpoint.script(reply)
     game.run()
     assert (list(game.exported().values()), len(endpoint.asked)) == ([kept], 1)
+
+
+@pytest.mark.parametrize("start", ["", "English: "])
+def test_a_turn_that_the_model_makes_up_is_not_taken_for_the_answer(game, endpoint, start):
+    game.write(["おはよう。"])
+    endpoint.script(f"{start}Morning.\nJapanese: 元気？\nEnglish: How are you?", "Good morning.")
+    game.run()
+    assert list(game.exported().values()) == ["Good morning."]
+
+
+def test_a_label_in_the_target_language_is_taken_off_too(game, endpoint):
+    configure(game, languages=("fr",))
+    game.write(["おはよう。"])
+    endpoint.script("Français\u00a0: Bonjour.")
+    game.run()
+    assert list(game.exported("fr").values()) == ["Bonjour."]
 
 
 def test_a_wrong_answer_is_no_turn_and_its_line_is_asked_for_without_turns(game, endpoint):
