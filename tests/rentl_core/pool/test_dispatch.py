@@ -169,6 +169,13 @@ def test_a_worker_reads_only_the_scenes_of_its_shard(game, pool, monkeypatch):
     assert (read, len(game.sent())) == ([["scene_2"] * 10], 1)
 
 
+def test_a_worker_shows_the_stored_lines_as_earlier_turns(game, pool, endpoint):
+    pooled(game, 10, config={"phases": {"translate": {"agents": ["line_translator"]}}})
+    run_on(game, pool(one={}), limit=3)
+    run_on(game, pool(one={}))
+    assert [len(request.body["messages"]) for request in endpoint.asked] == [2 + 2 * turns for turns in range(10)]
+
+
 def test_every_agent_gives_on_workers_what_it_gives_at_home(game, pool, tmp_path, endpoint):
     endpoint.flag_rate = 0.3
     config = {
