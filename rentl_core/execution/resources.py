@@ -79,6 +79,10 @@ class ShardResources:
         """Whether the phase must send no further request."""
         return bool(self.breaker(step).tripped or self.budget.reached)
 
+    def why_stopped(self) -> str:
+        """For a phase that has not failed, but has lines left."""
+        return self.budget.reached.info.message if self.budget.reached else "Some requests kept failing."
+
     def cap(self, phase: Phase) -> AbstractAsyncContextManager[object]:
         """Lowers a phase's share of the endpoint's slots, where the config asks for that."""
         settings, concurrency = self.config.phase(phase), self.config.concurrency_for(phase)

@@ -129,11 +129,8 @@ def _quality_failure(run: Run, languages: Sequence[LanguageReport]) -> ErrorInfo
 def _concerns(run: Run, languages: Sequence[LanguageReport], set_aside: Sequence[LeftLine]) -> list[str]:
     concerns = [*run.attention]
     if stopped := [step for step in run.journal.report.steps if step.status == "stopped"]:
-        why = (
-            run.resources.budget.reached.info.message if run.resources.budget.reached else "Some requests kept failing."
-        )
         left = ", ".join(f"{step.lines_total - step.lines_done:,} in {step.step}" for step in stopped)
-        concerns.append(f"{why} Lines still to do: {left}. Run again to go on.")
+        concerns.append(f"{run.resources.why_stopped()} Lines still to do: {left}. Run again to go on.")
     if set_aside:
         names = some_of(list(dict.fromkeys(line.line_id for line in set_aside)))
         concerns.append(f"Set aside and left untranslated: {names}. Correct them, or run with --redo failed.")

@@ -66,11 +66,8 @@ class _Team:
         for indexes in windows:
             if len(windows) > 1:
                 await state.in_thread(collect_garbage_now)
-            try:
-                most_shards = max(fewest_shards, config.prefect.max_subflows // len(windows))
-                await self._work_on_window(indexes, turns, most_shards, expected)
-            finally:
-                state.expire(language, indexes)
+            most_shards = max(fewest_shards, config.prefect.max_subflows // len(windows))
+            await self._work_on_window(indexes, turns, most_shards, expected)
 
     async def _work_on_window(
         self, indexes: Sequence[int], turns: Sequence[Turn], most_shards: int, counted: Sequence[int]
@@ -78,9 +75,12 @@ class _Team:
         state = self.run.survey.state
         lines = await state.in_thread(state.window, self.step.language, indexes)
         self._count_in(-sum(holds(counted, index) for index in indexes))
-        for turn in turns:
-            await self.take_turn(lines, turn, most_shards)
-        await state.in_thread(lines.close)
+        try:
+            for turn in turns:
+                await self.take_turn(lines, turn, most_shards)
+            await state.in_thread(lines.close)
+        finally:
+            state.leave(lines)
 
     async def take_turn(self, lines: Window, turn: Turn, most_shards: int) -> None:
         run, step, agent, state = self.run, self.step, turn.agent, self.run.survey.state
@@ -203,10 +203,7 @@ def _give_up_or_go_on(run: Run, step: Step, failures: Sequence[ShardFailure], sh
 def _ending(run: Run, done: Counter[str], left: int, metrics: dict[str, float]) -> Ending:
     did = ", ".join(f"{name} {count:,}" for name, count in done.items())
     if left:
-        why = (
-            run.resources.budget.reached.info.message if run.resources.budget.reached else "Some requests kept failing."
-        )
-        return Ending("stopped", f"{left:,} lines are still to do. {why}", metrics)
+        return Ending("stopped", f"{left:,} lines are still to do. {run.resources.why_stopped()}", metrics)
     if done:
         return Ending("completed", f"Lines worked on: {did}.", metrics)
     return Ending("up_to_date", "Nothing to do.", metrics)

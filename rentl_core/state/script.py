@@ -129,12 +129,16 @@ class ScriptState:
                 self._replay(language, indexes)
         return self._states[language]
 
-    def expire(self, language: str, indexes: Sequence[int]) -> None:
-        """Call it for the lines of a window that has been worked on. It does not block."""
+    def expire(self, language: str, indexes: Iterable[int]) -> None:
+        """Call it for lines that may have got a result. It does not block."""
         for index in indexes:
             self._expired[language][index] = True
-        if not language:
-            self.units.forget_context(indexes)
+
+    def leave(self, lines: Window) -> None:
+        """Call it for a window that has been worked on, however that ended. It does not block."""
+        self.expire(lines.language, lines.may_change.copy())  # A cancelled job may still be adding to it.
+        for draft in () if lines.language else lines.in_window:
+            draft.unit.has_context = False
 
     def finished(self, language: str) -> Sequence[Draft]:
         return Drafts(self.units, self.line_states(language), self.terms(language))
@@ -177,7 +181,10 @@ class ScriptState:
     def window(self, language: str, indexes: Iterable[int]) -> Window:
         """No agent has seen it yet. Agents see the other lines as their rows have them."""
         self.line_states(language)
-        return self._window(language, self._with_related(indexes) if language else sorted(indexes))
+        indexes = self._with_related(indexes) if language else sorted(indexes)
+        lines = self._window(language, indexes)
+        lines.may_change.update(filter(self._is_related, indexes))
+        return lines
 
     def own_windows(self, turn: Turn) -> list[Window]:
         """For an agent that works on something other than the script's lines."""
@@ -262,8 +269,11 @@ class ScriptState:
         for piece in nearby.cut_between_scenes(self.script, indexes, size, cuts_sceneless=True):
             if whole := self._with_related(index for index in piece if index not in taken):
                 pieces.append(array("i", whole))
-                taken.update(index for index in whole if index in self._twins or index in self._repeats)
+                taken.update(filter(self._is_related, whole))
         return pieces
+
+    def _is_related(self, index: int) -> bool:
+        return index in self._twins or index in self._repeats
 
     def _with_related(self, indexes: Iterable[int]) -> list[int]:
         """With their twins and repeats, in story order."""

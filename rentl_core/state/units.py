@@ -72,10 +72,6 @@ class Units(OnDemand[Unit]):
     def need_only(self, indexes: Iterable[int]) -> None:
         self._mark(self.needed, indexes)
 
-    def forget_context(self, indexes: Iterable[int]) -> None:
-        for unit in filter(None, map(self._alive.get, indexes)):
-            unit.has_context = False
-
     def _mark(self, column: bytearray, indexes: Iterable[int]) -> None:
         marks = bytearray(len(self))  # Apart from the column, since `indexes` may be worked out from it.
         for index in indexes:

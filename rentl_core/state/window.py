@@ -115,6 +115,8 @@ class Window:
         self.language = stored.language
         self.context: list[Unit] = []
         """Units whose summaries and notes its prompts show. They would be forgotten if nothing held them."""
+        self.may_change: set[int] = set()
+        """The indexes of the lines whose rows its work may change."""
         self._passed = 0
         self._open: Work | None = None
 
@@ -150,6 +152,7 @@ class Window:
             work.items = agent.reconsider(work.items, self)
             if self._shares_repeats(agent):
                 work.ask_once()
+        self.may_change.update(item.unit.index for item in (*work.items, *work.repeats))
         self._open = work
         return work
 

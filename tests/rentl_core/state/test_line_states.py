@@ -11,6 +11,7 @@ from rentl_core.errors import StoreError
 from rentl_core.formats.jsonl import JsonlFormat
 from rentl_core.state import script as script_state
 from rentl_core.state.selection import select_by_name, select_by_work
+from rentl_core.store.line_states import LineStateStore
 from rentl_core.store.results import ResultStore
 from rentl_core.store.rows import Result
 from rentl_core.store.store import Store
@@ -236,6 +237,24 @@ def test_a_night_reads_the_results_only_of_lines_that_changed(game, lines_read):
     game.run()
     assert game.sent() == [sentence(700)]
     assert lines_read == {"en": {121}, "": set(range(101, 151))}
+
+
+def test_a_night_stores_the_states_only_of_lines_that_changed(game, monkeypatch):
+    lines = script(100, per_scene=50)
+    game.write(lines)
+    game.run()
+    saved, save = set(), LineStateStore.save
+
+    def noting(store, language, states, last_result):
+        saved.update((language, state.key) for state in states)
+        save(store, language, states, last_result)
+
+    monkeypatch.setattr(LineStateStore, "save", noting)
+    lines[70]["text"] = sentence(700)
+    game.write(lines)
+    game.run()
+    assert saved == {("", 71), ("en", 71)}
+    assert_as_replayed(game)
 
 
 @pytest.mark.parametrize("shares_repeats", [False, True])
