@@ -6,6 +6,7 @@ between, since git sees a conflict where two branches change rows that touch.
 
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated, Self
 
 from pydantic import BeforeValidator, Field, PlainSerializer, ValidationError, model_validator
@@ -71,7 +72,7 @@ class Made(Record):
     @staticmethod
     def of(kind: str, result: Result, line: int, text: str | None) -> "Made":
         is_final = text is not None and result.text == text
-        return Made(
+        return _shared(
             by=kind,
             input=None if result.input_fingerprint == line else result.input_fingerprint,
             terms=result.terms_fingerprint,
@@ -85,6 +86,10 @@ class Made(Record):
     def result(self, row: "Row", key: int, run_id: str) -> Result:
         input_fingerprint, text = row.line if self.input is None else self.input, row.text if self.final else self.said
         return Result(key, input_fingerprint, self.terms, self.recipe, self.outcome.value, text, self.data, run_id)
+
+
+_shared = lru_cache(Made)
+"""Neighbouring lines mostly have equal ones, which need validating only once."""
 
 
 class FromGame(Record):

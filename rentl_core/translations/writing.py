@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from pydantic_core import to_json
 
+from rentl_core.batching import batches
 from rentl_core.files.atomic import replace_file
 from rentl_core.files.git import merge_by_keeping_both
 from rentl_core.state.existing import Existing
@@ -21,6 +23,8 @@ from rentl_schemas.phases import Phase
 
 _COPIED_INTO_GAME = "translate/copied_into_game"
 _LINES_AT_ONCE = 10_000
+_FILES_AT_ONCE = 16
+"""Each waits for the disk, and a night may change thousands."""
 
 
 class RowState(NamedTuple):
@@ -79,24 +83,36 @@ class Writer:
         due |= {TERMS} if min(stored_since, default=0) < 0 else set()
         digests, left = dict(seen.digests), list[str]()
         gone = [(name, None) for name in seen.digests if name not in signatures]
-        for name, data in chain(gone, self._files(files, due)):
-            found = digest(self._folder.read(name)) if (self._folder.path / name).exists() else None
-            if data is not None and found == digest(data):
-                digests[name] = digest(data)
-            elif found not in (None, seen.digests.get(name)):
-                left.append(name)
-                signatures.pop(name, None)
-            elif data is None:
-                (self._folder.path / name).unlink(missing_ok=True)
-                digests.pop(name, None)
-            else:
-                replace_file(self._folder.path / name, data)
-                digests[name] = digest(data)
+        with ThreadPoolExecutor(_FILES_AT_ONCE) as threads:
+            for batch in map(dict, batches(chain(gone, self._files(files, due)), _FILES_AT_ONCE)):
+                were_put = threads.map(self._put, batch, batch.values(), map(seen.digests.get, batch))
+                for (name, data), was_put in zip(batch.items(), were_put, strict=True):
+                    if not was_put:
+                        left.append(name)
+                        signatures.pop(name, None)
+                    elif data is None:
+                        digests.pop(name, None)
+                    else:
+                        digests[name] = digest(data)
         if digests and due:
             merge_by_keeping_both(self._folder.path, f"*{SUFFIX}")
         if (now := Seen(last_row=last_row, digests=digests, signatures=signatures)) != seen:
             self._folder.note(self._store, now)
         return left
+
+    def _put(self, name: str, data: bytes | None, last_seen: str | None) -> bool:
+        """Without `data`, it deletes the file. False if someone has changed that since it was read."""
+        path = self._folder.path / name
+        found = self._folder.read(name) if path.exists() else None
+        if found == data:
+            return True
+        if found is not None and digest(found) != last_seen:
+            return False
+        if data is None:
+            path.unlink(missing_ok=True)
+        else:
+            replace_file(path, data)
+        return True
 
     def _signature(self, of_lines: str, places: Sequence[int]) -> str:
         """The source's rows say nothing more about their lines."""
@@ -109,13 +125,13 @@ class Writer:
         """None for a file that would hold no work."""
         if TERMS in due:
             yield TERMS, file_of(terms) if (terms := self._terms()) else None
-        batches: list[dict[str, Sequence[int]]] = []
+        groups: list[dict[str, Sequence[int]]] = []
         count = _LINES_AT_ONCE
         for name in (name for name in files if name in due):
             if count >= _LINES_AT_ONCE:
-                batches, count = [*batches, {}], 0
-            batches[-1][name], count = files[name], count + len(files[name])
-        for batch in batches:
+                groups, count = [*groups, {}], 0
+            groups[-1][name], count = files[name], count + len(files[name])
+        for batch in groups:
             holders = {self._script.keys[at]: self._holder(at) for places in batch.values() for at in places}
             stored = self._store.results.of_lines(self._folder.language, {*holders.values()}, but=self._left_out)
             histories = {key: stored.get(holder, ()) for key, holder in holders.items()}
@@ -143,9 +159,10 @@ class Writer:
         """An untranslated line has a row too, so that two people who fill in neighbours change different rows."""
         equals = Counter[tuple[str | None, int]]()
         summarized: set[str] = set()
+        script = self._script.script
         for place in places:
-            keyed, row_state = self._script[place], self._row_state(place)
-            line, input_fingerprint, history = keyed.line, keyed.fingerprint, histories.get(keyed.key, ())
+            line, input_fingerprint, row_state = script.line(place), script.fingerprints[place], self._row_state(place)
+            history = histories.get(self._script.keys[place], ())
             equals[line.scene_id, input_fingerprint] += 1
             if row_state is None:
                 continue
