@@ -39,8 +39,11 @@ def pack(items: Sequence[Item], agent: ModelAgent) -> list[list[Item]]:
     requests: list[list[Item]] = []
     room = 0
     alone = [[item] for item in items if item.draft.unit.kept_apart]
-    for scene in scenes_of([item for item in items if not item.unit.kept_apart] if alone else items):
-        for piece, tokens in _pieces(scene, agent.most_lines, budget):
+    others = [item for item in items if not item.unit.kept_apart] if alone else items
+    # Each request pays for the instructions again. Only writing and summing up gain by a scene that stays whole.
+    keeps_scenes_whole = agent.writes_text or not agent.mixes_scenes
+    for group in scenes_of(others) if keeps_scenes_whole else ([item] for item in others):
+        for piece, tokens in _pieces(group, agent.most_lines, budget):
             if agent.mixes_scenes and tokens <= room and len(requests[-1]) + len(piece) <= agent.most_lines:
                 requests[-1] += piece
                 room -= tokens
