@@ -27,7 +27,7 @@ def show_phase(phase: Phase) -> None:
     _section("\nPrerequisites", list(_prerequisites(phase)))
     free = [(name, f"{work} (no model; on by default)") for name, work in guide.free_agents.items()]
     if phase.has_agents:
-        _section("\nAgents", [*guide.model_agents.items(), *free])
+        _section("\nAgents", [*guide.model_agents.items(), *guide.alternatives.items(), *free])
     _section("\nOptions, in its [[pipeline.phases]] entry", list(_options(phase)))
     if guide.tables:
         out.print(f"\nSee also {', '.join(f'[{table}]' for table in guide.tables)} in rentl.toml.")

@@ -15,6 +15,8 @@ class Guide(NamedTuple):
     """Those that need no model, and run unless `skip_agents` names them."""
     tables: tuple[str, ...] = ()
     """The config's other tables that steer the phase."""
+    alternatives: dict[str, str] = {}
+    """Built-in agents that can take the place of `model_agents`."""
 
 
 GUIDES = {
@@ -48,6 +50,11 @@ GUIDES = {
         "A translation of each line with its markup whole, or the reason why the line was set aside.",
         {"direct_translator": "translates the lines of a scene in order"},
         tables=("project.languages", "knowledge", "budget"),
+        alternatives={
+            "line_translator": "instead, for a small local model: one line a request",
+            "sakura_translator": "instead, for Sakura models",
+            "hunyuan_translator": "instead, for Hunyuan-MT models",
+        },
     ),
     Phase.QA: Guide(
         "Looks for faults in the translations.",

@@ -1,5 +1,6 @@
 import pytest
 
+from rentl_core.agents.profiles import BUILT_IN_PROFILES
 from rentl_core.agents.teams import DEFAULT_AGENT, FREE_AGENT
 from rentl_schemas.phases import Phase, dependencies_of
 from tests.support.invoking import rentl
@@ -18,6 +19,12 @@ def test_a_phase_is_told_with_its_real_prerequisites(phase):
     assert named >= {edge.earlier for edge in dependencies_of(phase)}
     assert ("Agents" in sections) == phase.has_agents
     assert all(agents[phase] in sections["Agents"] for agents in (DEFAULT_AGENT, FREE_AGENT) if phase in agents)
+
+
+def test_every_built_in_agent_is_told_of():
+    profiles = list(BUILT_IN_PROFILES.glob("*/*.toml"))
+    assert profiles
+    assert [path.stem for path in profiles if path.stem not in rentl("explain", path.parent.name).stdout] == []
 
 
 def test_an_unknown_phase_gets_the_nearest_one():
