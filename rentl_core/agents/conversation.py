@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate
 
 from pydantic import JsonValue
 
@@ -17,6 +18,7 @@ from rentl_core.agents.translator import Translator
 from rentl_core.llm.base import Answer, Exchange, Question
 from rentl_core.llm.pricing import estimate_tokens
 from rentl_schemas.lines import LineKind
+from rentl_schemas.phases import Phase
 
 _FEWEST_EARLIER_LINES, _LINES_DROPPED_AT_ONCE = 4, 12
 _MOST_EARLIER_TOKENS = 1_200
@@ -69,7 +71,8 @@ class ConversationTranslator(Translator):
         """Only what is known about the line. The line itself comes last."""
         [item] = items
         unit, row = item.unit, written(1, self.row(1, item, lines), with_speaker=False)
-        summary = None if bare else briefing.summary_for(lines.drafts, unit.index)
+        has_summaries = not bare and lines.state.turns(Phase.CONTEXT)
+        summary = briefing.summary_for(lines.drafts, unit.index) if has_summaries else None
         marks = dict.fromkeys(re.findall(r"<(?:\d+|br)>", row.lines[0]))
         remarks = [
             summary and f"scene: {one_line(summary)}",
@@ -102,10 +105,10 @@ class ConversationTranslator(Translator):
 
 
 def _after(earlier: Iterable[Exchange], question: Question) -> Question:
-    kept = list(earlier)
-    while sum(estimate_tokens(each.user + each.assistant) for each in kept) > _MOST_EARLIER_TOKENS:
-        del kept[0]
-    return question.model_copy(update={"earlier": tuple(kept)})
+    turns = tuple(earlier)
+    tokens_from_the_end = accumulate(estimate_tokens(each.user + each.assistant) for each in reversed(turns))
+    dropped = sum(tokens > _MOST_EARLIER_TOKENS for tokens in tokens_from_the_end)
+    return question.model_copy(update={"earlier": turns[dropped:]})
 
 
 def _speaker(unit: Unit) -> list[str]:
