@@ -131,5 +131,5 @@ def _store_texts(store: Store, state: ScriptState, language: str, texts: Mapping
             results = [work.result_of(item, Made(texts[item.unit])) for item in work.items]
             store.results.add(turn.agent.result_kind, language, _AGENT, results)
             work.take(work.items, results)
-    state.expire(language, indexes)
+    state.leave(lines)
     state.line_states(language)  # Stored now, they spare the next plan the work.

@@ -129,14 +129,10 @@ class ScriptState:
                 self._replay(language, indexes)
         return self._states[language]
 
-    def expire(self, language: str, indexes: Iterable[int]) -> None:
-        """Call it for lines that may have got a result. It does not block."""
-        for index in indexes:
-            self._expired[language][index] = True
-
     def leave(self, lines: Window) -> None:
         """Call it for a window that has been worked on, however that ended. It does not block."""
-        self.expire(lines.language, lines.may_change.copy())  # A cancelled job may still be adding to it.
+        for index in lines.may_change.copy():  # A cancelled job may still be adding to it.
+            self._expired[lines.language][index] = True
         for draft in () if lines.language else lines.in_window:
             draft.unit.has_context = False
 
