@@ -7,6 +7,7 @@ from rentl_core.agents.base import LanguageView
 from rentl_core.agents.drafts import Draft, Item, Unit
 from rentl_core.agents.rows import one_line, rows_by_label, spoken
 from rentl_schemas.knowledge import Character, Term
+from rentl_schemas.phases import Phase
 
 FARTHEST_SUMMARY = 32
 GUESS = "a guess"
@@ -58,7 +59,7 @@ def scenes(items: Sequence[Item], lines: LanguageView, *, borrows_summaries: boo
         unit = numbered[1].unit
         if not unit.is_spoken:
             return "interface text and names"
-        summary = summary_for(lines.drafts, unit.index) if borrows_summaries else unit.summary
+        summary = summary_for(lines, unit.index) if borrows_summaries else unit.summary
         scene = f'scene "{unit.line.scene_id}"' if unit.line.scene_id else "a scene" * bool(summary)
         return f"{scene}. {summary}" if summary else scene
 
@@ -97,10 +98,11 @@ def translation_to_show(draft: Draft) -> str | None:
     return draft.text if draft.unit.has_words and not draft.notices else None
 
 
-def summary_for(drafts: Sequence[Draft], index: int) -> str | None:
+def summary_for(lines: LanguageView, index: int) -> str | None:
     """A line that joined its scene after the summary was made borrows that of its nearest neighbour."""
+    drafts = lines.drafts
     unit = drafts[index].unit
-    if unit.summary:
+    if unit.summary or not lines.state.turns(Phase.CONTEXT):
         return unit.summary
     for distance in range(1, FARTHEST_SUMMARY):
         for place in (index - distance, index + distance):

@@ -18,7 +18,6 @@ from rentl_core.agents.translator import Translator
 from rentl_core.llm.base import Answer, Exchange, Question
 from rentl_core.llm.pricing import estimate_tokens
 from rentl_schemas.lines import LineKind
-from rentl_schemas.phases import Phase
 
 _FEWEST_EARLIER_LINES, _LINES_DROPPED_AT_ONCE = 4, 12
 _MOST_EARLIER_TOKENS = 1_200
@@ -71,8 +70,7 @@ class ConversationTranslator(Translator):
         """Only what is known about the line. The line itself comes last."""
         [item] = items
         unit, row = item.unit, written(1, self.row(1, item, lines), with_speaker=False)
-        has_summaries = not bare and lines.state.turns(Phase.CONTEXT)
-        summary = briefing.summary_for(lines.drafts, unit.index) if has_summaries else None
+        summary = None if bare else briefing.summary_for(lines, unit.index)
         marks = dict.fromkeys(re.findall(r"<(?:\d+|br)>", row.lines[0]))
         remarks = [
             summary and f"scene: {one_line(summary)}",

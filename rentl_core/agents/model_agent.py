@@ -185,10 +185,9 @@ class ModelAgent(Agent):
         return f"{task}\nReply with JSON on one line, like {self.reply.example}" if self.reply.schema else task
 
     def _rows(self, items: Sequence[Item], lines: LanguageView, bare: bool) -> str:
-        borrows = self.phase is not Phase.CONTEXT and bool(lines.state.turns(Phase.CONTEXT))
         background: list[str] = []
         if self.works_on_script and not bare:
-            background += briefing.scenes(items, lines, borrows_summaries=borrows)
+            background += briefing.scenes(items, lines, borrows_summaries=self.phase is not Phase.CONTEXT)
             background += briefing.neighbours(items, lines, self.earlier_lines, self.later_lines)
             background += briefing.speakers(items) if self.remarks_stand_apart else ()
         rows: list[str] = []
@@ -221,9 +220,7 @@ class ModelAgent(Agent):
             "characters": context(lambda: briefing.characters(items, lines)),
             "glossary_terms": lambda: briefing.glossary(items),
             "scene_id": lambda: _joined([item.unit.line.scene_id for item in items], ", "),
-            "scene_summary": context(
-                lambda: _joined([briefing.summary_for(lines.drafts, i.unit.index) for i in items])
-            ),
+            "scene_summary": context(lambda: _joined([briefing.summary_for(lines, i.unit.index) for i in items])),
             "pretranslation_notes": context(lambda: _joined([note for item in items for note in item.unit.notes])),
             "line_count": lambda: str(len(items)),
             "line_id": lambda: "1",

@@ -108,7 +108,7 @@ def _current(surveyed: Survey, line: Line, place: int) -> LineStory:
     return LineStory(
         line=line,
         earlier_sources=_earlier_sources(state.store, unit.key, line.text),
-        scene_summary=summary_for(source.drafts, unit.index),
+        scene_summary=summary_for(source, unit.index),
         notes=unit.notes,
         languages=languages,
         answers=_answers(state.store, unit.key),
