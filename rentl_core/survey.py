@@ -61,7 +61,7 @@ class Survey:
     def occurrences(self) -> list[tuple[Line, Unit]]:
         """Every line of the script, with the unit that translates it. They are all held in memory."""
         script = self.state.script
-        units = enumerate(self.state.units.at(script.unit_of))
+        units = enumerate(map(list(self.state.units).__getitem__, script.unit_of))
         return [(unit.line if script.place_of[unit.index] == at else script.lines[at], unit) for at, unit in units]
 
     def outcomes(self, language: str) -> list[LineOutcome]:

@@ -42,12 +42,12 @@ class Lines:
         self.text_boxes = ingested.format.text_boxes(ingested.files, language)
         self.survey = survey(project, RunOptions(languages=[language]), ingested)
         self.state = self.survey.state
-        self.outcomes = self.survey.outcomes(language)
+        self.outcomes = list(outcomes := self.survey.outcomes_on_demand(language))
         self.language_state = self.state.window(language, ())
         self.patterns = tuple(project.config.project.formats.markup_patterns)
         self.places = {outcome.line.line_id: place for place, outcome in enumerate(self.outcomes)}
-        drafts = self.language_state.drafts
-        self.drafts = [drafts[unit.index] for line, unit in self.survey.occurrences if line.line_id in self.places]
+        drafts, unit_of = self.language_state.drafts, self.state.script.unit_of
+        self.drafts = [drafts[unit_of[place]] for place in outcomes.places]
         self._suite = CheckSuite(self.state.setup.checks)
         self._check_new_corrections()
         self.equal = EqualLines([outcome.line for outcome in self.outcomes], language)

@@ -76,15 +76,15 @@ def speakers(items: Sequence[Item]) -> Iterator[str]:
 
 def neighbours(items: Sequence[Item], lines: LanguageView, earlier_lines: int, later_lines: int) -> Iterator[str]:
     """The lines around each stretch of rows. They stand apart from the rows, or small models answer them too."""
-    units, shown = lines.state.units, {item.unit.index for item in items}
+    drafts, shown = lines.drafts, {item.unit.index for item in items}
     for number, item in enumerate(items, 1):
         index = item.unit.index
-        around = {"before": leading_up(units, index, earlier_lines), "after": following(units, index, later_lines)}
+        around = {"before": leading_up(drafts, index, earlier_lines), "after": following(drafts, index, later_lines)}
         for side, near in around.items() if item.unit.is_spoken else ():
-            if unseen := [unit for unit in near if unit.index not in shown]:
-                shown.update(unit.index for unit in unseen)
+            if unseen := [draft for draft in near if draft.unit.index not in shown]:
+                shown.update(draft.unit.index for draft in unseen)
                 yield f"Just {side} row {number}:"
-                yield from (_neighbour(lines.drafts[unit.index]) for unit in unseen)
+                yield from map(_neighbour, unseen)
 
 
 def _neighbour(draft: Draft) -> str:
@@ -112,17 +112,17 @@ def summary_for(lines: LanguageView, index: int) -> str | None:
     return None
 
 
-def leading_up(units: Sequence[Unit], index: int, most: int) -> list[Unit]:
-    return of_its_scene(units[index], units[max(0, index - 2 * most) : index])[-most:] if most else []
+def leading_up(drafts: Sequence[Draft], index: int, most: int) -> list[Draft]:
+    return of_its_scene(drafts[index].unit, drafts[max(0, index - 2 * most) : index])[-most:] if most else []
 
 
-def following(units: Sequence[Unit], index: int, most: int) -> list[Unit]:
-    return of_its_scene(units[index], units[index + 1 : index + 1 + 2 * most])[:most] if most else []
+def following(drafts: Sequence[Draft], index: int, most: int) -> list[Draft]:
+    return of_its_scene(drafts[index].unit, drafts[index + 1 : index + 1 + 2 * most])[:most] if most else []
 
 
-def of_its_scene(unit: Unit, others: Sequence[Unit]) -> list[Unit]:
+def of_its_scene(unit: Unit, others: Sequence[Draft]) -> list[Draft]:
     return [
         other
         for other in others
-        if other.is_spoken and other.line.scene_id == unit.line.scene_id and not other.kept_apart
+        if other.unit.is_spoken and other.unit.line.scene_id == unit.line.scene_id and not other.unit.kept_apart
     ]

@@ -93,8 +93,9 @@ class ConversationTranslator(Translator):
             return
         # Whenever the first turn changes, the server has to read them all again.
         first = (unit.index - _FEWEST_EARLIER_LINES) // _LINES_DROPPED_AT_ONCE * _LINES_DROPPED_AT_ONCE
-        for earlier in briefing.of_its_scene(unit, lines.state.units[max(0, first) : unit.index]):
-            if text := briefing.translation_to_show(lines.drafts[earlier.index]) or (fills_gaps and earlier.line.text):
+        for draft in briefing.of_its_scene(unit, lines.drafts[max(0, first) : unit.index]):
+            earlier = draft.unit
+            if text := briefing.translation_to_show(draft) or (fills_gaps and earlier.line.text):
                 masked = earlier.markup.mask_for(earlier.line.text, lines.language)
                 yield Exchange(
                     user="\n\n".join([*_speaker(earlier), self._request_for(earlier, lines.language)]),

@@ -18,10 +18,9 @@ from rentl_schemas.plan import Reason
 
 
 class Unit:
-    """A line as all languages share it. Equal interface strings are one unit."""
+    """A line of the source. Equal interface strings are one unit."""
 
     __slots__ = (
-        "__weakref__",
         "_has_words",
         "_kept_apart",
         "_plain",

@@ -62,14 +62,14 @@ def _language_of(project: Project, path: Path, given: str | None) -> str:
     return language
 
 
-def _sort(exported: Exported, survey: Survey, language: str, path: Path) -> tuple[dict[Unit, str], ExportImport]:
+def _sort(exported: Exported, survey: Survey, language: str, path: Path) -> tuple[dict[int, str], ExportImport]:
     rows = exported.rows
     matched = match_rows(rows, survey.occurrences)
     if not matched:
         raise InvalidInput(f"No row of {path} fits a line of the script.", "Check that it is an export of this game.")
     drafts = survey.state.finished(language)
     ids, sources = {line.line_id for line in survey.lines}, {line.text.strip() for line in survey.lines}
-    texts: dict[Unit, str] = {}
+    texts: dict[int, str] = {}
     left_out = [*exported.left_out]
     kept = untranslated = unverified = 0
     for index, row in enumerate(rows):
@@ -79,12 +79,12 @@ def _sort(exported: Exported, survey: Survey, language: str, path: Path) -> tupl
             untranslated += 1
         elif unit is None:
             left_out.append(_unmatched(row, has_id=row.line_id in ids, has_source=source.strip() in sources))
-        elif unit in texts or not _lacks_text(drafts[unit.index]):
+        elif unit.index in texts or not _lacks_text(drafts[unit.index]):
             kept += 1
         elif isinstance(text := _checked(row, unit), LeftRow):
             left_out.append(text)
         else:
-            texts[unit] = text
+            texts[unit.index] = text
             unverified += row.source_text is None
     return texts, ExportImport(
         target_language=language,
@@ -94,7 +94,7 @@ def _sort(exported: Exported, survey: Survey, language: str, path: Path) -> tupl
         untranslated=untranslated,
         left_out=left_out,
         fixes=exported.fixes,
-        to_do=sum(_lacks_text(draft) and draft.unit not in texts for draft in drafts),
+        to_do=sum(_lacks_text(draft) and draft.unit.index not in texts for draft in drafts),
     )
 
 
@@ -121,15 +121,15 @@ def _checked(row: TranslatedLine, unit: Unit) -> str | LeftRow:
     return LeftRow(line_id=row.line_id, code="broken_markup", reason=" ".join(faults)) if faults else text
 
 
-def _store_texts(store: Store, state: ScriptState, language: str, texts: Mapping[Unit, str]) -> None:
-    """Once for each translator of the team, or the later ones would be paid to revise it."""
-    indexes = [unit.index for unit in texts]
-    lines, keys = state.window(language, indexes), {unit.key for unit in texts}
+def _store_texts(store: Store, state: ScriptState, language: str, texts: Mapping[int, str]) -> None:
+    """By index. Once for each translator of the team, or the later ones would be paid to revise it."""
+    lines = state.window(language, texts)
+    keys = {state.units.keys[index] for index in texts}
     for turn in state.teams.turns(Phase.TRANSLATE):
         if turn.agent.costs:
             work = replace(lines.open(turn, keys), recipe=_RECIPE)
-            results = [work.result_of(item, Made(texts[item.unit])) for item in work.items]
+            state.expire(work)
+            results = [work.result_of(item, Made(texts[item.unit.index])) for item in work.items]
             store.results.add(turn.agent.result_kind, language, _AGENT, results)
             work.take(work.items, results)
-    state.leave(lines)
     state.line_states(language)  # Stored now, they spare the next plan the work.

@@ -87,7 +87,8 @@ def line_story(project: Project, line_id: str) -> LineStory:
 
 def _current(surveyed: Survey, line: Line, place: int) -> LineStory:
     state = surveyed.state
-    unit, source = state.units[state.script.unit_of[place]], state.window("", ())
+    source = state.window("", ())
+    unit = source.drafts[state.script.unit_of[place]].unit
     state.read_context(source, [unit])
     languages = [
         CurrentTranslation(

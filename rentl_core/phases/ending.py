@@ -64,8 +64,6 @@ async def end_interrupted_run(run: Run, cause: RentlError) -> RunReport:
     status = "cancelled" if isinstance(cause, Interrupted) else "failed"
     run.journal.amend(status=status, error=error, message=error.message)
     await run.journal.flush()  # Counting a large script takes seconds, and whoever interrupted may not wait.
-    if run.script:  # A cancelled phase may not have unwound yet, so only the store knows all that it did.
-        await run.survey.state.in_thread(run.survey.state.forget_states)
     languages, set_aside = await _count_lines(run)
     run.journal.amend(languages=languages, set_aside=set_aside[:_LINES_LISTED])
     return await _write_reports(run)

@@ -37,7 +37,7 @@ async def work_as_team(run: Run, step: Step, run_shard: ShardRunner) -> Ending:
             await team.work_on_script(turns)
         else:
             for lines in await state.in_thread(state.own_windows, turns[0]):
-                await team.take_turn(lines, turns[0], run.project.config.prefect.max_subflows)
+                await team.take_turns(lines, turns, run.project.config.prefect.max_subflows)
         for turn in turns:
             team.done[turn.agent.name] += await state.in_thread(turn.agent.conclude, state, run.project)
     metrics = await state.in_thread(metrics_of, state, step)
@@ -63,28 +63,21 @@ class _Team:
         self._count_in(len(expected))  # So that progress is of the phase, and not of the windows so far.
         # Each window needs enough subflows to keep all workers busy.
         fewest_shards = min(config.prefect.shards_in_flight, config.prefect.max_subflows)
+        most_shards = max(fewest_shards, config.prefect.max_subflows // max(1, len(windows)))
         for indexes in windows:
             if len(windows) > 1:
                 await state.in_thread(collect_garbage_now)
-            most_shards = max(fewest_shards, config.prefect.max_subflows // len(windows))
-            await self._work_on_window(indexes, turns, most_shards, expected)
+            self._count_in(-sum(holds(expected, index) for index in indexes))
+            await self.take_turns(await state.in_thread(state.window, language, indexes), turns, most_shards)
 
-    async def _work_on_window(
-        self, indexes: Sequence[int], turns: Sequence[Turn], most_shards: int, counted: Sequence[int]
-    ) -> None:
-        state = self.run.survey.state
-        lines = await state.in_thread(state.window, self.step.language, indexes)
-        self._count_in(-sum(holds(counted, index) for index in indexes))
-        try:
-            for turn in turns:
-                await self.take_turn(lines, turn, most_shards)
-            await state.in_thread(lines.close)
-        finally:
-            state.leave(lines)
+    async def take_turns(self, lines: Window, turns: Sequence[Turn], most_shards: int) -> None:
+        for turn in turns:
+            await self._take_turn(lines, turn, most_shards)
 
-    async def take_turn(self, lines: Window, turn: Turn, most_shards: int) -> None:
+    async def _take_turn(self, lines: Window, turn: Turn, most_shards: int) -> None:
         run, step, agent, state = self.run, self.step, turn.agent, self.run.survey.state
         work = await state.in_thread(lines.open, turn)
+        await state.in_thread(state.expire, work)
         if work.items and isinstance(agent, FreeAgent):
             await state.in_thread(_work_for_free, run, agent, work)
         elif work.items and isinstance(agent, ModelAgent):
@@ -152,13 +145,12 @@ async def _shards(run: Run, step: Step, agent: ModelAgent, work: Work, most: int
 
 
 async def _run_shards(run: Run, shards: Sequence[Shard], run_shard: ShardRunner) -> list[ShardFailure]:
-    breaker = run.resources.breaker(shards[0].step)
     waiting = iter(shards)
     errors: dict[Shard, ErrorInfo] = {}
 
     async def take_turns() -> None:
         for shard in waiting:
-            if not (breaker.tripped or run.resources.budget.reached) and (error := await run_shard(shard)):
+            if not run.resources.is_stopped(shard.step) and (error := await run_shard(shard)):
                 errors[shard] = error
 
     await together([take_turns() for _ in range(_shards_in_flight(run, shards))])

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import compress, count, product
 from operator import attrgetter
 from typing import ParamSpec, TypeVar
@@ -29,7 +29,7 @@ from rentl_core.state.first_drafts import start_drafts
 from rentl_core.state.line_states import Drafts, LineStates, details_in, replayed, waiting_in
 from rentl_core.state.results import LineResults, Unsaved
 from rentl_core.state.units import Units
-from rentl_core.state.window import Window
+from rentl_core.state.window import Window, Work
 from rentl_core.store.queries import ROWS_AT_ONCE
 from rentl_core.store.rows import LineState
 from rentl_core.store.store import Store
@@ -75,7 +75,7 @@ class ScriptState:
         self._states: dict[str, LineStates] = {}
         self._expired: dict[str, bytearray] = {}
         """By language and index: whether the row has to be worked out again."""
-        self._asked_about: dict[tuple[str, int], LineResults] = {}
+        self._results_in = lru_cache(_BLOCKS_KEPT)(self.results)
         self.learn(setup.knowledge)
 
     async def in_thread(
@@ -88,10 +88,6 @@ class ScriptState:
     def start_saving(self) -> None:
         """Call it while holding the project, once the store has the script and all that was `unsaved`."""
         self.unsaved, self._saves_states, self._states = Unsaved(), True, {}
-
-    def forget_states(self) -> None:
-        """They are read from the store again when they are next needed."""
-        self._states = {}
 
     def learn(self, knowledge: Knowledge) -> None:
         """Takes in new proposals. Only before translation starts, since any line may have new terms."""
@@ -129,12 +125,11 @@ class ScriptState:
                 self._replay(language, indexes)
         return self._states[language]
 
-    def leave(self, lines: Window) -> None:
-        """Call it for a window that has been worked on, however that ended. It does not block."""
-        for index in lines.may_change.copy():  # A cancelled job may still be adding to it.
-            self._expired[lines.language][index] = True
-        for draft in () if lines.language else lines.in_window:
-            draft.unit.has_context = False
+    def expire(self, work: Work) -> None:
+        """Call it before the work begins. The rows of its lines are worked out again when they are next needed."""
+        if work.turn.agent.works_on_script:
+            for index in self._with_related(item.unit.index for item in work.items):
+                self._expired[work.lines.language][index] = True
 
     def finished(self, language: str) -> Sequence[Draft]:
         return Drafts(self.units, self.line_states(language), self.terms(language))
@@ -178,9 +173,7 @@ class ScriptState:
         """No agent has seen it yet. Agents see the other lines as their rows have them."""
         self.line_states(language)
         indexes = self._with_related(indexes) if language else sorted(indexes)
-        lines = self._window(language, indexes)
-        lines.may_change.update(filter(self._is_related, indexes))
-        return lines
+        return self._window(language, self.units.at(indexes))
 
     def own_windows(self, turn: Turn) -> list[Window]:
         """For an agent that works on something other than the script's lines."""
@@ -191,9 +184,8 @@ class ScriptState:
 
     def read_context(self, lines: Window, units: Iterable[Unit]) -> None:
         """Gives these lines of the window, and their neighbours, the summaries and notes that prompts show."""
-        near = self.units.at(nearby.around(self.script, [unit.index for unit in units]))
-        lines.context = list({*lines.context, *near})
-        if unread := [unit.index for unit in near if not unit.has_context]:
+        near = (lines.drafts[index].unit for index in nearby.around(self.script, [unit.index for unit in units]))
+        if unread := [unit for unit in near if not unit.has_context]:
             self._window("", unread).finish()
 
     def read_with(self, units: Iterable[Unit]) -> list[int]:
@@ -206,13 +198,8 @@ class ScriptState:
 
     def is_machine_made(self, language: str, key: int, text: str) -> bool:
         """Whether a model wrote this text for the line before this run."""
-        block = language, key // ROWS_AT_ONCE  # It is asked about many lines, mostly in the order of their keys.
-        if block not in self._asked_about:
-            keys = range(block[1] * ROWS_AT_ONCE, (block[1] + 1) * ROWS_AT_ONCE)
-            self._asked_about = dict(list(self._asked_about.items())[-_BLOCKS_KEPT:]) | {
-                block: self.results(language, keys)
-            }
-        return self._asked_about[block].is_machine_made(key, text)
+        first = key - key % ROWS_AT_ONCE  # It is asked about many lines, mostly in the order of their keys.
+        return self._results_in(language, range(first, first + ROWS_AT_ONCE)).is_machine_made(key, text)
 
     def _read_states(self, language: str) -> None:
         turns, terms = self.teams.turns_in(language), self.terms(language)
@@ -232,7 +219,7 @@ class ScriptState:
     def _replay(self, language: str, indexes: Sequence[int]) -> None:
         store, states = self.store if self._saves_states else None, self._states[language]
         last_result = store.results.last_row() if store else 0
-        lines = self._window(language, indexes)
+        lines = self._window(language, self.units.at(indexes))
         rows = dict(zip(indexes, replayed(lines, [states.bases[index] for index in indexes]), strict=True))
         states.update(rows)
         lasting: list[LineState] = []
@@ -245,14 +232,14 @@ class ScriptState:
             with suppress(StoreError):  # A full disk must not hold up the export. The next command makes them again.
                 store.line_states.save(language, lasting, last_result)
 
-    def _window(self, language: str, indexes: Sequence[int]) -> Window:
-        units, terms = self.units.at(indexes), self.terms(language)
+    def _window(self, language: str, units: Sequence[Unit]) -> Window:
+        terms = self.terms(language)
         in_window, stored = list(map(Draft, units)), self.results(language, {unit.key for unit in units})
         if language:
             start_drafts(in_window, language, terms, self.setup.corrections.get(language, {}), stored.is_machine_made)
         else:
             for unit in units:
-                unit.summary, unit.notes, unit.memory, unit.has_context = None, (), None, True
+                unit.has_context = True
         drafts = Drafts(self.units, self._states.get(language, ()), terms, in_window)
         return Window(self, self.teams.turns_in(language), in_window, drafts, stored)
 

@@ -25,17 +25,17 @@ def select_by_name(state: ScriptState) -> None:
                 raise _no_such(noun, unknown, (name for own in names_by_place() for name in own if name))
             chosen = set(found) if chosen is None else chosen.intersection(found)
     if chosen is not None:
-        state.units.select_only(script.unit_of[place] for place in chosen)
+        state.units.selected = state.units.marking(script.unit_of[place] for place in chosen)
 
 
 def select_by_work(state: ScriptState) -> None:
     """Applies the run's limit, and finds the lines that are `needed`. It follows `select_by_name`."""
-    options = state.options
+    options, units = state.options, state.units
     if options.limit:
         later = [phase for phase in (Phase.QA, Phase.EDIT) if phase.position <= options.last_phase.position]
-        state.units.select_only(sorted(set(_due(state, [Phase.TRANSLATE, *later])))[: options.limit])
+        units.selected = units.marking(sorted(set(_due(state, [Phase.TRANSLATE, *later])))[: options.limit])
     if state.teams.turns(Phase.TRANSLATE):
-        state.units.need_only(_due(state, (Phase.TRANSLATE,)))
+        units.needed = units.marking(_due(state, (Phase.TRANSLATE,)))
 
 
 def _no_such(noun: str, name: str, known: Iterable[str]) -> InvalidInput:
@@ -50,4 +50,3 @@ def _due(state: ScriptState, phases: Sequence[Phase]) -> Iterator[int]:
             lines = state.window(language, indexes)
             for turn in turns:
                 yield from (item.unit.index for item in lines.open(turn).items)
-            lines.close()

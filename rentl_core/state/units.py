@@ -1,9 +1,7 @@
-"""The script's units. Only those that something is working on exist as objects."""
+"""The script's units. Each is made when it is asked for, and belongs to whoever asked."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from threading import Lock
-from weakref import WeakValueDictionary
 
 from rentl_core.agents.drafts import Unit
 from rentl_core.indexed_script import IndexedScript
@@ -44,42 +42,27 @@ class Units(OnDemand[Unit]):
         self.selected, self.needed = bytearray([True]) * len(keys), bytearray([True]) * len(keys)
         """By index, what a unit's fields of these names hold."""
         self.kept_apart: set[int] = set()
-        self._alive: WeakValueDictionary[int, Unit] = WeakValueDictionary()
-        self._adding = Lock()
 
     def __len__(self) -> int:
         return len(self.keys)
 
     def _make(self, index: int) -> Unit:
-        if (unit := self._alive.get(index)) is None:
-            script, line = self.script, self.script.line(index)
-            unit = Unit(
-                index,
-                self.keys[index],
-                line,
-                markup_for(line.markup, self._patterns),
-                self.kept_apart,
-                fingerprint=script.fingerprints[index],
-                has_words=script.traits[index].has_words,
-            )
-            with self._adding:  # Two threads must not each get their own, since it holds the line's context.
-                unit = self._alive.setdefault(index, self._marked(unit))
+        script, line = self.script, self.script.line(index)
+        unit = Unit(
+            index,
+            self.keys[index],
+            line,
+            markup_for(line.markup, self._patterns),
+            self.kept_apart,
+            fingerprint=script.fingerprints[index],
+            has_words=script.traits[index].has_words,
+        )
+        unit.selected, unit.needed = bool(self.selected[index]), bool(self.needed[index])
         return unit
 
-    def select_only(self, indexes: Iterable[int]) -> None:
-        self._mark(self.selected, indexes)
-
-    def need_only(self, indexes: Iterable[int]) -> None:
-        self._mark(self.needed, indexes)
-
-    def _mark(self, column: bytearray, indexes: Iterable[int]) -> None:
-        marks = bytearray(len(self))  # Apart from the column, since `indexes` may be worked out from it.
+    def marking(self, indexes: Iterable[int]) -> bytearray:
+        """A column in which only these are set."""
+        marks = bytearray(len(self))
         for index in indexes:
             marks[index] = True
-        column[:] = marks
-        for unit in list(self._alive.values()):
-            self._marked(unit)
-
-    def _marked(self, unit: Unit) -> Unit:
-        unit.selected, unit.needed = bool(self.selected[unit.index]), bool(self.needed[unit.index])
-        return unit
+        return marks

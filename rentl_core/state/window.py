@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from rentl_core.agents.base import Agent, ScriptView, Turn
-from rentl_core.agents.drafts import Draft, Item, Made, Unit
+from rentl_core.agents.drafts import Draft, Item, Made
 from rentl_core.agents.local import FreeAgent
 from rentl_core.state.due import Reasons, held_back, is_due, why_missing, why_not_current
 from rentl_core.state.results import LineResults
@@ -113,10 +113,6 @@ class Window:
     ) -> None:
         self.state, self._turns, self.in_window, self.drafts, self.stored = state, turns, in_window, drafts, stored
         self.language = stored.language
-        self.context: list[Unit] = []
-        """Units whose summaries and notes its prompts show. They would be forgotten if nothing held them."""
-        self.may_change: set[int] = set()
-        """The indexes of the lines whose rows its work may change."""
         self._passed = 0
         self._open: Work | None = None
 
@@ -152,7 +148,6 @@ class Window:
             work.items = agent.reconsider(work.items, self)
             if self._shares_repeats(agent):
                 work.ask_once()
-        self.may_change.update(item.unit.index for item in (*work.items, *work.repeats))
         self._open = work
         return work
 
