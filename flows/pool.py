@@ -1,7 +1,6 @@
 """Shards as flow runs on a work pool: the run's side. `flows.pool_shard` is the worker's."""
 
 import asyncio
-from contextlib import AbstractAsyncContextManager
 from functools import partial
 from typing import Literal
 from uuid import UUID
@@ -19,15 +18,9 @@ from flows.crashes import end_flow_runs
 from flows.pool_shard import pooled_shard
 from flows.registering import find_deployment, register
 from rentl_core.pool.attempt import JobState
-from rentl_core.pool.dispatch import dispatching
 from rentl_core.pool.messages import ShardParameters
 from rentl_core.project import Project
-from rentl_core.runs.run import Run, ShardRunner
 from tasks.names import name_of
-
-
-def shard_runner(run: Run) -> AbstractAsyncContextManager[ShardRunner]:
-    return dispatching(run, _PrefectPool(run.project))
 
 
 async def deploy_shard_flow(project: Project) -> UUID:
@@ -49,7 +42,7 @@ def _deployment_name(project: Project) -> str:
     return name_of(project.config, "shard")
 
 
-class _PrefectPool:
+class PrefectPool:
     def __init__(self, project: Project) -> None:
         self.name, self._project = project.config.prefect.shard_pool or "", project
         self._deployment: UUID | None = None

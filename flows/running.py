@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from contextlib import AbstractAsyncContextManager, nullcontext, suppress
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -98,17 +98,18 @@ async def _work_unless_stopped(run: Run, caller: Caller) -> None:
 
 async def _work(run: Run) -> None:
     await close_ended_runs(run.store, retried=flow_run.id if flow_run.run_count > 1 else None)
-    async with _shard_runner(run) as run_shard, showing_progress(run):
-        CURRENT.set(Current(run, run_shard))
+    CURRENT.set(Current(run, _shard_runner(run)))
+    async with showing_progress(run):
         await run_graph(run)
 
 
-def _shard_runner(run: Run) -> AbstractAsyncContextManager[ShardRunner]:
+def _shard_runner(run: Run) -> ShardRunner:
     if not run.project.config.prefect.shard_pool:
-        return nullcontext(partial(run_subflow, run.resources))
-    from flows.pool import shard_runner
+        return partial(run_subflow, run.resources)
+    from flows.pool import PrefectPool
+    from rentl_core.pool.dispatch import Dispatcher
 
-    return shard_runner(run)
+    return Dispatcher(run, PrefectPool(run.project)).run_shard
 
 
 async def _wait_for(task: asyncio.Task[None], give_up: Callable[[], bool]) -> None:

@@ -1,5 +1,7 @@
 """All that a run reads from the project's folder but the script. A shard on another host gets it from the store."""
 
+from collections.abc import Collection
+
 from rentl_core.agents.profiles import Layers, Profile, load_profiles
 from rentl_core.checks.suite import CheckSetup, prepare_checks
 from rentl_core.knowledge.loading import load_knowledge
@@ -44,5 +46,9 @@ class Setup(Record):
             knowledge=load_knowledge(project),
         )
 
-    def to_json(self) -> str:
-        return self.model_dump_json(exclude_unset=True)
+    def for_lines(self, keys: Collection[int]) -> "Setup":
+        """Without the corrections of other lines."""
+        corrections = {
+            language: {key: own[key] for key in keys if key in own} for language, own in self.corrections.items()
+        }
+        return self.model_copy(update={"corrections": corrections})

@@ -1,7 +1,7 @@
 """What shards work with, in the run's own process or on a worker elsewhere."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Protocol, get_args
@@ -65,6 +65,8 @@ class ShardResources:
         self.run_id, self.config, self.store, self.reporter = run_id, config, store, reporter
         self.pool = ModelPool(config, environment, self, share=share, notify=self._tell)
         self.budget = Budget(limits_of(config, options), self._spent, share)
+        self.require_lease: Callable[[], Awaitable[None]] | None = None
+        """On a worker, it raises if the run has taken the shard back."""
         self.starting_a_shard = asyncio.Lock()
         self._breakers: dict[Step, Breaker] = {}
         self._caps: dict[Phase, asyncio.Semaphore] = {}
@@ -129,10 +131,14 @@ class RequestMeter:
     line_count: int
 
     async def reserve(self, worst_case: Usage) -> None:
+        if self.resources.require_lease:
+            await self.resources.require_lease()
         await self.resources.budget.reserve(worst_case)
 
     async def record(self, attempt: Attempt, reserved: Usage) -> None:
         try:
             await self.resources.record(self.shard, self.line_count, attempt)
+            if self.resources.require_lease:  # The request is paid for, but another worker's answer counts.
+                await self.resources.require_lease()
         finally:
             self.resources.budget.settle(reserved, attempt.usage)

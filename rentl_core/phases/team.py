@@ -83,8 +83,7 @@ class _Team:
         elif work.items and isinstance(agent, ModelAgent):
             self._count_in(len(work.items))
             if not run.resources.budget.reached:
-                if lines.language and agent.works_on_script:
-                    await state.in_thread(state.read_context, lines, [item.unit for item in work.items])
+                await state.in_thread(state.read_context_for, work, work.items)
                 shards = await _shards(run, step, agent, work, most_shards)
                 if failures := await _work_with_model(run, shards, self.run_shard):
                     did_some = self.done[agent.name] > 0 or any(item.done for item in work.items)

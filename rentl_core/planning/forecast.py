@@ -151,8 +151,7 @@ def _translation_tokens(items: Sequence[Item], growth: float) -> int:
 
 def _prompt_tokens(state: ScriptState, agent: ModelAgent, work: Work, requests: Sequence[Sequence[Item]]) -> int:
     sample = requests[:: max(1, len(requests) // _REQUESTS_SAMPLED)]
-    if work.lines.language and agent.works_on_script:
-        state.read_context(work.lines, [item.unit for request in sample for item in request])
+    state.read_context_for(work, chain.from_iterable(sample))
     questions = (agent.expected_question(request, work.lines) for request in sample)
     tokens = sum(estimate_tokens(asked.prompt + json.dumps(asked.reply_schema)) for asked in questions)
     return tokens * len(requests) // len(sample) if sample else 0

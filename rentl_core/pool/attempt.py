@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, Protocol
 from rentl_core.errors import RunError
 from rentl_core.execution.resources import Shard
 from rentl_core.pool import messages
-from rentl_core.pool.messages import Heartbeat, Lease, Messages, ShardParameters
+from rentl_core.pool.messages import Heartbeat, Lease, Messages, ShardParameters, own_version
 from rentl_core.runs.run import Run
 from rentl_schemas.primitives import new_id
 
@@ -45,8 +45,6 @@ class PoolAttempt:
         self._run, self._pool, self._shard, self._share = run, pool, shard, share
         self._attempt = new_id()
         self._messages = Messages(run.store, run.run_id, self._attempt)
-        self._missing = {item.unit.key: item for item in shard.undone}
-        self._last_row = 0
         self._heartbeat: Heartbeat | None = None
         self._job: str | None = None
 
@@ -77,20 +75,7 @@ class PoolAttempt:
 
     async def _send(self) -> None:
         run, shard, config = self._run, self._shard, self._run.project.config
-        state, units = run.survey.state, [item.unit for item in self._missing.values()]
-        to_read = await state.in_thread(state.read_with, units) if shard.agent.works_on_script else None
-        lease = Lease(
-            name=shard.name,
-            phase=shard.step.phase,
-            language=shard.step.language,
-            turn=shard.work.turn.position,
-            lines_language=shard.work.lines.language,
-            keys=list(self._missing),
-            keys_to_read=to_read,
-            share=self._share,
-        )
-        self._last_row = await asyncio.to_thread(run.store.results.last_row)
-        await asyncio.to_thread(self._messages.write, "order", lease.model_dump_json())
+        await run.survey.state.in_thread(self._write_lease)
         parameters = ShardParameters(
             project=config.project.project_name,
             store_variable=config.store.url_env or "",
@@ -99,6 +84,26 @@ class PoolAttempt:
             attempt=self._attempt,
         )
         self._job = await self._pool.submit(parameters, shard.name)
+
+    def _write_lease(self) -> None:
+        run, shard, state = self._run, self._shard, self._run.survey.state
+        units = [item.unit for item in shard.undone]
+        to_read = state.read_with(units) if shard.agent.works_on_script else None
+        lease = Lease(
+            name=shard.name,
+            phase=shard.step.phase,
+            language=shard.step.language,
+            turn=shard.work.turn.position,
+            lines_language=shard.work.lines.language,
+            keys=[unit.key for unit in units],
+            keys_to_read=to_read,
+            share=self._share,
+            setup=state.setup.for_lines(to_read or ()),
+            options=run.options,
+        )
+        # Apart from the lease, which a worker of another release may be unable to read.
+        Messages(run.store, run.run_id).write("version", own_version())
+        self._messages.write("order", lease.model_dump_json(exclude_unset=True))
 
     async def _watch(self) -> Heartbeat | None:
         """It counts beats and reads no clock, so that time in which this process was suspended does not count."""
@@ -132,28 +137,20 @@ class PoolAttempt:
             message = f"“{self._shard.name}” is with the worker {heartbeat.worker}."
             self._run.journal.log("info", "shard_taken", message, self._shard.step)
             before = Heartbeat(worker=heartbeat.worker)
-        if heartbeat.usage != before.usage:
-            self._run.journal.count(self._shard.step, usage=heartbeat.usage - before.usage)
-        if heartbeat.lines != before.lines:
-            await self._take_results()
+        if (heartbeat.lines, heartbeat.usage) != (before.lines, before.usage):
+            lines, usage = heartbeat.lines - before.lines, heartbeat.usage - before.usage
+            self._run.journal.count(self._shard.step, lines=lines, usage=usage)
         return True
 
     async def _take_results(self) -> None:
-        """One process writes a shard's rows, in order, so no row of this shard can turn up before the last one seen."""
-        work, run = self._shard.work, self._run
-        since = run.store.results.since
-        rows = await asyncio.to_thread(
-            since, self._last_row, self._shard.agent.result_kind, work.lines.language, run.run_id
-        )
-        taken = [
-            (row, self._missing.pop(result.key), result)
-            for row, result in rows
-            if result.key in self._missing and self._missing[result.key].input_fingerprint == result.input_fingerprint
-        ]
-        if taken:
-            self._last_row = taken[-1][0]
-            work.take([item for _, item, _ in taken], [result for _, _, result in taken])
-            run.journal.count(self._shard.step, lines=len(taken))
+        """The store has the last word, since a lost worker may have done more than it told."""
+        run, shard, undone = self._run, self._shard, self._shard.undone
+        stored = run.survey.state.results(shard.work.lines.language, {item.unit.key for item in undone})
+        latest = (await asyncio.to_thread(stored.of, shard.agent.result_kind)).latest
+        found = {item: latest(item.unit.key, item.input_fingerprint, item.draft.terms_fingerprint) for item in undone}
+        made = {item: result for item, result in found.items() if result and result.run_id == run.run_id}
+        shard.work.take(list(made), list(made.values()))
+        run.journal.count(shard.step, lines=len(made) - (self._heartbeat.lines if self._heartbeat else 0))
 
     def _require_life(self, silent_seconds: float) -> None:
         if self._heartbeat and silent_seconds > messages.SILENT_SHARD_SECONDS:

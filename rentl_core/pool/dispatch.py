@@ -2,69 +2,34 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import AsyncGenerator
-from contextlib import asynccontextmanager, suppress
-from itertools import count
 
-from rentl_core.agents.setup import Setup
-from rentl_core.errors import RentlError, StoreError
+from rentl_core.errors import RentlError
 from rentl_core.execution.resources import Shard
-from rentl_core.pool import messages
 from rentl_core.pool.attempt import Lost, Pool, PoolAttempt
 from rentl_core.pool.limits import shards_at_once
-from rentl_core.pool.messages import Heartbeat, Messages
-from rentl_core.runs.run import Run, ShardRunner
+from rentl_core.pool.messages import Heartbeat
+from rentl_core.runs.run import Run
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.phases import Step
 
 _MOST_FRUITLESS_ATTEMPTS = 5
 
 
-@asynccontextmanager
-async def dispatching(run: Run, pool: Pool) -> AsyncGenerator[ShardRunner]:
-    run_messages = Messages(run.store, run.run_id)
-    await asyncio.to_thread(lambda: run_messages.write("version", messages.own_version()))
-    await asyncio.to_thread(run_messages.write, "options", run.options.model_dump_json())
-    beating = asyncio.create_task(_keep_beating(run_messages))
-    try:
-        yield _Dispatcher(run, pool, run_messages).run_shard
-    finally:
-        beating.cancel()
-        with suppress(StoreError):
-            await asyncio.to_thread(run_messages.wipe)
-
-
-async def _keep_beating(run_messages: Messages) -> None:
-    for beat in count():
-        with suppress(StoreError):
-            await asyncio.to_thread(run_messages.write, "beat", str(beat))
-        await asyncio.sleep(messages.BEAT_SECONDS)
-
-
-class _Dispatcher:
-    def __init__(self, run: Run, pool: Pool, run_messages: Messages) -> None:
-        self._run, self._pool, self._messages = run, pool, run_messages
+class Dispatcher:
+    def __init__(self, run: Run, pool: Pool) -> None:
+        self._run, self._pool = run, pool
         self._share = shards_at_once(run.project.config, {step.phase for step in run.steps})
         self._gate = asyncio.Semaphore(self._share)
-        self._published: Setup | None = None
-        self._publishing = asyncio.Lock()
         self._failing: defaultdict[Step, set[str]] = defaultdict(set)
         self._sitting_out: list[tuple[str, PoolAttempt]] = []
 
     async def run_shard(self, shard: Shard) -> ErrorInfo | None:
         async with self._gate:
             try:
-                await self._publish(shard.work.lines.state.setup)
                 return await self._try_until_done(shard)
             except RentlError as error:
                 self._run.resources.breaker(shard.step).trip(error)
                 return error.info
-
-    async def _publish(self, setup: Setup) -> None:
-        async with self._publishing:
-            if setup is not self._published:
-                await asyncio.to_thread(lambda: self._messages.write("setup", setup.to_json()))
-                self._published = setup
 
     async def _try_until_done(self, shard: Shard) -> ErrorInfo | None:
         """Prefect retries a shard on its worker. It is sent again only if that worker is lost or at fault.

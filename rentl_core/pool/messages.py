@@ -4,14 +4,17 @@ Prefect 3.9 cannot carry it. Measured: a flow run whose worker was killed is sti
 that was marked Crashed while its process slept works on when that wakes. So an attempt holds a lease, and has
 heartbeats of its own.
 
-Hosts' clocks are never compared: each side counts its beats, and the other times the silence between them.
+The run's sign of life is its report, which it saves every second. Hosts' clocks are never compared: each side only
+times the other's silence.
 """
 
 from importlib.metadata import version
 
+from rentl_core.agents.setup import Setup
 from rentl_core.store.store import Store
 from rentl_schemas.base import Record
 from rentl_schemas.errors import ErrorInfo
+from rentl_schemas.options import RunOptions
 from rentl_schemas.phases import Phase
 from rentl_schemas.usage import Usage
 
@@ -49,6 +52,8 @@ class Lease(Record):
     """Those of the lines and their neighbours, in story order. None for an agent that needs the whole script."""
     share: int
     """How many shards of the run may be in flight."""
+    setup: Setup
+    options: RunOptions
 
 
 class Heartbeat(Record):

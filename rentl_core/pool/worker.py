@@ -8,9 +8,7 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from rentl_core.agents.model_agent import ModelAgent
-from rentl_core.agents.setup import Setup
 from rentl_core.errors import ConfigError, RentlError, RunError, StoreError
-from rentl_core.execution.budget import Budget, limits_of
 from rentl_core.execution.resources import Shard, ShardResources
 from rentl_core.indexed_script import IndexedScript
 from rentl_core.llm.keys import own_address
@@ -24,9 +22,8 @@ from rentl_core.store.store import Store
 from rentl_schemas.config import Config
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.events import Level
-from rentl_schemas.options import RunOptions
 from rentl_schemas.phases import Step
-from rentl_schemas.usage import Attempt, Usage
+from rentl_schemas.usage import Usage
 
 _SITTING_OUT_SECONDS = 300
 
@@ -75,11 +72,8 @@ class _WorkerAttempt:
     """It is also the shard's `Reporter`."""
 
     def __init__(self, parameters: ShardParameters, worker: Worker, store: Store) -> None:
-        self.parameters, self.store, self._worker = parameters, store, worker
-        self._run_messages, self._messages = (
-            Messages(store, parameters.run_id),
-            Messages(store, parameters.run_id, parameters.attempt),
-        )
+        self._parameters, self._store, self._worker = parameters, store, worker
+        self._messages = Messages(store, parameters.run_id, parameters.attempt)
         self._heartbeat = Heartbeat(worker=worker.name)
         self._run_is_alive = asyncio.Event()
         self._redact = Redactor()
@@ -94,6 +88,7 @@ class _WorkerAttempt:
         self._amend(lines=self._heartbeat.lines + lines, usage=self._heartbeat.usage + (usage or Usage()))
 
     async def require_lease(self) -> None:
+        """Beats alone would not do: a laptop that wakes up has requests under way before its next one."""
         if not await asyncio.to_thread(self._messages.has, "order"):
             raise Withdrawn
 
@@ -126,8 +121,7 @@ class _WorkerAttempt:
                 while True:
                     self._amend(beat=self._heartbeat.beat + 1)
                     with suppress(StoreError):
-                        is_wanted, beat = await asyncio.to_thread(self._exchange, self._heartbeat)
-                        if not is_wanted:
+                        if (beat := await asyncio.to_thread(self._exchange, self._heartbeat)) is None:
                             return Withdrawn()
                         if heard not in (None, beat):
                             self._run_is_alive.set()
@@ -136,21 +130,24 @@ class _WorkerAttempt:
                     await asyncio.sleep(messages.BEAT_SECONDS)
         return Withdrawn("The run has gone silent: it was killed, or its database cannot be reached.")
 
-    def _exchange(self, heartbeat: Heartbeat) -> tuple[bool, str | None]:
+    def _exchange(self, heartbeat: Heartbeat) -> str | None:
+        """The run's sign of life, or None if it no longer wants the shard."""
         if not self._messages.has("order"):
-            return False, None
+            return None
         self._messages.write("pulse", heartbeat.model_dump_json(exclude_defaults=True))
-        return True, self._run_messages.read("beat")
+        return self._store.report_if_running(self._parameters.run_id)
 
     async def _work(self) -> None:
         try:
-            lease, state, shard = await asyncio.to_thread(self._rebuild)
-            config = state.setup.config
+            lease, shard = await asyncio.to_thread(self._rebuild)
+            config = lease.setup.config
             environment = await self._worker.add_keys(config, self._worker.environment)
             self._redact = Redactor.for_project(config, environment)
             _require_room(config, lease, environment)
             await self._run_is_alive.wait()  # A killed run's shards may start hours later.
-            resources = _LeasedResources(self, state, environment, lease.share)
+            run_id = self._parameters.run_id
+            resources = ShardResources(run_id, config, lease.options, environment, self._store, self, lease.share)
+            resources.require_lease = self.require_lease
             try:
                 error = await self._worker.work(resources, shard)
             finally:
@@ -166,19 +163,17 @@ class _WorkerAttempt:
         if error:
             self._amend(error=error.model_copy(update={"message": self._redact(error.message)}), is_fatal=is_fatal)
 
-    def _rebuild(self) -> tuple[Lease, ScriptState, Shard]:
-        theirs, ours = _wanted(self._run_messages, "version"), messages.own_version()
+    def _rebuild(self) -> tuple[Lease, Shard]:
+        theirs, ours = _wanted(Messages(self._store, self._parameters.run_id), "version"), messages.own_version()
         if theirs != ours:
             raise ConfigError(
                 f"The run uses rentl {theirs}, but this worker has {ours}.",
                 f"Install rentl-flows=={theirs} on the worker, and start it again.",
             )
         lease = Lease.model_validate_json(_wanted(self._messages, "order"))
-        setup = Setup.model_validate_json(_wanted(self._run_messages, "setup"))
-        options = RunOptions.model_validate_json(_wanted(self._run_messages, "options"))
-        stored = dict(self.store.lines.current(lease.keys_to_read))
-        script = IndexedScript.of(list(stored.values()), setup.config.project.formats.markup_patterns)
-        state = ScriptState(setup, script, list(stored), self.store, options, self.parameters.run_id)
+        stored = dict(self._store.lines.current(lease.keys_to_read))
+        script = IndexedScript.of(list(stored.values()), lease.setup.config.project.formats.markup_patterns)
+        state = ScriptState(lease.setup, script, list(stored), self._store, lease.options, self._parameters.run_id)
         turn = state.teams.turns(lease.phase)[lease.turn]
         agent = turn.agent
         assert isinstance(agent, ModelAgent)
@@ -186,13 +181,13 @@ class _WorkerAttempt:
         if not agent.works_on_script:
             lines = next(each for each in state.own_windows(turn) if each.language == lease.lines_language)
         elif lease.language:
-            lines = state.window(lease.language, indexes := [index for index, key in enumerate(stored) if key in keys])
-            state.read_context(lines, state.units.at(indexes))
+            lines = state.window(lease.language, [index for index, key in enumerate(stored) if key in keys])
         else:
             lines = state.window("", range(len(stored)))
         work = lines.open(turn, keys)
+        state.read_context_for(work, work.items)
         step = Step(lease.phase, lease.language)
-        return lease, state, Shard(self.parameters.shard, lease.name, step, agent, work, work.items)
+        return lease, Shard(self._parameters.shard, lease.name, step, agent, work, work.items)
 
 
 def _wanted(stored: Messages, name: str) -> str:
@@ -211,30 +206,3 @@ def _require_room(config: Config, lease: Lease, environment: Mapping[str, str]) 
                 f"cannot be divided among {lease.share} shards.",
                 f"Set {endpoint.base_url_env} on the worker, or lower prefect.shards_in_flight to {most}.",
             )
-
-
-class _LeasedResources(ShardResources):
-    """Looks for its lease before a request is sent and before its answer is kept.
-
-    Beats alone would not do: a laptop that wakes up has both under way before its next one.
-    """
-
-    def __init__(
-        self, worker_attempt: _WorkerAttempt, state: ScriptState, environment: Mapping[str, str], share: int
-    ) -> None:
-        config, options = state.setup.config, state.options
-        super().__init__(
-            worker_attempt.parameters.run_id, config, options, environment, worker_attempt.store, worker_attempt, share
-        )
-        self._worker_attempt = worker_attempt
-
-        class WhileWanted(Budget):
-            async def reserve(self, worst_case: Usage) -> None:
-                await worker_attempt.require_lease()
-                await super().reserve(worst_case)
-
-        self.budget = WhileWanted(limits_of(config, options), self._spent, share)
-
-    async def record(self, shard: Shard, line_count: int, attempt: Attempt) -> None:
-        await super().record(shard, line_count, attempt)
-        await self._worker_attempt.require_lease()

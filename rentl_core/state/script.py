@@ -14,7 +14,7 @@ from operator import attrgetter
 from typing import ParamSpec, TypeVar
 
 from rentl_core.agents.base import Turn
-from rentl_core.agents.drafts import Draft, Unit
+from rentl_core.agents.drafts import Draft, Item, Unit
 from rentl_core.agents.setup import Setup
 from rentl_core.agents.teams import Teams
 from rentl_core.batching import batches
@@ -187,6 +187,11 @@ class ScriptState:
         near = (lines.drafts[index].unit for index in nearby.around(self.script, [unit.index for unit in units]))
         if unread := [unit for unit in near if not unit.has_context]:
             self._window("", unread).finish()
+
+    def read_context_for(self, work: Work, items: Iterable[Item]) -> None:
+        """An agent of the source has made the context itself, and one with its own drafts needs none."""
+        if work.lines.language and work.turn.agent.works_on_script:
+            self.read_context(work.lines, [item.unit for item in items])
 
     def read_with(self, units: Iterable[Unit]) -> list[int]:
         """The keys of all of the script that a worker needs for these lines."""

@@ -109,15 +109,6 @@ class ResultStore:
         with self._database.reading() as connection:
             return set(connection.scalars(query))
 
-    def since(self, row: int, kind: str, language: str, run_id: str) -> list[tuple[int, Result]]:
-        """What a run has stored of this kind after that row, oldest first, each with its own row's number."""
-        query = select(results.c.id, *(results.c[name] for name in Result._fields)).order_by(results.c.id)
-        query = query.where(results.c.kind == kind, results.c.language == language, results.c.run_id == run_id)
-        with self._database.reading() as connection:
-            return [
-                (found[0], Result._make(found[1:])) for found in connection.execute(query.where(results.c.id > row))
-            ]
-
     def history(self, key: int) -> list[HistoryEntry]:
         query = (
             select(

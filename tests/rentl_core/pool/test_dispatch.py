@@ -16,8 +16,9 @@ from rentl_core.phases.phase import perform
 from rentl_core.phases.team import work_as_team
 from rentl_core.pool import attempt, messages, worker
 from rentl_core.pool.attempt import JobState
-from rentl_core.pool.dispatch import dispatching
+from rentl_core.pool.dispatch import Dispatcher
 from rentl_core.pool.worker import Withdrawn, Worker, run_on_worker
+from rentl_core.runs import journal
 from rentl_core.runs.run import open_run
 from rentl_core.store.lines import LineStore
 from rentl_schemas.options import RunOptions
@@ -33,6 +34,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(autouse=True)
 def quick_beats(monkeypatch):
     monkeypatch.setattr(messages, "BEAT_SECONDS", 0.03)
+    monkeypatch.setattr(journal, "_FLUSH_SECONDS", 0.03)
 
 
 @dataclass
@@ -122,7 +124,8 @@ async def work_through(run, runner, language):
 
 
 async def the_run(project, pool, **options):
-    async with open_run(project, RunOptions(**options)) as run, dispatching(run, pool) as runner:
+    async with open_run(project, RunOptions(**options)) as run:
+        runner = Dispatcher(run, pool).run_shard
         await work_through(run, runner, "")
         await asyncio.gather(*(work_through(run, runner, language) for language in project.config.target_languages))
         return await end_run(run)
@@ -260,8 +263,8 @@ def test_a_key_that_fails_on_every_worker_stops_the_phase(game, pool, endpoint):
 
 
 def test_a_worker_of_another_release_refuses(game, pool, endpoint, monkeypatch):
-    versions = iter(["1.2.0"])
-    monkeypatch.setattr(messages, "own_version", lambda: next(versions, "1.1.0"))
+    monkeypatch.setattr(attempt, "own_version", lambda: "1.2.0")
+    monkeypatch.setattr(messages, "own_version", lambda: "1.1.0")
     pooled(game)
     report = run_on(game, pool(old={}))
     assert "On the worker old: The run uses rentl 1.2.0, but this worker has 1.1.0." in report.error.message
@@ -300,9 +303,7 @@ def test_a_shard_that_was_given_up_pays_for_nothing_more_even_before_its_next_be
     asleep, exchange = [], worker._WorkerAttempt._exchange
 
     def unless_asleep(worker_attempt, heartbeat):
-        return (
-            (True, str(heartbeat.beat)) if worker_attempt.parameters in asleep else exchange(worker_attempt, heartbeat)
-        )
+        return str(heartbeat.beat) if worker_attempt._parameters in asleep else exchange(worker_attempt, heartbeat)
 
     monkeypatch.setattr(worker._WorkerAttempt, "_exchange", unless_asleep)
     monkeypatch.setattr(messages, "SILENT_SHARD_SECONDS", 1.5)

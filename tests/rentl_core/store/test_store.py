@@ -84,17 +84,14 @@ def test_notes_are_replaced_and_forgotten_by_their_exact_prefix(store):
     assert (store.notes.has("run-a/1"), store.notes.has("run_a/1")) == (True, False)
 
 
-def test_results_come_by_kind_language_and_run_oldest_first(store):
+def test_results_come_by_kind_and_language_oldest_first(store):
     assert store.results.last_row() == 0
     store.results.add("translate", "en", "agent", [result(2), result(1)])
-    before = store.results.last_row()
     later = result(2, "again", "second")
     for kind, language in [("translate", "de"), ("qa/critic", "en"), ("translate", "en")]:
         store.results.add(kind, language, "agent", [later])
 
     assert list(store.results.of_kind("translate", "en")) == [result(2), result(1), later]
-    assert store.results.since(0, "translate", "en", "second") == [(store.results.last_row(), later)]
-    assert store.results.since(before, "translate", "en", "first") == []
 
 
 def test_results_can_be_read_for_some_lines_or_since_some_row(store):
