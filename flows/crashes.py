@@ -16,7 +16,7 @@ from prefect.states import Crashed
 
 from flows.server_watch import ServerGone
 from flows.states import state_of
-from rentl_core.runs.records import was_killed
+from rentl_core.runs.records import KILLED, was_killed
 from rentl_core.store.store import Store
 from rentl_schemas.config import Config
 from rentl_schemas.reports import RunReport
@@ -28,7 +28,6 @@ BAD_CONFIG = "BadConfig"
 _SILENCE = timedelta(minutes=10)
 """A little over three of Prefect's heartbeats."""
 
-_KILLED = "The run's process was killed, or its machine went down. Run again; finished work is kept."
 _LEFT_RUNNING = "Its run was killed, or lost the Prefect server. Run again; finished work is kept."
 UNDER_WAY = {"type": {"any_": ["PENDING", "RUNNING", "CANCELLING"]}}
 _RUNS_LOOKED_AT = 3
@@ -94,7 +93,7 @@ async def watch_for_crashes(client: PrefectClient, config: Config, notify_block:
             "for_each": ["prefect.resource.id"],
             "within": _SILENCE,
         },
-        "actions": [{"type": "change-flow-run-state", "state": "CRASHED", "message": _KILLED}],
+        "actions": [{"type": "change-flow-run-state", "state": "CRASHED", "message": str(KILLED)}],
     }
     crashed = notify_block and {
         "description": "Tells of a deployed run that could not tell of itself.",

@@ -67,25 +67,8 @@ def _wait_for(ended: Future[None], caller: Caller) -> None:
 
 async def _localize(project: Project, options: RunOptions, caller: Caller) -> None:
     CALLER.set(caller)
-    running = localize(
-        config_path=str(project.config_path),
-        languages=options.languages,
-        last_phase=options.last_phase,
-        routes=options.routes,
-        scenes=options.scenes,
-        lines=options.lines,
-        line_limit=options.limit or 0,
-        redo=options.redo,
-        redo_phases=options.redo_phases,
-        max_cost_usd=options.max_cost_usd or 0,
-        max_tokens=options.max_tokens or 0,
-        accept_shrink=options.accept_shrink,
-        start_over=options.start_over,
-        input_path=options.input_path or "",
-        output_path=options.output_path or "",
-        instruction=options.instruction or "",
-        return_state=True,
-    )
+    given = options.model_dump(exclude_none=True, exclude={"run_id", "limit"})
+    running = localize(str(project.config_path), **given, line_limit=options.limit or 0, return_state=True)
     state = await cast("Awaitable[State[Any]]", running)  # Prefect's overloads do not know async flows.
     if caller.report is None and caller.error is None and not caller.stop.is_set():
         caller.error = RunError(f"The run ended {state.name}: {state.message}", "See its log in `rentl ui`.").info

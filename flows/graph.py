@@ -1,11 +1,12 @@
 """The phases as a graph of Prefect tasks."""
 
 import asyncio
-from typing import Any, cast
+from typing import Any
 
 from prefect import State, Task, allow_failure, tags
 
 from flows.states import passing_on_cancellation
+from rentl_core.execution.together import together
 from rentl_core.phases.phase import block
 from rentl_core.planning.steps import earlier_steps
 from rentl_core.runs.run import Run
@@ -33,13 +34,13 @@ _TASKS: dict[Phase, Task[..., Any]] = {
 
 async def run_graph(run: Run) -> None:
     """Tasks are awaited on this one event loop, never submitted to threads, so that all share one request limiter."""
-    nodes: dict[Step, asyncio.Task[State[Any]]] = {}
+    states = {step: asyncio.Future[State[Any]]() for step in run.steps}
     blocked_by: dict[Step, Step] = {}
 
-    async def node(step: Step) -> State[Any]:
+    async def node(step: Step) -> None:
         wait_for: list[Any] = []
         for earlier, blocks in earlier_steps(run.project.config, step).items():
-            state = await nodes[earlier]
+            state = await states[earlier]
             is_hard = blocks or earlier in blocked_by
             wait_for.append(state if is_hard else allow_failure(state))
             if is_hard and not state.is_completed():
@@ -51,21 +52,9 @@ async def run_graph(run: Run) -> None:
             with logging_to(state.state_details.task_run_id):
                 block(run, step, cause)
                 log("warn", f"{cause}: {run.journal.step(cause).error}")
-        return state
+        states[step].set_result(state)
 
-    try:
-        async with asyncio.TaskGroup() as group:
-            for step in run.steps:
-                nodes[step] = group.create_task(node(step))
-    except BaseExceptionGroup as group:
-        # Prefect's cancel is a signal that raises in whichever task is running. Prefect knows it only unwrapped.
-        raise _first_of(group) from None
-
-
-def _first_of(error: BaseException) -> BaseException:
-    while isinstance(error, BaseExceptionGroup):
-        error = cast("BaseExceptionGroup[BaseException]", error).exceptions[0]
-    return error
+    await together([node(step) for step in run.steps])
 
 
 async def _call(run: Run, step: Step, wait_for: list[Any]) -> State[Any]:

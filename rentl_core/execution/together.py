@@ -5,7 +5,7 @@ from collections.abc import Coroutine, Sequence
 
 
 async def together(jobs: Sequence[Coroutine[object, object, None]]) -> None:
-    """Like a task group, but a fault in rentl itself comes out as it is, not wrapped in a group for each level."""
+    """Like a task group, but a fault comes out as it is. Prefect knows its own cancel signal only unwrapped."""
 
     async def in_group() -> None:
         async with asyncio.TaskGroup() as group:
@@ -17,5 +17,5 @@ async def together(jobs: Sequence[Coroutine[object, object, None]]) -> None:
     try:
         # In Python 3.11 a failed group leaves its task marked as cancelled, which would pass for an interrupted run.
         await asyncio.create_task(in_group())
-    except ExceptionGroup as faults:
+    except BaseExceptionGroup as faults:
         raise faults.exceptions[0] from None

@@ -6,7 +6,7 @@ from rentl_core.store.store import Store
 from rentl_schemas.errors import ErrorDetails
 from rentl_schemas.reports import RunReport
 
-_KILLED = RunError(
+KILLED = RunError(
     "The run's process was killed, or its machine went down.", "Run again; only the requests in flight were lost."
 ).info
 
@@ -15,12 +15,12 @@ def as_killed(report: RunReport) -> RunReport:
     steps = [
         step.model_copy(update={"status": "stopped"}) if step.status == "running" else step for step in report.steps
     ]
-    ended = {"status": "failed", "error": _KILLED, "message": _KILLED.message, "completed_at": report.updated_at}
+    ended = {"status": "failed", "error": KILLED, "message": KILLED.message, "completed_at": report.updated_at}
     return report.model_copy(update={**ended, "steps": steps})
 
 
 def was_killed(report: RunReport) -> bool:
-    return report.error == _KILLED
+    return report.error == KILLED
 
 
 def note_killed_runs(store: Store) -> None:
