@@ -75,7 +75,7 @@ def _prepared(session: Session, ask: Ask) -> _Request:
             raise InvalidInput("This project translates with no model.", "Give its translate phase one.")
         # A try of its own is judged as a run's last: an answer that is only doubtful is left to the person.
         item = Item(replace(lines.drafts[lines.place_of(ask.line_id)]), 0, Reason.REDO, tries=1)
-        state.read_context(lines.language_state, [item.unit])
+        state.read_context([item.unit])
         state.options = state.options.model_copy(update={"instruction": ask.instruction.strip() or None})
         agent.prepare(lines.language_state)
         sizes = {"expected_output_tokens": item.unit.tokens, "max_output_tokens": longest_reply([item], lines.language)}

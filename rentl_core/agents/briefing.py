@@ -7,9 +7,7 @@ from rentl_core.agents.base import LanguageView
 from rentl_core.agents.drafts import Draft, Item, Unit
 from rentl_core.agents.rows import one_line, rows_by_label, spoken
 from rentl_schemas.knowledge import Character, Term
-from rentl_schemas.phases import Phase
 
-FARTHEST_SUMMARY = 32
 GUESS = "a guess"
 
 
@@ -54,12 +52,12 @@ def _listed(facts: Mapping[str, str | None]) -> str:
     return "; ".join(f"{name}: {fact}" for name, fact in facts.items() if fact)
 
 
-def scenes(items: Sequence[Item], lines: LanguageView, *, borrows_summaries: bool) -> Iterator[str]:
+def scenes(items: Sequence[Item]) -> Iterator[str]:
     def about(numbered: tuple[int, Item]) -> str:
         unit = numbered[1].unit
         if not unit.is_spoken:
             return "interface text and names"
-        summary = summary_for(lines, unit.index) if borrows_summaries else unit.summary
+        summary = unit.summary
         scene = f'scene "{unit.line.scene_id}"' if unit.line.scene_id else "a scene" * bool(summary)
         return f"{scene}. {summary}" if summary else scene
 
@@ -96,20 +94,6 @@ def _neighbour(draft: Draft) -> str:
 def translation_to_show(draft: Draft) -> str | None:
     """One that waits for review may be of words that the line no longer has."""
     return draft.text if draft.unit.has_words and not draft.notices else None
-
-
-def summary_for(lines: LanguageView, index: int) -> str | None:
-    """A line that joined its scene after the summary was made borrows that of its nearest neighbour."""
-    drafts = lines.drafts
-    unit = drafts[index].unit
-    if unit.summary or not lines.state.turns(Phase.CONTEXT):
-        return unit.summary
-    for distance in range(1, FARTHEST_SUMMARY):
-        for place in (index - distance, index + distance):
-            near = drafts[place].unit if 0 <= place < len(drafts) else unit
-            if near.summary and near.line.scene_id == unit.line.scene_id:
-                return near.summary
-    return None
 
 
 def leading_up(drafts: Sequence[Draft], index: int, most: int) -> list[Draft]:

@@ -70,7 +70,7 @@ class ConversationTranslator(Translator):
         """Only what is known about the line. The line itself comes last."""
         [item] = items
         unit, row = item.unit, written(1, self.row(1, item, lines), with_speaker=False)
-        summary = None if bare else briefing.summary_for(lines, unit.index)
+        summary = None if bare else unit.summary
         marks = dict.fromkeys(re.findall(r"<(?:\d+|br)>", row.lines[0]))
         remarks = [
             summary and f"scene: {one_line(summary)}",

@@ -20,7 +20,6 @@ from rentl_core.agents.setup import Setup
 from rentl_core.fingerprints import fingerprint
 from rentl_core.llm.base import Answer, Question
 from rentl_schemas.config.endpoints import ModelConfig
-from rentl_schemas.phases import Phase
 
 
 class Wrong(str):
@@ -187,7 +186,7 @@ class ModelAgent(Agent):
     def _rows(self, items: Sequence[Item], lines: LanguageView, bare: bool) -> str:
         background: list[str] = []
         if self.works_on_script and not bare:
-            background += briefing.scenes(items, lines, borrows_summaries=self.phase is not Phase.CONTEXT)
+            background += briefing.scenes(items)
             background += briefing.neighbours(items, lines, self.earlier_lines, self.later_lines)
             background += briefing.speakers(items) if self.remarks_stand_apart else ()
         rows: list[str] = []
@@ -220,7 +219,7 @@ class ModelAgent(Agent):
             "characters": context(lambda: briefing.characters(items, lines)),
             "glossary_terms": lambda: briefing.glossary(items),
             "scene_id": lambda: _joined([item.unit.line.scene_id for item in items], ", "),
-            "scene_summary": context(lambda: _joined([briefing.summary_for(lines, i.unit.index) for i in items])),
+            "scene_summary": context(lambda: _joined([item.unit.summary for item in items])),
             "pretranslation_notes": context(lambda: _joined([note for item in items for note in item.unit.notes])),
             "line_count": lambda: str(len(items)),
             "line_id": lambda: "1",

@@ -6,7 +6,6 @@ from itertools import islice
 
 from pydantic import ValidationError
 
-from rentl_core.agents.briefing import summary_for
 from rentl_core.agents.local import Contribution
 from rentl_core.errors import InvalidInput, did_you_mean
 from rentl_core.outcomes import Origin
@@ -87,9 +86,8 @@ def line_story(project: Project, line_id: str) -> LineStory:
 
 def _current(surveyed: Survey, line: Line, place: int) -> LineStory:
     state = surveyed.state
-    source = state.window("", ())
-    unit = source.drafts[state.script.unit_of[place]].unit
-    state.read_context(source, [unit])
+    unit = state.units[state.script.unit_of[place]]
+    state.read_context([unit])
     languages = [
         CurrentTranslation(
             target_language=language,
@@ -109,7 +107,7 @@ def _current(surveyed: Survey, line: Line, place: int) -> LineStory:
     return LineStory(
         line=line,
         earlier_sources=_earlier_sources(state.store, unit.key, line.text),
-        scene_summary=summary_for(source, unit.index),
+        scene_summary=unit.summary,
         notes=unit.notes,
         languages=languages,
         answers=_answers(state.store, unit.key),

@@ -77,13 +77,14 @@ class _Team:
     async def _take_turn(self, lines: Window, turn: Turn, most_shards: int) -> None:
         run, step, agent, state = self.run, self.step, turn.agent, self.run.survey.state
         work = await state.in_thread(lines.open, turn)
+        if agent.costs and step.phase is not Phase.CONTEXT and not run.resources.budget.reached:
+            await state.in_thread(state.read_context, [item.unit for item in work.items])
         await state.in_thread(state.expire, work)
         if work.items and isinstance(agent, FreeAgent):
             await state.in_thread(_work_for_free, run, agent, work)
         elif work.items and isinstance(agent, ModelAgent):
             self._count_in(len(work.items))
             if not run.resources.budget.reached:
-                await state.in_thread(state.read_context_for, work, work.items)
                 shards = await _shards(run, step, agent, work, most_shards)
                 if failures := await _work_with_model(run, shards, self.run_shard):
                     did_some = self.done[agent.name] > 0 or any(item.done for item in work.items)

@@ -151,7 +151,8 @@ def _translation_tokens(items: Sequence[Item], growth: float) -> int:
 
 def _prompt_tokens(state: ScriptState, agent: ModelAgent, work: Work, requests: Sequence[Sequence[Item]]) -> int:
     sample = requests[:: max(1, len(requests) // _REQUESTS_SAMPLED)]
-    state.read_context_for(work, chain.from_iterable(sample))
+    if agent.phase is not Phase.CONTEXT:
+        state.read_context([item.unit for request in sample for item in request])
     questions = (agent.expected_question(request, work.lines) for request in sample)
     tokens = sum(estimate_tokens(asked.prompt + json.dumps(asked.reply_schema)) for asked in questions)
     return tokens * len(requests) // len(sample) if sample else 0

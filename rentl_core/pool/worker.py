@@ -22,7 +22,7 @@ from rentl_core.store.store import Store
 from rentl_schemas.config import Config
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.events import Level
-from rentl_schemas.phases import Step
+from rentl_schemas.phases import Phase, Step
 from rentl_schemas.usage import Usage
 
 _SITTING_OUT_SECONDS = 300
@@ -178,14 +178,15 @@ class _WorkerAttempt:
         agent = turn.agent
         assert isinstance(agent, ModelAgent)
         keys = set(lease.keys)
-        if not agent.works_on_script:
-            lines = next(each for each in state.own_windows(turn) if each.language == lease.lines_language)
-        elif lease.language:
+        if lease.phase is not Phase.CONTEXT:
             lines = state.window(lease.language, [index for index, key in enumerate(stored) if key in keys])
+            work = lines.open(turn, keys)
+            state.read_context([item.unit for item in work.items])
+        elif agent.works_on_script:
+            work = state.window("", range(len(stored))).open(turn, keys)
         else:
-            lines = state.window("", range(len(stored)))
-        work = lines.open(turn, keys)
-        state.read_context_for(work, work.items)
+            by_language = {each.language: each for each in state.own_windows(turn)}
+            work = by_language[lease.lines_language].open(turn, keys)
         step = Step(lease.phase, lease.language)
         return lease, Shard(self._parameters.shard, lease.name, step, agent, work, work.items)
 

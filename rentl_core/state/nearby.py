@@ -2,12 +2,15 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from rentl_core.agents.briefing import FARTHEST_SUMMARY
 from rentl_core.indexed_script import IndexedScript, repeated
 from rentl_schemas.lines import LineKind
 
+_FARTHEST = 32
+"""A prompt draws on no line that is further away."""
+_NEIGHBOURS_READ = 12
+"""About so many are in memory beside a line that stands alone."""
 _NEIGHBOURS_PER_LINE = 3
 """So many take about the memory of one line that is worked on."""
 
@@ -41,9 +44,18 @@ def around(script: IndexedScript, indexes: Sequence[int]) -> list[int]:
     traits = script.traits
     scenes, found, end = {traits[index].scene_id for index in indexes}, list[int](), 0
     for index in sorted(indexes):
-        start, end = max(end, index - FARTHEST_SUMMARY), min(len(traits), index + FARTHEST_SUMMARY)
+        start, end = max(end, index - _FARTHEST), min(len(traits), index + _FARTHEST)
         found += (near for near in range(start, end) if traits[near].scene_id in scenes)
     return found
+
+
+def nearest_in_scene(script: IndexedScript, index: int, fits: Callable[[int], object]) -> int | None:
+    traits = script.traits
+    for distance in range(1, _FARTHEST):
+        for near in (index - distance, index + distance):
+            if 0 <= near < len(traits) and traits[near].scene_id == traits[index].scene_id and fits(near):
+                return near
+    return None
 
 
 def cut_between_scenes(
@@ -61,7 +73,7 @@ def cut_between_scenes(
             if weight >= size and (scene != before or (cuts_sceneless and scene is None)):
                 yield indexes[start:place]
                 start, weight = place, 0
-        neighbours = min(index - indexes[place - 1] - 1, 2 * FARTHEST_SUMMARY) if place > start else 0
+        neighbours = min(index - indexes[place - 1] - 1, _NEIGHBOURS_READ) if place > start else 0
         weight += 1 + neighbours / _NEIGHBOURS_PER_LINE
     if indexes:
         yield indexes[start:]

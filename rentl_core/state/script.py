@@ -14,7 +14,7 @@ from operator import attrgetter
 from typing import ParamSpec, TypeVar
 
 from rentl_core.agents.base import Turn
-from rentl_core.agents.drafts import Draft, Item, Unit
+from rentl_core.agents.drafts import Draft, Unit
 from rentl_core.agents.setup import Setup
 from rentl_core.agents.teams import Teams
 from rentl_core.batching import batches
@@ -126,7 +126,7 @@ class ScriptState:
         return self._states[language]
 
     def expire(self, work: Work) -> None:
-        """Call it before the work begins. The rows of its lines are worked out again when they are next needed."""
+        """Its lines' rows are worked out again when they are next asked for, which must be after the work."""
         if work.turn.agent.works_on_script:
             for index in self._with_related(item.unit.index for item in work.items):
                 self._expired[work.lines.language][index] = True
@@ -166,7 +166,8 @@ class ScriptState:
     def windows(self, language: str, turns: Collection[Turn], *, as_one: bool = False) -> list[Sequence[int]]:
         """The indexes of the lines that these agents' work takes, in parts. A summary takes its whole scene."""
         indexes = self.due_lines(language, turns)
-        indexes = indexes if language else nearby.scenes_of(self.script, indexes)
+        if any(turn.phase is Phase.CONTEXT for turn in turns):
+            indexes = nearby.scenes_of(self.script, indexes)
         return self._pieces(language, indexes, math.inf if as_one else WINDOW_LINES)
 
     def window(self, language: str, indexes: Iterable[int]) -> Window:
@@ -182,16 +183,24 @@ class ScriptState:
             for language, drafts in turn.agent.own_drafts(self).items()
         ]
 
-    def read_context(self, lines: Window, units: Iterable[Unit]) -> None:
-        """Gives these lines of the window, and their neighbours, the summaries and notes that prompts show."""
-        near = (lines.drafts[index].unit for index in nearby.around(self.script, [unit.index for unit in units]))
-        if unread := [unit for unit in near if not unit.has_context]:
-            self._window("", unread).finish()
+    def read_context(self, units: Sequence[Unit]) -> None:
+        """Gives these lines the summaries and notes that prompts show.
 
-    def read_context_for(self, work: Work, items: Iterable[Item]) -> None:
-        """An agent of the source has made the context itself, and one with its own drafts needs none."""
-        if work.lines.language and work.turn.agent.works_on_script:
-            self.read_context(work.lines, [item.unit for item in items])
+        A line that joined its scene after the summary was made borrows that of its nearest neighbour.
+        """
+        self._window("", [unit for unit in units if not unit.has_context]).finish()
+        if not (lacking := [unit for unit in units if not unit.summary and self.turns(Phase.CONTEXT)]):
+            return
+        statuses = self.line_states("").statuses
+
+        def has_summary(index: int) -> bool:
+            return bool(details_in(statuses[index].details).summary)
+
+        nearest = {unit: nearby.nearest_in_scene(self.script, unit.index, has_summary) for unit in lacking}
+        lenders = {unit: self.units[index] for unit, index in nearest.items() if index is not None}
+        self._window("", list(lenders.values())).finish()
+        for unit, lender in lenders.items():
+            unit.summary = lender.summary
 
     def read_with(self, units: Iterable[Unit]) -> list[int]:
         """The keys of all of the script that a worker needs for these lines."""
