@@ -1,12 +1,16 @@
 """Talking to the Prefect server from a command."""
 
 import os
+import ssl
 from collections.abc import Generator
 from contextlib import contextmanager
+from functools import cache
+from types import SimpleNamespace
 from typing import Any
 
 import httpx
 from prefect import get_client
+from prefect.client import orchestration
 from prefect.settings import PREFECT_API_URL, PREFECT_UI_URL, temporary_settings
 
 from flows.local_server import Server, lasting_url
@@ -18,6 +22,7 @@ from rentl_core.redaction import Redactor
 @contextmanager
 def connected_to(server: Server) -> Generator[None]:
     server.wait_until_up()
+    load_certificates_once()
     os.environ["PREFECT_API_URL"] = server.url
     settings: dict[Any, str] = {PREFECT_API_URL: server.url}
     if links := _links_of(server):
@@ -34,6 +39,13 @@ def connected_to(server: Server) -> Generator[None]:
             yield
         except httpx.HTTPError as failure:
             raise server_failed(failure) from None
+
+
+@cache
+def load_certificates_once() -> None:
+    """Prefect loads the root certificates anew for each client, and makes a client for each phase: 40 ms a time."""
+    sharing = {**vars(ssl), "create_default_context": cache(ssl.create_default_context)}
+    vars(orchestration)["ssl"] = SimpleNamespace(**sharing)
 
 
 def _links_of(server: Server) -> str | None:

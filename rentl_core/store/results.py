@@ -107,7 +107,7 @@ class ResultStore:
         """The lines that have been given a result after that row."""
         query = select(results.c.key).where(results.c.id > row, results.c.language == language)
         with self._database.reading() as connection:
-            return set(connection.scalars(query))
+            return {row[0] for row in read_rows(connection, query)}
 
     def history(self, key: int) -> list[HistoryEntry]:
         query = (

@@ -35,8 +35,11 @@ def newest(history: Iterable[StoredResult]) -> list[StoredResult]:
     """For each question, the last answer; and before it the last good one, if it failed."""
     answers: dict[tuple[str, int, int], list[StoredResult]] = {}
     for each in history:
-        good = [earlier for earlier in answers.get(each.question, ()) if earlier.result.outcome == _DONE]
-        answers[each.question] = [each] if each.result.outcome == _DONE else [*good, each]
+        if each.result.outcome == _DONE:
+            answers[each.question] = [each]
+        else:
+            good = [earlier for earlier in answers.get(each.question, ()) if earlier.result.outcome == _DONE]
+            answers[each.question] = [*good, each]
     return [each for question in sorted(answers) for each in answers[question]]
 
 
