@@ -45,7 +45,7 @@ def connected_to(server: Server) -> Generator[None]:
 def load_certificates_once() -> None:
     """Prefect loads the root certificates anew for each client, and makes a client for each phase: 40 ms a time."""
     sharing = {**vars(ssl), "create_default_context": cache(ssl.create_default_context)}
-    vars(orchestration)["ssl"] = SimpleNamespace(**sharing)
+    orchestration.ssl = SimpleNamespace(**sharing)  # pyright: ignore[reportPrivateImportUsage]
 
 
 def _links_of(server: Server) -> str | None:

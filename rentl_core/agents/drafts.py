@@ -60,7 +60,7 @@ class Unit:
         self.selected = True  # Within the part of the script that this run was asked for.
         self.needed = True  # Some language of this run has yet to translate it.
         self._kept_apart = set[int]() if kept_apart is None else kept_apart
-        self.has_context = False  # The three fields below have been filled.
+        self.has_context = False  # The three fields below have been filled, by the agents of the source.
         self.summary: str | None = None
         self.notes: tuple[str, ...] = ()
         self.memory: Mapping[str, str] | None = None

@@ -24,7 +24,7 @@ from rentl_core.store.lines import LineStore
 from rentl_schemas.options import RunOptions
 from rentl_schemas.phases import Phase
 from tests.support.endpoint import serving
-from tests.support.games import DRAFT_ONLY, Game, script
+from tests.support.games import DRAFT_ONLY, Game, script, sentence
 from tests.support.postgres import STORE_VARIABLE
 from tests.support.projects import KEY, KEY_VARIABLE
 
@@ -172,6 +172,22 @@ def test_a_worker_reads_only_the_scenes_of_its_shard(game, pool, monkeypatch):
     assert (read, len(game.sent())) == ([["scene_2"] * 10], 1)
 
 
+def test_a_worker_shows_a_neighbours_correction_and_borrows_its_summary(game, pool, endpoint):
+    pooled(game, 10, disabled=("qa", "edit"))
+    run_on(game, pool(one={}))
+    lines = script(10)
+    entry = f'scene = "scene_1"\nspeaker = "葵"\nsource = "{sentence(4)}"\ntext = "Ours."'
+    game.put("knowledge/corrections.en.toml", f"[[correction]]\n{entry}\n")
+    lines[5]["text"] = sentence(500)
+    game.write(lines)
+    endpoint.take()
+    run_on(game, pool(one={}))
+    notes, translation = endpoint.asked
+    assert "The friends meet" in notes.user
+    assert "The friends meet" in translation.user
+    assert "=> Ours." in translation.user
+
+
 def test_a_worker_shows_the_stored_lines_as_earlier_turns(game, pool, endpoint):
     pooled(game, 10, config={"phases": {"translate": {"agents": ["line_translator"]}}})
     run_on(game, pool(one={}), limit=3)
@@ -245,7 +261,11 @@ def test_one_volunteers_trouble_costs_one_attempt(game, pool, endpoint, trouble,
     pooled(game, 100, config={"retry": {"shard_retries": 0}, "endpoint": {"base_url_env": "OWN_URL"}})
     with serving(fault_rate=1, faults=["500"]) as dead:
         workers = pool(bad={name: dead.url if value == "dead" else value for name, value in trouble.items()}, good={})
-        report = run_on(game, workers)
+
+        async def all_workers_are_free_after(running):
+            await until(lambda: running.done() and all(job.state.stage == "ended" for job in workers.jobs))
+
+        report = run_on(game, workers, all_workers_are_free_after)
 
     assert (report.status, report.languages[0].translated) == ("completed", 100)
     assert [job.worker for job in workers.jobs].count("bad") == 1
@@ -291,7 +311,7 @@ def test_a_killed_workers_shard_goes_to_another_which_pays_only_for_the_rest(gam
 
         report = run_on(game, workers, kill)
 
-    assert report.languages[0].translated == 200
+    assert (report.languages[0].translated, report.steps[1].lines_done) == (200, 200)
     assert (workers.jobs[0].outcome, report.warnings) == (
         "crashed",
         ["The worker first went silent. Its shard goes back to the pool."],

@@ -239,6 +239,22 @@ def test_a_night_reads_the_results_only_of_lines_that_changed(game, lines_read):
     assert lines_read == {"en": {121}, "": set(range(101, 151))}
 
 
+def test_a_prompt_reads_the_context_of_its_line_and_of_the_nearest_with_a_summary(game, lines_read):
+    lines = script(100, per_scene=50)
+    game.write(lines)
+    game.run()
+    for number in (50, 51, 52):
+        lines[number]["text"] = sentence(700 + number)
+    game.write(lines)
+    state = survey(game.project).state
+    with state.store:
+        state.line_states("")
+        lines_read.clear()
+        state.read_context(units := state.units.at([50, 80]))
+    assert lines_read == {"": {51, 54, 81}}
+    assert units[0].summary == units[1].summary is not None
+
+
 def test_a_night_stores_the_states_only_of_lines_that_changed(game, monkeypatch):
     lines = script(100, per_scene=50)
     game.write(lines)
