@@ -37,7 +37,7 @@ async def run_graph(run: Run) -> None:
     states = {step: asyncio.Future[State[Any]]() for step in run.steps}
     blocked_by: dict[Step, Step] = {}
 
-    async def node(step: Step) -> None:
+    async def state_of(step: Step) -> State[Any]:
         wait_for: list[Any] = []
         for earlier, blocks in earlier_steps(run.project.config, step).items():
             state = await states[earlier]
@@ -52,7 +52,13 @@ async def run_graph(run: Run) -> None:
             with logging_to(state.state_details.task_run_id):
                 block(run, step, cause)
                 log("warn", f"{cause}: {run.journal.step(cause).error}")
-        states[step].set_result(state)
+        return state
+
+    async def node(step: Step) -> None:
+        try:
+            states[step].set_result(await state_of(step))
+        finally:
+            states[step].cancel()  # Unless it has a state. Later phases would wait for ever.
 
     await together([node(step) for step in run.steps])
 

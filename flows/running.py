@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from functools import partial
 from typing import Any
 
@@ -98,18 +98,18 @@ async def _work_unless_stopped(run: Run, caller: Caller) -> None:
 
 async def _work(run: Run) -> None:
     await close_ended_runs(run.store, retried=flow_run.id if flow_run.run_count > 1 else None)
-    CURRENT.set(Current(run, _shard_runner(run)))
-    async with showing_progress(run):
+    async with _shard_runner(run) as run_shard, showing_progress(run):
+        CURRENT.set(Current(run, run_shard))
         await run_graph(run)
 
 
-def _shard_runner(run: Run) -> ShardRunner:
+def _shard_runner(run: Run) -> AbstractAsyncContextManager[ShardRunner]:
     if not run.project.config.prefect.shard_pool:
-        return partial(run_subflow, run.resources)
+        return nullcontext(partial(run_subflow, run.resources))
     from flows.pool import PrefectPool
-    from rentl_core.pool.dispatch import Dispatcher
+    from rentl_core.pool.dispatch import dispatching
 
-    return Dispatcher(run, PrefectPool(run.project)).run_shard
+    return dispatching(run, PrefectPool(run.project))
 
 
 async def _wait_for(task: asyncio.Task[None], give_up: Callable[[], bool]) -> None:

@@ -3,10 +3,10 @@
 import asyncio
 from typing import Literal, NamedTuple, Protocol
 
-from rentl_core.errors import RunError
+from rentl_core.errors import RentlError, RunError
 from rentl_core.execution.resources import Shard
 from rentl_core.pool import messages
-from rentl_core.pool.messages import Heartbeat, Lease, Messages, ShardParameters, own_version
+from rentl_core.pool.messages import Heartbeat, Lease, Messages, ShardParameters
 from rentl_core.runs.run import Run
 from rentl_schemas.primitives import new_id
 
@@ -53,8 +53,8 @@ class PoolAttempt:
         try:
             await self._send()
             last_heartbeat = await self._watch()
-        except Lost as lost:
-            await self._give_up("crashed", lost.info.message)
+        except RentlError as error:
+            await self._give_up("crashed" if isinstance(error, Lost) else "cancelled", error.info.message)
             await self._take_results()
             raise
         except BaseException:
@@ -101,8 +101,6 @@ class PoolAttempt:
             setup=state.setup.for_lines(to_read or ()),
             options=run.options,
         )
-        # Apart from the lease, which a worker of another release may be unable to read.
-        Messages(run.store, run.run_id).write("version", own_version())
         self._messages.write("order", lease.model_dump_json(exclude_unset=True))
 
     async def _watch(self) -> Heartbeat | None:

@@ -2,20 +2,46 @@
 
 import asyncio
 from collections import defaultdict
+from collections.abc import AsyncGenerator
+from contextlib import asynccontextmanager, suppress
+from itertools import count
 
-from rentl_core.errors import RentlError
+from rentl_core.errors import RentlError, StoreError
 from rentl_core.execution.resources import Shard
+from rentl_core.pool import messages
 from rentl_core.pool.attempt import Lost, Pool, PoolAttempt
 from rentl_core.pool.limits import shards_at_once
-from rentl_core.pool.messages import Heartbeat
-from rentl_core.runs.run import Run
+from rentl_core.pool.messages import Heartbeat, Messages
+from rentl_core.runs.run import Run, ShardRunner
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.phases import Step
 
 _MOST_FRUITLESS_ATTEMPTS = 5
 
 
-class Dispatcher:
+@asynccontextmanager
+async def dispatching(run: Run, pool: Pool) -> AsyncGenerator[ShardRunner]:
+    run_messages = Messages(run.store, run.run_id)
+    # Apart from the leases, which a worker of another release may be unable to read.
+    await asyncio.to_thread(lambda: run_messages.write("version", messages.own_version()))
+    beating = asyncio.create_task(_keep_beating(run_messages))
+    try:
+        yield _Dispatcher(run, pool).run_shard
+    finally:
+        beating.cancel()
+        with suppress(StoreError):
+            await asyncio.to_thread(run_messages.wipe)
+
+
+async def _keep_beating(run_messages: Messages) -> None:
+    """The run's report cannot stand in: it is large, and waits for the log files."""
+    for beat in count():
+        with suppress(StoreError):
+            await asyncio.to_thread(run_messages.write, "beat", str(beat))
+        await asyncio.sleep(messages.BEAT_SECONDS)
+
+
+class _Dispatcher:
     def __init__(self, run: Run, pool: Pool) -> None:
         self._run, self._pool = run, pool
         self._share = shards_at_once(run.project.config, {step.phase for step in run.steps})

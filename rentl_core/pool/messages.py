@@ -4,8 +4,7 @@ Prefect 3.9 cannot carry it. Measured: a flow run whose worker was killed is sti
 that was marked Crashed while its process slept works on when that wakes. So an attempt holds a lease, and has
 heartbeats of its own.
 
-The run's sign of life is its report, which it saves every second. Hosts' clocks are never compared: each side only
-times the other's silence.
+Hosts' clocks are never compared: each side counts its beats, and the other times the silence between them.
 """
 
 from importlib.metadata import version

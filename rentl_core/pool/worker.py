@@ -73,6 +73,7 @@ class _WorkerAttempt:
 
     def __init__(self, parameters: ShardParameters, worker: Worker, store: Store) -> None:
         self._parameters, self._store, self._worker = parameters, store, worker
+        self._run_messages = Messages(store, parameters.run_id)
         self._messages = Messages(store, parameters.run_id, parameters.attempt)
         self._heartbeat = Heartbeat(worker=worker.name)
         self._run_is_alive = asyncio.Event()
@@ -121,7 +122,8 @@ class _WorkerAttempt:
                 while True:
                     self._amend(beat=self._heartbeat.beat + 1)
                     with suppress(StoreError):
-                        if (beat := await asyncio.to_thread(self._exchange, self._heartbeat)) is None:
+                        is_wanted, beat = await asyncio.to_thread(self._exchange, self._heartbeat)
+                        if not is_wanted:
                             return Withdrawn()
                         if heard not in (None, beat):
                             self._run_is_alive.set()
@@ -130,12 +132,11 @@ class _WorkerAttempt:
                     await asyncio.sleep(messages.BEAT_SECONDS)
         return Withdrawn("The run has gone silent: it was killed, or its database cannot be reached.")
 
-    def _exchange(self, heartbeat: Heartbeat) -> str | None:
-        """The run's sign of life, or None if it no longer wants the shard."""
+    def _exchange(self, heartbeat: Heartbeat) -> tuple[bool, str | None]:
         if not self._messages.has("order"):
-            return None
+            return False, None
         self._messages.write("pulse", heartbeat.model_dump_json(exclude_defaults=True))
-        return self._store.report_if_running(self._parameters.run_id)
+        return True, self._run_messages.read("beat")
 
     async def _work(self) -> None:
         try:
@@ -164,7 +165,7 @@ class _WorkerAttempt:
             self._amend(error=error.model_copy(update={"message": self._redact(error.message)}), is_fatal=is_fatal)
 
     def _rebuild(self) -> tuple[Lease, Shard]:
-        theirs, ours = _wanted(Messages(self._store, self._parameters.run_id), "version"), messages.own_version()
+        theirs, ours = _wanted(self._run_messages, "version"), messages.own_version()
         if theirs != ours:
             raise ConfigError(
                 f"The run uses rentl {theirs}, but this worker has {ours}.",

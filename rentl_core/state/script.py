@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from itertools import compress, count, product
 from operator import attrgetter
 from typing import ParamSpec, TypeVar
@@ -75,7 +75,7 @@ class ScriptState:
         self._states: dict[str, LineStates] = {}
         self._expired: dict[str, bytearray] = {}
         """By language and index: whether the row has to be worked out again."""
-        self._results_in = lru_cache(_BLOCKS_KEPT)(self.results)
+        self._asked_about: dict[tuple[str, int], LineResults] = {}
         self.learn(setup.knowledge)
 
     async def in_thread(
@@ -213,7 +213,10 @@ class ScriptState:
     def is_machine_made(self, language: str, key: int, text: str) -> bool:
         """Whether a model wrote this text for the line before this run."""
         first = key - key % ROWS_AT_ONCE  # It is asked about many lines, mostly in the order of their keys.
-        return self._results_in(language, range(first, first + ROWS_AT_ONCE)).is_machine_made(key, text)
+        if (language, first) not in self._asked_about:
+            block = {(language, first): self.results(language, range(first, first + ROWS_AT_ONCE))}
+            self._asked_about = dict(list(self._asked_about.items())[-_BLOCKS_KEPT:]) | block
+        return self._asked_about[language, first].is_machine_made(key, text)
 
     def _read_states(self, language: str) -> None:
         turns, terms = self.teams.turns_in(language), self.terms(language)

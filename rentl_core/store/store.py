@@ -114,11 +114,6 @@ class Store:
             report = connection.scalar(select(runs.c.report).where(runs.c.run_id == run_id))
         return None if report is None else RunReport.model_validate_json(report)
 
-    def report_if_running(self, run_id: str) -> str | None:
-        """As JSON, which a worker of another release can compare, if not read."""
-        with self.database.reading() as connection:
-            return connection.scalar(select(runs.c.report).where(runs.c.run_id == run_id, runs.c.status == "running"))
-
     def run_ids(self, *, flow_run_id: str | None = None) -> list[str]:
         """Newest first."""
         query = select(runs.c.run_id).order_by(runs.c.started_at.desc())

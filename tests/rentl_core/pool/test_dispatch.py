@@ -7,7 +7,7 @@ from functools import partial
 
 import pytest
 
-from rentl_core.errors import RentlError
+from rentl_core.errors import RentlError, StoreError
 from rentl_core.execution.runner import run_shard
 from rentl_core.phases.ending import end_run
 from rentl_core.phases.export import export
@@ -16,9 +16,8 @@ from rentl_core.phases.phase import perform
 from rentl_core.phases.team import work_as_team
 from rentl_core.pool import attempt, messages, worker
 from rentl_core.pool.attempt import JobState
-from rentl_core.pool.dispatch import Dispatcher
+from rentl_core.pool.dispatch import dispatching
 from rentl_core.pool.worker import Withdrawn, Worker, run_on_worker
-from rentl_core.runs import journal
 from rentl_core.runs.run import open_run
 from rentl_core.store.lines import LineStore
 from rentl_schemas.options import RunOptions
@@ -34,7 +33,6 @@ pytestmark = pytest.mark.slow
 @pytest.fixture(autouse=True)
 def quick_beats(monkeypatch):
     monkeypatch.setattr(messages, "BEAT_SECONDS", 0.03)
-    monkeypatch.setattr(journal, "_FLUSH_SECONDS", 0.03)
 
 
 @dataclass
@@ -124,8 +122,7 @@ async def work_through(run, runner, language):
 
 
 async def the_run(project, pool, **options):
-    async with open_run(project, RunOptions(**options)) as run:
-        runner = Dispatcher(run, pool).run_shard
+    async with open_run(project, RunOptions(**options)) as run, dispatching(run, pool) as runner:
         await work_through(run, runner, "")
         await asyncio.gather(*(work_through(run, runner, language) for language in project.config.target_languages))
         return await end_run(run)
@@ -283,8 +280,8 @@ def test_a_key_that_fails_on_every_worker_stops_the_phase(game, pool, endpoint):
 
 
 def test_a_worker_of_another_release_refuses(game, pool, endpoint, monkeypatch):
-    monkeypatch.setattr(attempt, "own_version", lambda: "1.2.0")
-    monkeypatch.setattr(messages, "own_version", lambda: "1.1.0")
+    versions = iter(["1.2.0"])
+    monkeypatch.setattr(messages, "own_version", lambda: next(versions, "1.1.0"))
     pooled(game)
     report = run_on(game, pool(old={}))
     assert "On the worker old: The run uses rentl 1.2.0, but this worker has 1.1.0." in report.error.message
@@ -319,11 +316,28 @@ def test_a_killed_workers_shard_goes_to_another_which_pays_only_for_the_rest(gam
     assert len(set(first.texts_sent()) & set(second.texts_sent())) <= 20
 
 
+def test_a_failure_names_only_the_lines_that_its_worker_has_not_stored(game, pool, endpoint, monkeypatch):
+    listen = attempt.PoolAttempt._listen
+
+    async def until_some_are_done(pool_attempt):
+        if pool_attempt._heartbeat and pool_attempt._heartbeat.lines:
+            raise StoreError("The connection was lost.", "Run again.")
+        return await listen(pool_attempt)
+
+    monkeypatch.setattr(attempt.PoolAttempt, "_listen", until_some_are_done)
+    endpoint.base_seconds = 0.3
+    pooled(game, 200, chunk=200, config={"concurrency": {"max_parallel_requests": 1}})
+    step = run_on(game, pool(one={})).steps[1]
+    assert 0 < step.lines_done == 200 - step.failed_shards[0].line_count
+
+
 def test_a_shard_that_was_given_up_pays_for_nothing_more_even_before_its_next_beat(game, pool, monkeypatch):
     asleep, exchange = [], worker._WorkerAttempt._exchange
 
     def unless_asleep(worker_attempt, heartbeat):
-        return str(heartbeat.beat) if worker_attempt._parameters in asleep else exchange(worker_attempt, heartbeat)
+        return (
+            (True, str(heartbeat.beat)) if worker_attempt._parameters in asleep else exchange(worker_attempt, heartbeat)
+        )
 
     monkeypatch.setattr(worker._WorkerAttempt, "_exchange", unless_asleep)
     monkeypatch.setattr(messages, "SILENT_SHARD_SECONDS", 1.5)
