@@ -73,6 +73,7 @@ class _Team:
     async def take_turns(self, lines: Window, turns: Sequence[Turn], most_shards: int) -> None:
         for turn in turns:
             await self._take_turn(lines, turn, most_shards)
+        await self.run.survey.state.in_thread(lines.close)
 
     async def _take_turn(self, lines: Window, turn: Turn, most_shards: int) -> None:
         run, step, agent, state = self.run, self.step, turn.agent, self.run.survey.state

@@ -50,3 +50,4 @@ def _due(state: ScriptState, phases: Sequence[Phase]) -> Iterator[int]:
             lines = state.window(language, indexes)
             for turn in turns:
                 yield from (item.unit.index for item in lines.open(turn).items)
+            lines.close()

@@ -152,7 +152,10 @@ class Window:
         return work
 
     def close(self, *, as_forecast: bool = False) -> None:
-        """Lines still held get what was stored for them before. A forecast notes that this is about to change."""
+        """Lines still held get what was stored for them before. A forecast notes that this is about to change.
+
+        Call it after the last turn too: a window and its open work would keep each other in memory.
+        """
         if (work := self._open) is None:
             return
         self._open = None

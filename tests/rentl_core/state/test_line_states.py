@@ -1,16 +1,20 @@
 """Whatever has happened, the lines' stored states equal those that a replay of the results gives."""
 
 import asyncio
+import gc
 import random
 from collections import defaultdict
 from itertools import count
+from weakref import WeakSet
 
 import pytest
 
 from rentl_core.errors import StoreError
 from rentl_core.formats.jsonl import JsonlFormat
+from rentl_core.phases import team
 from rentl_core.state import script as script_state
 from rentl_core.state.selection import select_by_name, select_by_work
+from rentl_core.state.window import Window
 from rentl_core.store.line_states import LineStateStore
 from rentl_core.store.results import ResultStore
 from rentl_core.store.rows import Result
@@ -253,6 +257,27 @@ def test_a_prompt_reads_the_context_of_its_line_and_of_the_nearest_with_a_summar
         state.read_context(units := state.units.at([50, 80]))
     assert lines_read == {"": {51, 54, 81}}
     assert units[0].summary == units[1].summary is not None
+
+
+def test_a_window_is_freed_without_the_garbage_collector(game, monkeypatch):
+    alive, most, make = WeakSet(), [], Window.__init__
+
+    def noting(window, *arguments):
+        make(window, *arguments)
+        alive.add(window)
+        most.append(len(alive))
+
+    monkeypatch.setattr(Window, "__init__", noting)
+    monkeypatch.setattr(script_state, "WINDOW_LINES", 10)
+    monkeypatch.setattr(team, "collect_garbage_now", lambda: None)
+    game.write(script(100))
+    gc.disable()
+    try:
+        game.plan()
+        game.run()
+    finally:
+        gc.enable()
+    assert max(most) <= 3
 
 
 def test_a_night_stores_the_states_only_of_lines_that_changed(game, monkeypatch):
