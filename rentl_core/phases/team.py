@@ -1,7 +1,6 @@
 """The five phases that a team of agents works in."""
 
 import asyncio
-import uuid
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from rentl_core.errors import some_of
 from rentl_core.execution.resources import Shard
 from rentl_core.execution.together import together
 from rentl_core.memory import collect_garbage_now
+from rentl_core.phases.agent_work import AgentWork
 from rentl_core.phases.metrics import metrics_of
 from rentl_core.phases.phase import Ending, ShardsFailed
 from rentl_core.planning.sharding import cut
@@ -22,8 +22,7 @@ from rentl_core.runs.run import Run, ShardRunner
 from rentl_core.state.window import Window, Work
 from rentl_schemas.errors import ErrorInfo
 from rentl_schemas.phases import Phase, Step
-from rentl_schemas.primitives import now
-from rentl_schemas.reports import AgentUpdate, ShardFailure
+from rentl_schemas.reports import ShardFailure
 
 _LINES_NAMED = 20
 
@@ -52,6 +51,7 @@ class _Team:
     done: Counter[str] = field(default_factory=Counter[str])
     """Lines, by agent."""
     left: int = 0
+    at_work: dict[Turn, AgentWork] = field(default_factory=dict[Turn, AgentWork])
 
     async def work_on_script(self, turns: Sequence[Turn]) -> None:
         state, language, config = self.run.survey.state, self.step.language, self.run.project.config
@@ -68,14 +68,17 @@ class _Team:
             if len(windows) > 1:
                 await state.in_thread(collect_garbage_now)
             self._count_in(-sum(holds(expected, index) for index in indexes))
-            await self.take_turns(await state.in_thread(state.window, language, indexes), turns, most_shards)
+            lines = await state.in_thread(state.window, language, indexes)
+            await self.take_turns(lines, turns, most_shards, is_last=indexes is windows[-1])
 
-    async def take_turns(self, lines: Window, turns: Sequence[Turn], most_shards: int) -> None:
+    async def take_turns(self, lines: Window, turns: Sequence[Turn], most_shards: int, *, is_last: bool = True) -> None:
         for turn in turns:
-            await self._take_turn(lines, turn, most_shards)
+            await self._take_turn(lines, turn, most_shards, is_last=is_last)
+            if is_last and turn in self.at_work:
+                self.at_work.pop(turn).end()
         await self.run.survey.state.in_thread(lines.close)
 
-    async def _take_turn(self, lines: Window, turn: Turn, most_shards: int) -> None:
+    async def _take_turn(self, lines: Window, turn: Turn, most_shards: int, *, is_last: bool) -> None:
         run, step, agent, state = self.run, self.step, turn.agent, self.run.survey.state
         work = await state.in_thread(lines.open, turn)
         if agent.costs and step.phase is not Phase.CONTEXT and not run.resources.budget.reached:
@@ -86,12 +89,27 @@ class _Team:
         elif work.items and isinstance(agent, ModelAgent):
             self._count_in(len(work.items))
             if not run.resources.budget.reached:
-                shards = await _shards(run, step, agent, work, most_shards)
-                if failures := await _work_with_model(run, shards, self.run_shard):
-                    did_some = self.done[agent.name] > 0 or any(item.done for item in work.items)
-                    _give_up_or_go_on(run, step, failures, len(shards), did_some=did_some)
+                await self._work_with_model(await _shards(run, step, agent, work, most_shards), is_last=is_last)
         self.done[agent.name] += sum(item.done for item in work.items)
         self.left += sum(not item.done for item in work.items)
+
+    async def _work_with_model(self, shards: Sequence[Shard], *, is_last: bool) -> None:
+        journal, step, agent, work = self.run.journal, self.step, shards[0].agent, shards[0].work
+        if work.turn not in self.at_work:
+            self.at_work[work.turn] = AgentWork(journal, step, agent.model.model_id, work, more_may_follow=not is_last)
+        usage_before = journal.step(step).usage
+        failures = await _run_shards(self.run, shards, self.run_shard)
+        self.at_work[work.turn].add(work, journal.step(step).usage - usage_before, failed=bool(failures))
+        if not failures:
+            return
+        journal.amend_step(step, failed_shards=[*journal.step(step).failed_shards, *failures])
+        did_some = self.done[agent.name] > 0 or any(item.done for item in work.items)
+        try:
+            _give_up_or_go_on(self.run, step, failures, len(shards), did_some=did_some)
+        except ShardsFailed:
+            for each in self.at_work.values():
+                each.end()
+            raise
 
     def _count_in(self, lines: int) -> None:
         self.run.journal.amend_step(self.step, lines_total=self.run.journal.step(self.step).lines_total + lines)
@@ -101,31 +119,6 @@ def _work_for_free(run: Run, agent: FreeAgent, work: Work) -> None:
     results = work.made_by(agent)
     run.store.results.add(agent.result_kind, work.lines.language, agent.name, results)
     work.take(work.items, results)
-
-
-async def _work_with_model(run: Run, shards: Sequence[Shard], run_shard: ShardRunner) -> list[ShardFailure]:
-    journal, step, agent, work = run.journal, shards[0].step, shards[0].agent, shards[0].work
-    usage_before = journal.step(step).usage
-    reasons = ", ".join(f"{count:,} {why}" for why, count in Counter(item.reason for item in work.items).items())
-    update = AgentUpdate(
-        agent_run_id=f"{agent.name}_{uuid.uuid4().hex}",
-        agent_name=agent.name,
-        phase=step.phase,
-        target_language=step.language or None,
-        status="running",
-        started_at=now(),
-        message=f"starts with {agent.model.model_id}: {reasons}.",
-    )
-    journal.announce_agent("agent_started", update)
-    failures = await _run_shards(run, shards, run_shard)
-    done, usage = sum(item.done for item in work.items), journal.step(step).usage - usage_before
-    status = "failed" if failures else "completed"
-    message = f"did {done:,} of {len(work.items):,} in {usage.request_count:,} requests."
-    ended = {"status": status, "completed_at": now(), "usage": usage, "cost_usd": usage.cost_usd, "message": message}
-    journal.announce_agent(f"agent_{status}", update.model_copy(update=ended))
-    if failures:
-        journal.amend_step(step, failed_shards=[*journal.step(step).failed_shards, *failures])
-    return failures
 
 
 async def _shards(run: Run, step: Step, agent: ModelAgent, work: Work, most: int) -> list[Shard]:

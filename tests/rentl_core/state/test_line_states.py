@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import json
 import random
 from collections import defaultdict
 from itertools import count
@@ -9,6 +10,7 @@ from weakref import WeakSet
 
 import pytest
 
+from benchmarks.simulation.replies import completion, error
 from rentl_core.errors import StoreError
 from rentl_core.formats.jsonl import JsonlFormat
 from rentl_core.phases import team
@@ -24,6 +26,7 @@ from rentl_core.translations.reading import Pulled
 from rentl_schemas.options import RunOptions
 from rentl_schemas.phases import Phase
 from rentl_schemas.plan import Reason
+from rentl_schemas.usage import Usage
 from tests.support.games import DRAFT_ONLY, Game, interrupted, script, sentence
 from tests.support.invoking import rentl
 
@@ -310,9 +313,23 @@ def test_small_windows_pay_for_the_same_lines_and_end_the_same(tmp_path, endpoin
         studio.save()
         planned = [(agent.agent, agent.target_language, agent.to_do, agent.held_back) for agent in game.plan().agents]
         steps = [(step.status, step.lines_done, step.lines_total, step.metrics) for step in game.run().steps]
-        endings.append((planned, steps, game.sent(), game.exported("en"), game.exported("de")))
+        agents = [(each.agent_name, each.status, each.message.split(" in ")[0]) for each in game.report.agents]
+        assert sum((each.usage for each in game.report.agents), Usage()) == game.report.token_usage
+        endings.append((planned, steps, agents, game.sent(), game.exported("en"), game.exported("de")))
     assert endings[0] == endings[1]
     assert game.report.steps[1].shard_count == 3
+
+
+def test_an_agent_that_fails_in_a_later_window_is_reported_once_with_all_that_it_did(game, endpoint, monkeypatch):
+    def until_the_key_is_revoked(data, request):
+        return error(401, "Bad key.") if sentence(25) in request.prompt else completion(json.dumps(data))
+
+    monkeypatch.setattr(script_state, "WINDOW_LINES", 10)
+    endpoint.rewrite = until_the_key_is_revoked
+    game.configure(disabled=DRAFT_ONLY)
+    game.write(script(40, per_scene=10))
+    [translator] = game.run().agents
+    assert (translator.status, translator.message.split(" in ")[0]) == ("failed", "did 20 of 30")
 
 
 def test_a_result_that_arrives_while_a_state_is_worked_out_is_not_hidden_by_it(game):
